@@ -1,0 +1,54 @@
+"""Dijkstra's algorithm from both ends."""
+
+import math
+from typing import Any
+
+from attrs import evolve, frozen
+
+from statesearch.algorithms.base import Algorithm, Outcome, backward
+from statesearch.engine.driver import Driver, Slices
+from statesearch.engine.loops import Order, Path, Space, Stop
+
+
+@frozen
+class Bidirectional(Algorithm):
+    """Optimal. Needs `predecessors` and `goals`, and reads no heuristic.
+
+    The first meeting need not be the best. The search ends when the two frontiers' least costs
+    add up to the best meeting's, since every other path has a state on each (Nicholson, 1966).
+    """
+
+    informed = False
+
+    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+        reverse = backward(space.problem, "bidirectional search")
+        if not reverse.starts:
+            return Outcome()
+        ahead, behind = driver.best_first(Order(1, 0), evolve(space, is_goal=None), reverse)
+        best: Any = math.inf
+        meeting = None
+
+        def lower_bound() -> Any:
+            ends = ahead.lowest(), behind.lowest()
+            return best if math.inf in ends else min(best, ends[0] + ends[1])
+
+        driver.bound = lower_bound
+        while True:
+            # Turns grow with the search, so that changing sides costs next to nothing.
+            loop, other = (ahead, behind) if ahead.expanded <= behind.expanded else (behind, ahead)
+            loop.face(other, best)
+            stop = yield from driver.drive(loop, 1 + loop.expanded // 4)
+            if found := loop.meeting():
+                best, meeting = found[0], found[1:] if loop is ahead else found[:0:-1]
+            if stop is Stop.LIMIT:
+                return Outcome(None, None, driver.bound(), ahead.closest())
+            if stop is not Stop.PAUSED:
+                break
+        if meeting is None:
+            return Outcome()
+        there, back = ahead.path(meeting[0]), behind.path(meeting[1])
+        states, actions = there.states + back.states[-2::-1], there.actions + back.actions[::-1]
+        return Outcome(Path(states, actions, there.cost + back.cost), 1)
+
+    def __str__(self) -> str:
+        return "bidirectional"

@@ -1,0 +1,221 @@
+"""Arithmetic that gives Python's result or faults. NumPy scalars fault where NumPy would wrap."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from statesearch.compiler.builder import Builder, Value, boolean, integer, literal, real
+from statesearch.compiler.shapes import FLOAT, INT, Number, describe
+
+Operator = Callable[..., Any]
+EXACT = 2**53  # floats hold every integer up to here
+OVERFLOW = "an integer beyond 64 bits"
+
+_CHECKED: dict[Operator, str] = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
+_BITWISE: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
+_PREDICATES: dict[Operator, str] = {
+    operator.lt: "lt",
+    operator.le: "le",
+    operator.gt: "gt",
+    operator.ge: "ge",
+    operator.eq: "eq",
+}
+
+
+def _constant(number: float) -> str:
+    return f"bitcast (i64 {real(number).word} to double)"
+
+
+def types_of(value: Value) -> frozenset[type]:
+    assert isinstance(value.shape, Number)
+    return value.shape.types
+
+
+def is_real(value: Value) -> bool:
+    return isinstance(value.shape, Number) and value.shape.real
+
+
+def to_double(b: Builder, value: Value) -> str:
+    if is_real(value):
+        return b.op(f"bitcast i64 {value.word} to double")
+    b.check(b.compare("ule", b.raw("add", value.word, EXACT), 2 * EXACT), "an integer too big for a float")
+    return b.op(f"sitofp i64 {value.word} to double")
+
+
+def from_double(b: Builder, double: str, shape: Number = FLOAT) -> Value:
+    return Value(shape, (b.op(f"bitcast double {double} to i64"),))
+
+
+def call(b: Builder, function: str, *doubles: str) -> str:
+    return b.op(f"call double @{function}({', '.join(f'double {each}' for each in doubles)})")
+
+
+def check_finite(b: Builder, double: str, below: float = np.inf) -> None:
+    size = call(b, "llvm.fabs.f64", double)
+    b.check(b.op(f"fcmp olt double {size}, {_constant(below)}"), "a result that is too big or not a number")
+
+
+def _require_double_precision(b: Builder, *values: Value) -> None:
+    if any(np.float32 in types_of(value) for value in values):
+        b.refuse("arithmetic on float32; convert the array with .astype(float)")
+
+
+def _result_shape(b: Builder, op: Operator, *operands: Value) -> Number:
+    """Ask Python and NumPy what type the result has, for each type that the operands may have."""
+    _require_double_precision(b, *operands)
+    samples: list[tuple[Any, ...]] = [()]
+    for operand in operands:
+        samples = [(*sample, kind(1)) for sample in samples for kind in types_of(operand)]
+    try:
+        with np.errstate(all="ignore"):
+            types = frozenset(type(op(*sample)) for sample in samples)
+    except TypeError:
+        b.refuse(f"{op.__name__.strip('_')} on {' and '.join(describe(each.shape) for each in operands)}")
+    if types & {np.float16, np.float32} or (np.bool_ in types and op not in _BITWISE):
+        b.refuse("arithmetic on NumPy booleans or small floats; convert with int() or float()")
+    return Number(types)
+
+
+def _check_range(b: Builder, shape: Number, value: Value) -> None:
+    """Fault if the value would not fit a type of integer that the result may have."""
+    ranges = [np.iinfo(kind) for kind in shape.types if issubclass(kind, np.integer)]
+    most = EXACT - 1 if shape.real else 2**63 - 1
+    low, high = max([-most - 1, *(r.min for r in ranges)]), min([most, *(r.max for r in ranges)])
+    reason = "a number that does not fit its type; convert NumPy values with int()"
+    if shape.real and shape.whole:
+        x = to_double(b, value)
+        above = b.op(f"fcmp ogt double {x}, {_constant(low - 0.5)}")
+        fits = b.op(f"and i1 {above}, {b.op(f'fcmp ole double {x}, {_constant(high)}')}")
+        endless = b.op(f"fcmp oeq double {call(b, 'llvm.fabs.f64', x)}, {_constant(np.inf)}")
+        b.check(b.op(f"or i1 {fits}, {endless}"), reason)
+    elif not shape.real and high - low < 2**64 - 1:
+        b.check(b.compare("ule", b.raw("sub", value.word, low), high - low), reason)
+
+
+def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:
+    shape = _result_shape(b, op, left, right)
+    if shape.real:
+        if op is operator.pow and shape.whole:
+            b.refuse("a power of a number that may be an int or a float; convert with float()")
+        if op in _BITWISE or op in (operator.lshift, operator.rshift):
+            b.refuse("bit operations on a float")
+        result = from_double(b, _real_binary(b, op, to_double(b, left), to_double(b, right)), shape)
+    else:
+        result = Value(shape, (_whole_binary(b, op, left.word, right.word),))
+    for value in (left, right, result):
+        _check_range(b, shape, value)
+    return result
+
+
+def _checked(b: Builder, name: str, x: str, y: str) -> str:
+    pair = b.op(f"call {{i64, i1}} @llvm.{name}.with.overflow.i64(i64 {x}, i64 {y})")
+    b.check(b.op(f"xor i1 {b.op(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), OVERFLOW)
+    return b.op(f"extractvalue {{i64, i1}} {pair}, 0")
+
+
+def _whole_binary(b: Builder, op: Operator, x: str, y: str) -> str:
+    if op in _CHECKED:
+        if literal(x) is not None and literal(y) is not None and abs(op(int(x), int(y))) < 2**63:
+            return str(op(int(x), int(y)))
+        return _checked(b, _CHECKED[op], x, y)
+    if op in _BITWISE:
+        return b.raw(_BITWISE[op], x, y)
+    if op is operator.pow:
+        b.check(b.compare("ule", y, 64), "a negative or huge exponent")
+        product = b.variable(1)
+        with b.counting(y):
+            b.set(product, _checked(b, "smul", b.get(product), x))
+        return b.get(product)
+    if op is operator.rshift:
+        b.check(b.compare("sge", y, 0), "a negative shift")
+        return b.raw("ashr", x, b.select(b.compare("ult", y, 63), y, 63))
+    if op is operator.lshift:
+        b.check(b.compare("ult", y, 64), f"a negative shift, or {OVERFLOW}")
+        shifted = b.raw("shl", x, y)
+        b.check(b.compare("eq", b.raw("ashr", shifted, y), x), OVERFLOW)
+        return shifted
+    b.check(b.compare("ne", y, 0), "a division by zero")
+    b.check(b.op(f"or i1 {b.compare('ne', y, -1)}, {b.compare('ne', x, -(2**63))}"), OVERFLOW)
+    # The machine rounds towards zero, and Python rounds down.
+    rest = b.raw("srem", x, y)
+    down = b.op(f"and i1 {b.compare('ne', rest, 0)}, {b.compare('slt', b.raw('xor', rest, y), 0)}")
+    if op is operator.mod:
+        return b.raw("add", rest, b.select(down, y, 0))
+    return b.raw("sub", b.raw("sdiv", x, y), b.select(down, 1, 0))
+
+
+def _real_binary(b: Builder, op: Operator, x: str, y: str) -> str:
+    if op in _CHECKED:
+        return b.op(f"f{_CHECKED[op][1:]} double {x}, {y}")
+    if op is operator.pow:
+        power = call(b, "llvm.pow.f64", x, y)
+        check_finite(b, power)
+        return power
+    b.check(b.op(f"fcmp une double {y}, 0.0"), "a division by zero")
+    if op is operator.truediv:
+        return b.op(f"fdiv double {x}, {y}")
+    rest = b.op(f"frem double {x}, {y}")
+    check_finite(b, rest)
+    unlike = b.op(f"xor i1 {b.op(f'fcmp olt double {rest}, 0.0')}, {b.op(f'fcmp olt double {y}, 0.0')}")
+    down = b.op(f"and i1 {unlike}, {b.op(f'fcmp one double {rest}, 0.0')}")
+    if op is operator.mod:
+        return call(b, "llvm.copysign.f64", b.select(down, b.op(f"fadd double {rest}, {y}"), rest, "double"), y)
+    quotient = b.op(f"fdiv double {b.op(f'fsub double {x}, {rest}')}, {y}")
+    check_finite(b, quotient, EXACT / 16)  # below this, it is within a quarter of a whole number
+    return b.op(f"fsub double {call(b, 'llvm.round.f64', quotient)}, {b.select(down, '1.0', '0.0', 'double')}")
+
+
+def unary(b: Builder, op: Operator, value: Value) -> Value:
+    """Minus, plus, invert or abs."""
+    if op is operator.invert and bool in types_of(value):
+        b.refuse("~ on a bool; write `not`")
+    shape = _result_shape(b, op, value)
+    if op is operator.pos:
+        return Value(shape, value.words)
+    if op is operator.neg and shape == INT and literal(value.word) not in (None, -(2**63)):
+        return integer(-int(value.word))
+    if shape.real:
+        x = to_double(b, value)
+        result = from_double(b, call(b, "llvm.fabs.f64", x) if op is abs else b.op(f"fneg double {x}"), shape)
+    elif op is abs:
+        b.check(b.compare("ne", value.word, -(2**63)), OVERFLOW)
+        result = Value(shape, (b.op(f"call i64 @llvm.abs.i64(i64 {value.word}, i1 true)"),))
+    else:
+        result = Value(shape, (_whole_binary(b, operator.sub, "0" if op is operator.neg else "-1", value.word),))
+    _check_range(b, shape, result)
+    return result
+
+
+def compare(b: Builder, op: Operator, left: Value, right: Value) -> Value:
+    _require_double_precision(b, left, right)
+    name = _PREDICATES[op]
+    if is_real(left) or is_real(right):
+        x, y = to_double(b, left), to_double(b, right)
+        if op is operator.eq:  # inside a tuple, NaN equals itself if it is the same object
+            b.check(b.op(f"fcmp ord double {x}, {y}"), "a comparison with NaN")
+        result = b.from_bit(b.op(f"fcmp o{name} double {x}, {y}"))
+    elif literal(left.word) is not None and literal(right.word) is not None:
+        result = boolean(op(int(left.word), int(right.word)))
+    else:
+        result = b.from_bit(b.compare(name if op is operator.eq else f"s{name}", left.word, right.word))
+    plain = {int, float, bool}
+    kinds = {bool if {p, q} <= plain else np.bool_ for p in types_of(left) for q in types_of(right)}
+    return Value(Number(frozenset(kinds)), result.words)
+
+
+def is_nonzero(b: Builder, value: Value) -> Value:
+    if is_real(value):
+        return b.from_bit(b.op(f"fcmp une double {to_double(b, value)}, 0.0"))
+    if literal(value.word) is not None:
+        return boolean(value.word != "0")
+    return b.from_bit(b.compare("ne", value.word, 0))
+
+
+def to_integer(b: Builder, value: Value, rounding: str = "trunc") -> Value:
+    if not is_real(value):
+        return integer(value.word)
+    rounded = call(b, f"llvm.{rounding}.f64", to_double(b, value))
+    check_finite(b, rounded, 2.0**63)
+    return integer(b.op(f"fptosi double {rounded} to i64"))

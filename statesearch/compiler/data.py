@@ -1,0 +1,225 @@
+"""Finds the shape of Python data, and packs the data into words of that shape."""
+
+import array
+import enum
+import struct
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Collection, Iterable
+from functools import reduce
+from itertools import chain
+from types import MappingProxyType, NoneType
+from typing import Any
+
+import numpy as np
+
+from statesearch.compiler import prelude
+from statesearch.compiler.records import field_names
+from statesearch.compiler.shapes import (
+    INT,
+    NEVER,
+    NONE,
+    Array,
+    Maybe,
+    Number,
+    Opaque,
+    Record,
+    Seq,
+    Shape,
+    Symbol,
+    join_all,
+)
+
+HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+LONGEST_RECORD = 4  # longer tuples of one kind are sequences, so their length can vary
+DICTS = (dict, defaultdict, OrderedDict, Counter, MappingProxyType)
+BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, array.array, memoryview)
+CONTAINERS = (tuple, list, set, frozenset, range, *DICTS, *BUFFERS)
+NUMBERS = {int, bool, float, *(np.dtype(code).type for code in "?bBhHiIlLqQfd")}
+
+
+def shape_of(value: object) -> Shape:
+    """Pairs and mixed tuples are records. Other tuples are sequences, so that any length will fit."""
+    if type(value) is tuple and len(value) != 2 and len(set(map(type, value))) < 2:
+        item = common_shape(value)
+        if not _has_gaps(item):
+            return Seq(item)
+    return common_shape([value])
+
+
+def _has_gaps(shape: Shape) -> bool:
+    return isinstance(shape, Opaque) or (isinstance(shape, Record) and any(map(_has_gaps, shape.items)))
+
+
+def common_shape(values: Collection[Any], depth: int = 0) -> Shape:
+    """A shape that holds all of these. It works a column at a time, so that big data is quick."""
+    if depth > 8:
+        return Opaque("data that is nested too deeply or refers to itself; number the parts instead")
+    kinds = set(map(type, values))
+    if len(kinds) == 1:
+        return _shape_of_kind(kinds.pop(), values, depth + 1)
+    return join_all(
+        _shape_of_kind(kind, [each for each in values if type(each) is kind], depth + 1)
+        for kind in sorted(kinds, key=lambda kind: kind.__name__)
+    )
+
+
+def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
+    def inside(parts: Any) -> Shape:
+        return common_shape(list(chain.from_iterable(parts)), depth)
+
+    def columns(rows: Any) -> tuple[Shape, ...]:
+        return tuple(common_shape(column, depth) for column in zip(*rows, strict=True))
+
+    if kind in NUMBERS:
+        if kind in (int, np.uint64) and not -(2**63) <= min(values) <= max(values) < 2**63:
+            return Opaque("an integer beyond 64 bits; split it into a tuple of smaller ones")
+        return Number(frozenset([kind]))
+    if kind is NoneType:
+        return NONE
+    if kind is str or is_plain_enum(kind):
+        return Symbol(kind)
+    if kind is tuple:
+        lengths = set(map(len, values))
+        if len(lengths) == 1 and (0 < max(lengths) <= LONGEST_RECORD):
+            return Record(columns(values))
+        item = inside(values)
+        if len(lengths) == 1 and max(lengths) <= 32 and _has_gaps(item):
+            return Record(columns(values))
+        return Seq(item)
+    if kind is list:
+        return Seq(inside(values), list)
+    if kind is range:
+        return Record((INT, INT, INT), prelude.Range, ("start", "stop", "step"))
+    if kind in DICTS or kind in (set, frozenset):
+        keys = inside(values)
+        entries = inside(each.values() for each in values) if kind in DICTS else NEVER
+        cls = prelude.Dict if kind in DICTS else prelude.Set
+        return Record((Seq(keys), Seq(entries), Seq(INT), Seq(INT)), cls, field_names(cls) or ())
+    if kind in BUFFERS:
+        return join_all(map(_array_shape, values))
+    names = field_names(kind)
+    if names is not None and all(hasattr(each, name) for each in values for name in names):
+        return Record(columns([getattr(each, name) for name in names] for each in values), kind, names)
+    return Opaque(f"a {kind.__name__}; use numbers, strings, tuples, lists, dicts, sets or arrays")
+
+
+def is_plain_enum(kind: type) -> bool:
+    """Flags and members that are also ints or strings equal things other than themselves."""
+    return issubclass(kind, enum.Enum) and not issubclass(kind, int | str | float | tuple | enum.Flag)
+
+
+def _array_shape(value: Any) -> Shape:
+    from_numpy = isinstance(value, np.ndarray)
+    view = value if from_numpy else np.asarray(memoryview(value))
+    if view.dtype.type not in NUMBERS or not view.dtype.isnative or not view.ndim:
+        return Opaque(f"an array of {view.dtype}; use an array of integers or floats")
+    item = view.dtype.type if from_numpy else type(view.dtype.type(0).item())
+    return Array(view.dtype.name, view.ndim, Number(frozenset([item])))
+
+
+def is_immutable(shape: Shape) -> bool:
+    """Whether an object of this shape, once packed, need never be packed again."""
+    match shape:
+        case Seq():
+            return shape.kind is tuple and is_immutable(shape.item)
+        case Record():
+            return issubclass(shape.cls, tuple) and all(map(is_immutable, shape.items))
+        case Maybe():
+            return is_immutable(shape.inner)
+    return not isinstance(shape, Array)
+
+
+def _hash(words: Iterable[int]) -> int:
+    return reduce(lambda total, word: (total + word) * HASH_MULTIPLIER % 2**64, words, 0)
+
+
+def float_word(number: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", number))[0])
+
+
+class Symbols:
+    """Numbers the strings and enum members in the order they are met."""
+
+    def __init__(self) -> None:
+        self.members: list[Any] = []
+        self._numbers: dict[Any, int] = {}
+
+    def number(self, member: object) -> int:
+        number = self._numbers.setdefault(member, len(self.members))
+        if number == len(self.members):
+            self.members.append(member)
+        return number
+
+
+class Packer:
+    """Turns values into words. The memory that the words point to lives as long as `kept`."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.kept: list[object] = []
+
+    def pack(self, shape: Shape, value: Any) -> list[int]:
+        match shape:
+            case Number() if shape.real:
+                return self._table(shape, [value])[0].tolist() if shape.whole else [float_word(value)]
+            case Number():
+                return [int(value)]
+            case Symbol():
+                return [self.symbols.number(value)]
+            case Maybe():
+                return [1] + [0] * shape.inner.words if value is None else [0, *self.pack(shape.inner, value)]
+            case Seq():
+                return self._keep(self._table(shape.item, value))
+            case Array():
+                return self._in_place(value)
+            case Record() if shape.cls in (prelude.Dict, prelude.Set):
+                return self._hashed(shape, value)
+            case Record():
+                parts = [getattr(value, name) for name in shape.names] if shape.names else value
+                return [w for item, part in zip(shape.items, parts, strict=True) for w in self.pack(item, part)]
+        return []
+
+    def _table(self, shape: Shape, values: Collection[Any]) -> Any:
+        """A row of words for each value."""
+        if isinstance(shape, Number):
+            if shape.real and shape.whole and any(2**53 < abs(each) < np.inf for each in values):
+                raise OverflowError("a huge integer among floats")
+            column = np.fromiter(values, np.float64 if shape.real else np.int64, len(values))
+            return column.view(np.int64).reshape(-1, 1)
+        if isinstance(shape, Record) and issubclass(shape.cls, tuple) and shape.items and len(values) > 8:
+            columns = zip(*values, strict=True)
+            return np.hstack([self._table(*pair) for pair in zip(shape.items, columns, strict=True)])
+        rows = [self.pack(shape, each) for each in values]
+        return np.array(rows, np.int64).reshape(len(values), shape.words)
+
+    def _keep(self, table: Any) -> list[int]:
+        # Sequences are copied 16 bytes at a time, so a little past the end must be readable.
+        memory = array.array("q", table.astype(np.int64, copy=False).tobytes() + bytes(16))
+        self.kept.append(memory)
+        return [memory.buffer_info()[0], len(table)]
+
+    def _in_place(self, value: Any) -> list[int]:
+        if type(value) is array.array:
+            self.kept.append(value)
+            return list(value.buffer_info())
+        if not isinstance(value, np.ndarray):
+            value = np.asarray(memoryview(bytes(value) if type(value) is bytearray else value))
+        value = np.ascontiguousarray(value)
+        self.kept.append(value)
+        return [value.ctypes.data, *value.shape]
+
+    def _hashed(self, shape: Record, value: Any) -> list[int]:
+        """Keys and values in Python's order, and the keys' positions grouped by their hash."""
+        key, entry = (each.item for each in shape.items[:2] if isinstance(each, Seq))
+        keys = self._table(key, list(value))
+        entries = self._table(entry, list(value.values()) if shape.cls is prelude.Dict else [])
+        buckets = 2 << len(keys).bit_length()
+        hashes = np.zeros(len(keys), np.uint64)
+        if isinstance(key, Seq):
+            hashes[:] = [_hash(w for part in each for w in self.pack(key.item, part)) for each in value]
+        else:
+            for column in keys.view(np.uint64).T:
+                hashes = (hashes + column) * np.uint64(HASH_MULTIPLIER)
+        bucket = (hashes >> np.uint64(32)).astype(np.int64) & (buckets - 1)
+        starts = np.concatenate([[0], np.bincount(bucket, minlength=buckets).cumsum()])
+        return [word for table in (keys, entries, starts, bucket.argsort()) for word in self._keep(table)]

@@ -1,0 +1,199 @@
+"""The few functions that cannot be written in the prelude, each as a function that writes its code."""
+
+import dataclasses
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import attrs
+
+from statesearch.compiler import arithmetic, prelude, sequences
+from statesearch.compiler.bindings import Known
+from statesearch.compiler.builder import NO_VALUE, Value, boolean, integer, record
+from statesearch.compiler.data import HASH_MULTIPLIER
+from statesearch.compiler.frames import Generator
+from statesearch.compiler.objects import BUILDS_TEXT
+from statesearch.compiler.operators import Operators, kind_of
+from statesearch.compiler.records import only_stores_fields
+from statesearch.compiler.shapes import (
+    NEVER,
+    TEXT,
+    Array,
+    List,
+    Number,
+    Record,
+    Seq,
+    Shape,
+    Static,
+    Symbol,
+    describe,
+    is_flat,
+)
+
+_EMPTY = record([])
+
+
+def number(t: Operators, value: Value) -> Value:
+    value = t.present(value)
+    if not isinstance(value.shape, Number):
+        t.refuse(f"a {describe(value.shape)} where a number is needed")
+    return value
+
+
+def _int(t: Operators, value: Value) -> Value:
+    value = t.present(value)
+    return t.symbol_function(value, int) if value.shape == TEXT else arithmetic.to_integer(t, number(t, value))
+
+
+def _float(t: Operators, value: Value) -> Value:
+    if t.literal_of(value) in ("inf", "-inf", "+inf", "Infinity", "nan"):
+        return t.constant(float(t.literal_of(value)))
+    return arithmetic.from_double(t, arithmetic.to_double(t, number(t, value)))
+
+
+def _ord(t: Operators, value: Value) -> Value:
+    if t.present(value).shape != TEXT:
+        t.fault("a number where a character is needed")
+    return t.symbol_function(t.present(value), ord)
+
+
+def _math(name: str, count: int, t: Operators, *arguments: Value) -> Value:
+    if len(arguments) != count:
+        t.refuse(f"math.{name} with {len(arguments)} arguments; give it {count}")
+    doubles = [arithmetic.to_double(t, number(t, each)) for each in arguments]
+    result = arithmetic.call(t, name if name == "hypot" else f"llvm.{name}.f64", *doubles)
+    arithmetic.check_finite(t, result)
+    return arithmetic.from_double(t, result)
+
+
+def _collect(kind: type, t: Operators, source: Value = _EMPTY) -> Value:
+    source = t.as_sequence(source)
+    if kind is tuple and kind_of(source.shape) is tuple:
+        return record(source.items) if isinstance(source.shape, Record) else source
+    return t.collect(kind, source)
+
+
+def _isinstance(t: Operators, value: Value, cls: Value) -> Value:
+    shape = value.shape if isinstance(value.shape, Static) else t.present(value).shape
+    kinds: set[Any] = {None}
+    match shape:
+        case Number():
+            kinds = set(shape.types)
+        case Symbol(kind=kind) | Seq(kind=kind) | Record(cls=kind) if kind.__module__ != prelude.__name__:
+            kinds = {kind}
+        case List():
+            kinds = {list}
+    if isinstance(cls.shape, Known) and cls.shape.value is list and None in kinds:
+        return boolean(False)
+    if isinstance(cls.shape, Known) and None not in kinds:
+        answers = {issubclass(kind, cls.shape.value) for kind in kinds}
+        if len(answers) == 1:
+            return boolean(answers.pop())
+    t.refuse("isinstance() here; test a field instead")
+
+
+def _replace(t: Operators, value: Value, /, **changes: Value) -> Value:
+    value = t.present(value)
+    shape = value.shape
+    if not (isinstance(shape, Record) and changes.keys() <= set(shape.names) and only_stores_fields(shape.cls)):
+        t.refuse(f"replace() on this {describe(shape)}; use a class that only stores its fields")
+    fields = dict(zip(shape.names, value.items, strict=True)) | changes
+    return record(list(fields.values()), shape.cls, shape.names)
+
+
+def _resize(t: Operators, items: Value, length: Value) -> Value:
+    t.mutable(items).grows = True
+    sequences.resize(t, items, length.word)
+    return NO_VALUE
+
+
+def _key_words(t: Operators, key: Value, shape: Shape) -> list[str]:
+    key = t.present(key)
+    if isinstance(shape, Record) and (kind_of(key.shape) is tuple or isinstance(key.shape, Record)):
+        parts = key.items if isinstance(key.shape, Record) else t.unpack(key, len(shape.items))
+        return [word for pair in zip(parts, shape.items, strict=False) for word in _key_words(t, *pair)]
+    if isinstance(key.shape, List) or not is_flat(key.shape):
+        t.refuse(f"a {describe(key.shape)} as a key; use integers, strings or tuples of them")
+    return list(key.words)
+
+
+def _bucket_of(t: Operators, key: Value, keys: Value) -> Value:
+    shape = sequences.item_shape(keys.shape)
+    if shape == NEVER:
+        t.fault("a key in an empty table")
+    total = t.variable(0)
+
+    def mix(key: Value, shape: Shape) -> None:
+        for word in _key_words(t, key, shape):
+            t.set(total, t.raw("mul", t.raw("add", t.get(total), word), HASH_MULTIPLIER))
+
+    if isinstance(shape, Seq) and is_flat(shape.item):
+        t.iterate(key, lambda part: mix(part, shape.item))
+    elif is_flat(shape):
+        mix(key, shape)
+    else:
+        t.refuse(f"a look-up among {describe(shape)} keys; use integers, strings or tuples of them")
+    return integer(t.raw("lshr", t.get(total), 32))
+
+
+def _indexable(t: Operators, source: Value) -> Value:
+    source = t.present(source)
+    shape = source.shape
+    if isinstance(shape, Array) or (isinstance(shape, Record) and shape.cls is prelude.Range):
+        return source
+    if isinstance(shape, Generator) and not _is_settled(shape):
+        t.refuse("a generator here; wrap it in list()")
+    return t.as_sequence(source)
+
+
+def _is_settled(shape: Shape) -> bool:
+    """Whether it gives the same items however late it is read."""
+    if isinstance(shape, Generator):
+        return shape.function.owner.step < 0 and all(_is_settled(v.shape) for v in shape.arguments.values())
+    if isinstance(shape, Record):
+        return all(map(_is_settled, shape.items))
+    return not (shape.written if isinstance(shape, List) else isinstance(shape, Static))
+
+
+def _find_number(t: Operators, items: Value, wanted: Value) -> Value:
+    if isinstance(items.shape, Seq | List) and items.shape.narrow and isinstance(wanted.shape, Number):
+        return NO_VALUE if wanted.shape.real else integer(sequences.find_byte(t, items, wanted.word))
+    return NO_VALUE
+
+
+def _rounding(how: str) -> Callable[[Operators, Value], Value]:
+    return lambda t, value: arithmetic.to_integer(t, number(t, value), how)
+
+
+def _text(t: Operators, *_: Value) -> Value:
+    return t.opaque(BUILDS_TEXT)
+
+
+_ONE_FLOAT = ("sqrt", "fabs", "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
+_TWO_FLOATS = ("hypot", "atan2", "pow", "copysign")
+
+PRIMITIVES: dict[Any, Callable[..., Value]] = {
+    abs: lambda t, value: arithmetic.unary(t, abs, number(t, value)),
+    bool: lambda t, value: t.truth(value),
+    len: lambda t, value: t.length(value),
+    int: _int,
+    float: _float,
+    ord: _ord,
+    round: _rounding("roundeven"),
+    isinstance: _isinstance,
+    list: partial(_collect, list),
+    tuple: partial(_collect, tuple),
+    operator.index: lambda t, value: integer(t.index(value)),
+    **dict.fromkeys([str, repr, format, chr, bin, hex], _text),
+    **dict.fromkeys([dataclasses.replace, attrs.evolve, prelude.replace], _replace),
+    **{getattr(math, name): _rounding(name) for name in ("floor", "ceil", "trunc")},
+    **{getattr(math, name): partial(_math, name, 1) for name in _ONE_FLOAT},
+    **{getattr(math, name): partial(_math, name, 2) for name in _TWO_FLOATS},
+    prelude.refuse: lambda t, what: t.refuse(t.literal_of(what)),
+    prelude.resize: _resize,
+    prelude.bucket_of: _bucket_of,
+    prelude.indexable: _indexable,
+    prelude.find_number: _find_number,
+}

@@ -1,0 +1,48 @@
+"""Which classes are plain bundles of fields: named tuples, dataclasses and attrs classes."""
+
+import dataclasses
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+
+@lru_cache(maxsize=256)
+def field_names(cls: Any) -> tuple[str, ...] | None:
+    if issubclass(cls, tuple):
+        return getattr(cls, "_fields", None)
+    if dataclasses.is_dataclass(cls):
+        return tuple(each.name for each in dataclasses.fields(cls))
+    return tuple(each.name for each in attrs.fields(cls)) if attrs.has(cls) else None
+
+
+def _generated(method: object) -> bool:
+    code = getattr(method, "__code__", None)
+    return code is not None and code.co_filename.startswith(("<string>", "<attrs generated"))
+
+
+def compares_by_fields(cls: Any) -> bool:
+    """Whether `==` is equality of all the fields, and nothing else."""
+    if issubclass(cls, tuple):
+        return cls.__eq__ is tuple.__eq__
+    owner = next(each for each in cls.__mro__ if "__eq__" in vars(each))
+    if not _generated(cls.__eq__) or field_names(owner) != field_names(cls):
+        return False
+    if dataclasses.is_dataclass(cls):
+        return all(each.compare for each in dataclasses.fields(cls))
+    return attrs.has(cls) and all(each.eq and not each.eq_key for each in attrs.fields(cls))
+
+
+def only_stores_fields(cls: Any) -> bool:
+    """Whether calling the class puts each argument in its field, and does nothing else."""
+    names = field_names(cls)
+    if names is None or hasattr(cls, "__post_init__") or hasattr(cls, "__attrs_post_init__"):
+        return False
+    if issubclass(cls, tuple):
+        return _generated(cls.__new__) and cls.__init__ is tuple.__init__
+    if attrs.has(cls) and any(each.converter or each.validator for each in attrs.fields(cls)):
+        return False
+    if not _generated(cls.__init__):
+        return False
+    code = cls.__init__.__code__
+    return bool(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount] == names)

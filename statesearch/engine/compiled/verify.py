@@ -1,0 +1,68 @@
+"""Holds compiled hooks against the Python ones on a sample of states, before they are trusted."""
+
+import math
+import random
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from statesearch.compiler.builder import Builder
+from statesearch.compiler.rows import Layout
+from statesearch.engine.compiled.blocks import COST, ROW
+from statesearch.engine.compiled.hooks import where_is
+from statesearch.engine.compiled.program import Bound
+from statesearch.engine.contract import checked_estimate, checked_moves
+from statesearch.errors import CannotCompile
+
+_STATES, _SECONDS = 40, 0.02
+
+
+def verify(bound: Bound, seen: list[Any]) -> None:
+    """Try states that a search has seen, then others a random walk away."""
+    scratch, entries = np.empty(Builder.SCRATCH_BYTES // 8 + 8, np.int64), np.empty(1 << 20, np.int64)
+    rng, deadline = random.Random(0), perf_counter() + _SECONDS
+    waiting = [*seen, *bound.space.starts[:1]]
+    for _ in range(_STATES):
+        if not waiting or perf_counter() > deadline:
+            break
+        children = _compare(bound, waiting.pop(), scratch, entries)
+        if children and not waiting:
+            waiting.append(rng.choice(children))
+    bound.program.verified = True
+
+
+def _compare(bound: Bound, state: Any, scratch: Any, entries: Any) -> list[Any]:
+    space, functions = bound.space, bound.program.functions
+    try:
+        layout = Layout.of(state, narrow=False)
+        row = np.array([*bound.encode(state), 0, 0], np.int64)
+        goal = bool(space.is_goal and space.is_goal(state))
+        h = checked_estimate(space.heuristic(state), state, -math.inf) if space.heuristic else 0
+        moves = [] if goal or h == math.inf else checked_moves(space, state)
+    except Exception:  # if the search comes this way, it will meet the same error
+        return []
+    if layout.lengths != bound.layout.lengths or len(row) != bound.width + 2:
+        return []
+
+    def agree(same: bool, hook: object) -> None:
+        if not same:
+            raise CannotCompile(
+                f"{where_is(hook)}: compiled, this hook differs from Python at {state!r}; "
+                "make it depend only on the state and on data that does not change"
+            )
+
+    arguments = bound.image.address, scratch.ctypes.data, row.ctypes.data
+    agree(functions["hook_is_goal"](*arguments) in (goal, -1), space.is_goal)
+    native_h = functions["hook_estimate"](*arguments)
+    agree(native_h != native_h or math.isclose(native_h, h, rel_tol=1e-12), space.heuristic)
+    start = entries.ctypes.data
+    count = functions["hook_expand_aside"](*arguments, start, start + entries.nbytes - 32) if moves else -1
+    if count >= 0:  # a fault is no disagreement
+        table = entries.data.cast("B")[: 8 * bound.entry_words * count]
+        costs, actions = table.cast("d")[COST :: bound.entry_words].tolist(), bound.actions(table)
+        agree(bound.states(table, ROW, bound.entry_words) == [move[1] for move in moves], space.successors)
+        agree(actions is None or actions == [move[0] for move in moves], space.successors)
+        pairs = zip(costs, moves, strict=True)
+        agree(all(math.isclose(cost, move[2], rel_tol=1e-12) for cost, move in pairs), space.successors)
+    return [move[1] for move in moves]

@@ -1,0 +1,77 @@
+"""Checks what the hooks return, and explains a mistake."""
+
+import math
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from statesearch.engine.loops import NOISE, Space
+from statesearch.errors import ProblemError
+from statesearch.problem import Cost, require_hashable
+
+PLAIN = frozenset([int, float])
+
+
+def _number(value: Any) -> Cost:
+    """NumPy's numbers become Python's, which do not wrap around. What is no number becomes NaN."""
+    if type(value).__module__ == "numpy" and not value.shape:
+        value = value.item()
+    return value if isinstance(value, Real | Decimal) else math.nan
+
+
+def checked_cost(value: object, state: object, action: object) -> Cost:
+    cost = _number(value)
+    if cost != cost or cost < 0:
+        raise ProblemError(
+            f"the move {action!r} from {state!r} costs {value!r}; "
+            "a move is (action, next_state, cost), and a cost is a number, zero or more"
+        )
+    return cost
+
+
+def checked_estimate(value: object, state: object, floor: float = 0) -> Cost:
+    estimate = _number(value)
+    if estimate != estimate:
+        hint = "is a `return` missing?" if value is None else "it must be a number"
+        raise ProblemError(f"the heuristic gives {value!r} for {state!r}; {hint}")
+    return 0 if estimate < floor else estimate
+
+
+def estimate(space: Space, state: object, floor: float = 0) -> Cost:
+    return checked_estimate(space.heuristic(state), state, floor) if space.heuristic else 0
+
+
+def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
+    """A state's successors, each looked at closely."""
+    hook = "predecessors" if space.backward else "successors"
+    found = space.successors(state)
+    if not hasattr(found, "__iter__"):
+        raise ProblemError(f"{hook}({state!r}) returned {found!r}; yield each move, or return a list of them")
+    moves = []
+    for move in found:
+        if not hasattr(move, "__len__") or len(move) != 3 or isinstance(move, str):
+            raise ProblemError(f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost)")
+        action, child, cost = move
+        require_hashable(child)
+        moves.append((action, child, checked_cost(cost, state, action)))
+    return moves
+
+
+def explain(space: Space, state: object, error: Exception) -> None:
+    """If the error arose in the loop itself, and not inside a hook, raise one that teaches."""
+    inner = error.__traceback__ and error.__traceback__.tb_next
+    if inner and inner.tb_frame.f_code.co_name != "__hash__":
+        return
+    try:
+        checked_moves(space, state)
+    except ProblemError as better:
+        raise better from None
+    if "Decimal" in str(error):
+        raise ProblemError(f"at {state!r}, Decimal meets another kind of number; use one for costs and estimates")
+
+
+def is_noise(new: Cost, old: Cost) -> bool:
+    """Whether a gain is only rounding."""
+    if not (isinstance(new, float) or isinstance(old, float)) or new % 1 == old % 1 == 0:
+        return False
+    return bool(old - new <= NOISE * old)

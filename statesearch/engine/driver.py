@@ -1,0 +1,139 @@
+"""Runs loops a slice at a time, and between slices sees to limits, progress, Ctrl-C and the engine."""
+
+from collections.abc import Callable, Generator
+from time import perf_counter
+from typing import Any, TypeAlias, TypeVar
+
+from attrs import frozen
+
+from statesearch.engine.choice import Engines, Restart
+from statesearch.engine.limits import NO_LIMIT, Limits, Meter
+from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Loop, Order, Path, Space, Stop
+from statesearch.errors import LimitReached
+from statesearch.problem import Cost
+from statesearch.result import Observer, Stats
+
+T = TypeVar("T")
+L = TypeVar("L", bound=Loop)
+Slices: TypeAlias = Generator[None, None, T]  # work that pauses now and then, and ends with a T
+_SLICE_SECONDS = 0.02
+
+
+@frozen
+class Progress:
+    stats: Stats
+    bound: Cost  # no solution is cheaper; None if the algorithm cannot tell
+    engine: str
+
+
+def finish(work: Slices[T]) -> T:
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        return stop.value  # type: ignore[no-any-return]
+
+
+class Driver:
+    """One call to `solve`, with every loop that it makes."""
+
+    def __init__(
+        self,
+        engine: str,
+        limits: Limits,
+        observer: Observer | None = None,
+        progress: Callable[[Progress], object] | None = None,
+        stepping: bool = False,
+    ) -> None:
+        self.meter = Meter(limits)
+        self.engines = Engines(engine, observer, self.meter)
+        self.limit: str | None = None  # the one that stopped the search
+        self.allowance = NO_LIMIT  # the expansions after which the present attempt gives way to the next
+        self.bound: Callable[[], Cost] = lambda: None
+        self.on_solution: Callable[[Path, float | None], None] = lambda path, factor: None
+        self.table_seconds = 0.0
+        self._progress, self._stepping = progress, stepping
+        self._most = NO_LIMIT if limits.expansions is None else int(min(limits.expansions, NO_LIMIT))
+        self._loops: list[Loop] = []
+        self._earlier = (0, 0, 0, 0)
+        self._began = self._reported = perf_counter()
+
+    def best_first(self, order: Order, *spaces: Space) -> list[BestFirstLoop]:
+        return [self.adopt(loop) for loop in self.engines.best_first(list(spaces), order)]
+
+    def depth_first(self, space: Space) -> DepthFirstLoop:
+        return self.adopt(self.engines.depth_first(space))
+
+    def adopt(self, loop: L) -> L:
+        self._loops.append(loop)
+        self.meter.start()
+        return loop
+
+    def keep(self, loop: Loop) -> None:
+        """Hand a finished loop over to the caller, with its memory."""
+        self._earlier = self._counters()
+        self._loops.remove(loop)
+
+    def attempt(self, search: Callable[[], Slices[T]]) -> Slices[T]:
+        """Run a search, from the beginning again whenever the engine changes."""
+        self.limit = None
+        while True:
+            try:
+                outcome = yield from search()
+                self._earlier = self._counters()
+                return outcome
+            except Restart:
+                pass
+            except Fault as fault:
+                self.engines.recover(fault)
+            except KeyboardInterrupt as interrupt:
+                interrupt.add_note(f"interrupted after {self.stats()}")
+                raise
+            finally:
+                while self._loops:
+                    self._loops.pop().close()
+
+    def drive(self, loop: Loop, count: int | None = None) -> Slices[Stop]:
+        """Advance a loop until it stops, or pause it after `count` expansions. A limit gives LIMIT."""
+        pause_at = NO_LIMIT if count is None else loop.expanded + count
+        most = min(self._most - self._earlier[0], self.allowance)
+        most -= sum(other.expanded for other in self._loops if other is not loop)
+        while True:
+            self.engines.reconsider(loop)
+            began = perf_counter()
+            try:
+                self.meter.check()
+                stop = loop.advance(loop.expanded + 1 if self._stepping else pause_at, most, _SLICE_SECONDS)
+            except (LimitReached, MemoryError) as error:
+                self.limit = getattr(error, "limit", "memory")
+                return Stop.LIMIT
+            now = perf_counter()
+            done = stop is not Stop.PAUSED or loop.expanded >= pause_at
+            self.engines.ran(now - began)
+            if self._progress and now - self._reported > 0.1:
+                self._reported = now
+                self._progress(Progress(self.stats(), self.bound(), self.engines.name))
+            if stop is Stop.LIMIT:
+                self.limit = "expansions" if self._counters()[0] >= self._most else "allowance"
+            if not done or self._stepping:
+                yield
+            if done:
+                return stop
+
+    def count(self, expanded: int, generated: int, stored: int) -> None:
+        """Add work that was done elsewhere."""
+        before = self._earlier
+        self._earlier = before[0] + expanded, before[1] + generated, before[2], max(before[3], stored)
+
+    def stats(self) -> Stats:
+        setup = self.engines.setup_seconds + self.table_seconds
+        return Stats(*self._counters(), perf_counter() - self._began - setup, setup)
+
+    def _counters(self) -> Any:
+        expanded, generated, reopened, most_stored = self._earlier
+        stored = 0
+        for loop in self._loops:
+            counters = loop.counters()
+            expanded, generated = expanded + counters[0], generated + counters[1]
+            reopened, stored = reopened + counters[2], stored + counters[3]
+        return expanded, generated, reopened, max(stored, most_stored)

@@ -1,0 +1,100 @@
+"""How much time, work and memory a search may use."""
+
+import contextlib
+import math
+import re
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from attrs import field, frozen
+
+from statesearch.errors import InputError, LimitReached
+
+NO_LIMIT = 2**62
+_SHARE_OF_FREE = 0.8
+
+
+def parse_bytes(size: object) -> Any:
+    """A number of bytes, or text such as "2GB" or "512 MiB". Units count in 1024s."""
+    if not isinstance(size, str):
+        return size
+    found = re.fullmatch(r"\s*(\d+\.?\d*)\s*(?:([kmgt])i?)?b?\s*", size, re.IGNORECASE)
+    if not found:
+        raise InputError(f"cannot read the memory limit {size!r}; write it like 500MB or 2GB")
+    return int(float(found[1]) * 1024 ** " kmgt".index((found[2] or " ").lower()))
+
+
+def _not_negative(_: object, attribute: Any, value: object) -> None:
+    if value is not None and not (isinstance(value, int | float) and value >= 0):
+        raise InputError(f"the {attribute.name} limit must be a number, zero or more, not {value!r}")
+
+
+@frozen
+class Limits:
+    time: float | None = field(default=None, validator=_not_negative)
+    expansions: int | None = field(default=None, validator=_not_negative)
+    memory: int | None = field(default=None, validator=_not_negative, converter=parse_bytes)
+
+
+def memory_used() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+def memory_free() -> int:
+    """What the machine can still give, or the container if it has a lower cap."""
+    import psutil
+
+    free = int(psutil.virtual_memory().available)
+    with contextlib.suppress(OSError, ValueError):
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - memory_used())
+    return free
+
+
+class Meter:
+    """Measures one search against its limits. With no memory limit, it leaves the machine some room."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.deadline = math.inf
+        self._spare: float | None = None
+        self._next_look = 0.0 if limits.memory is not None else perf_counter() + 0.1
+
+    def start(self) -> None:
+        if self.limits.time is not None and self.deadline == math.inf:
+            self.deadline = perf_counter() + self.limits.time
+
+    def check(self) -> None:
+        now = perf_counter()
+        if now >= self.deadline:
+            raise LimitReached("time")
+        if now >= self._next_look:
+            self._next_look = now + 0.02
+            self._check_memory(0)
+
+    def reserve(self, size: int) -> None:
+        if size > 1 << 20 and (self.limits.memory is not None or size > 1 << 24):
+            self._check_memory(size)
+
+    def room(self) -> float:
+        """The bytes that may still be taken."""
+        free = memory_free()
+        if self.limits.memory is not None:
+            return min(self.limits.memory - memory_used(), free)
+        if self._spare is None:
+            self._spare = (1 - _SHARE_OF_FREE) * free
+        return free - self._spare
+
+    def _check_memory(self, more: int) -> None:
+        if more > self.room():
+            raise LimitReached("memory")
+
+
+# The meter of the search under way, so that a table built for it keeps to its limits.
+current_meter: ContextVar[Meter | None] = ContextVar("current_meter", default=None)
+# Told `(what, done, total)` as a table is built. The command line draws a bar from it.
+table_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("table_progress", default=None)

@@ -1,0 +1,44 @@
+"""Every error that statesearch raises."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class StateSearchError(Exception):
+    """The base of all our errors. An exception in a user's hook keeps its own type."""
+
+
+class InputError(StateSearchError, ValueError):
+    """A file, a board, a name or an option makes no sense."""
+
+
+class ProblemError(StateSearchError):
+    """A `Problem` breaks its contract: a missing hook, an unhashable state, a negative cost."""
+
+
+class CannotCompile(StateSearchError):
+    """The compiled engine cannot promise Python's answer. The message has file, line and remedy."""
+
+
+class LimitReached(StateSearchError):
+    """Work that has no partial answer, such as building a table, met a limit."""
+
+    def __init__(self, limit: str, message: str = "") -> None:
+        super().__init__(message or f"stopped by the {limit} limit")
+        self.limit = limit
+
+
+def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
+    """The error for a misspelt name, with the nearest names that exist."""
+    names = [str(each) for each in known]
+    nearest = difflib.get_close_matches(str(name), names[:100_000], n=3, cutoff=0.5)
+    message = f"unknown {what} {name!r}"
+    if nearest:
+        message += f"; did you mean {' or '.join(map(repr, nearest))}?"
+    if names and (len(names) <= 15 or not nearest):
+        message += f" (there are: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''})"
+    return InputError(message)
+
+
+def missing_extra(extra: str, purpose: str) -> InputError:
+    return InputError(f'{purpose} needs the "{extra}" extra: in the clone, run pip install ".[{extra}]"')

@@ -1,0 +1,1 @@
+"""Heuristics for any problem, and the tables behind them."""

@@ -1,0 +1,55 @@
+"""Heuristics that are made for a problem when a search needs them."""
+
+from abc import ABC, abstractmethod
+from typing import Any, TypeAlias
+
+from attrs import frozen
+
+from statesearch.errors import InputError
+from statesearch.problem import AnyProblem, Cost, Heuristic
+
+
+class Recipe(ABC):
+    """Makes a heuristic for a problem. Its `str` is its short spelling."""
+
+    @abstractmethod
+    def build(self, problem: AnyProblem) -> Heuristic: ...
+
+    def with_argument(self, text: str) -> "Recipe":
+        """The recipe spelt `name:text`."""
+        raise InputError(f"the heuristic {self} takes nothing after a colon")
+
+
+HeuristicSpec: TypeAlias = str | Heuristic | Recipe | None
+
+
+@frozen
+class Inadmissible:
+    """Marks a heuristic that may overestimate, so that no result found with it is called optimal."""
+
+    heuristic: Heuristic
+    admissible = False
+
+    def __call__(self, state: Any) -> Cost:
+        return self.heuristic(state)
+
+
+@frozen
+class Larger:
+    first: Heuristic
+    second: Heuristic
+
+    @property
+    def admissible(self) -> bool:
+        return may_be_admissible(self.first) and may_be_admissible(self.second)
+
+    def __call__(self, state: Any) -> Cost:
+        return max(self.first(state), self.second(state))
+
+
+def may_be_admissible(heuristic: Heuristic | None) -> bool:
+    return getattr(heuristic, "admissible", True) is not False
+
+
+def zero(state: object) -> int:
+    return 0

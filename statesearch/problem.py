@@ -1,0 +1,126 @@
+"""The class that users subclass, and how its optional hooks are found."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from statesearch.errors import ProblemError
+
+State = TypeVar("State")
+Action = TypeVar("Action")
+
+Cost: TypeAlias = Any  # int, float, Fraction or Decimal: they share no useful base class
+Heuristic: TypeAlias = Callable[[Any], Cost]
+
+
+class Problem(Generic[State, Action]):
+    """A state space: where it starts, where it ends and how to move.
+
+    A subclass may be a plain class, a dataclass or an attrs class, and need not call
+    `super().__init__()`. States are hashable values. Hooks must not change the problem.
+
+    These optional hooks unlock more. They are not defined here, so that a subclass may use their
+    names for fields of its own.
+
+    - `predecessors(state)` and `goals()`: backward search.
+    - `why_unsolvable()`: a reason if there is provably no solution, else None.
+    - `state_index(state)` with `state_count`: a number below `state_count` for each state.
+    - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
+    - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
+    - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
+    - `render(state)`, `render_solution(states, actions)`, `draw()`: text and pictures.
+    """
+
+    __slots__ = ()
+
+    initial: State
+
+    def is_goal(self, state: State, /) -> bool:
+        """Whether the search may end here."""
+        raise ProblemError(f"{type(self).__name__} needs a method is_goal(self, state)")
+
+    def successors(self, state: State, /) -> Iterable[tuple[Action, State, Cost]]:
+        """Yield or return `(action, next_state, cost)` for each move. Costs are zero or more."""
+        raise ProblemError(
+            f"{type(self).__name__} needs a method successors(self, state) "
+            "that yields (action, next_state, cost)"
+        )
+
+    def heuristic(self, state: State, /) -> Cost:
+        """Estimate the cost to a goal. Too high a value loses optimality; infinity marks a dead end."""
+        return 0
+
+    def reconstruct_path(self, states: list[State], actions: list[Action], /) -> Any:
+        """What `result.path` holds."""
+        return states
+
+
+AnyProblem: TypeAlias = Problem[Any, Any]
+
+# What each optional hook makes a claim about.
+_RESTS_ON = {
+    "predecessors": ("successors",),
+    "goals": ("is_goal",),
+    "why_unsolvable": ("successors", "is_goal"),
+    "heuristic_after": ("heuristic", "successors"),
+    "named_algorithms": ("successors", "is_goal"),
+    "default_plan": ("successors", "is_goal", "heuristic"),
+    "space_key": ("successors",),
+    "state_index": ("successors",),
+}
+
+
+def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
+    """The optional hook of this name, if the problem has it and it still holds.
+
+    An inherited hook does not hold once a subclass overrides what it rests on: a parity test for
+    sliding tiles says nothing about a subclass with other moves.
+    """
+    hook = getattr(problem, name, None)
+    if not callable(hook):
+        return None
+    for owner in (problem, *type(problem).__mro__):
+        defined = getattr(owner, "__dict__", ())
+        if name in defined:
+            break
+        for other in _RESTS_ON.get(name, ()):
+            if other in defined:
+                return None
+    return hook  # type: ignore[no-any-return]
+
+
+def initial_state(problem: AnyProblem) -> Any:
+    """The problem's initial state, once it is known to be one."""
+    if isinstance(problem, type):
+        raise ProblemError(f"pass an instance, {problem.__name__}(...), not the class itself")
+    if not isinstance(problem, Problem):
+        raise ProblemError(f"expected an instance of a Problem subclass, got {type(problem).__name__}")
+    if not hasattr(type(problem), "initial") and not hasattr(problem, "initial"):
+        raise ProblemError(f"{type(problem).__name__} needs its start state in an attribute named initial")
+    state = problem.initial
+    if getattr(state, "__self__", None) is problem:
+        raise ProblemError(f"{type(problem).__name__}.initial is a method; make it an attribute or a property")
+    require_hashable(state)
+    return state
+
+
+def require_hashable(state: object) -> None:
+    try:
+        hash(state)
+    except TypeError as error:
+        raise ProblemError(
+            f"the state {state!r} cannot be hashed ({error}); "
+            "use a tuple for a list, a frozenset for a set, and frozen=True on a dataclass"
+        ) from None
+
+
+def state_text(problem: object, state: object) -> str:
+    """A state as people read it, perhaps on several lines."""
+    render = optional_hook(problem, "render")
+    if render:
+        return str(render(state))
+    return state if isinstance(state, str) and state else repr(state)
+
+
+def state_label(problem: object, state: object) -> str:
+    """A state on one line."""
+    return " / ".join(" ".join(line.split()) for line in state_text(problem, state).splitlines())

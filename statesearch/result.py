@@ -1,0 +1,91 @@
+"""What a search reports: its result, its statistics and, to an observer, its events."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from attrs import Factory, field, frozen
+
+from statesearch.problem import Cost
+
+
+class Status(StrEnum):
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"  # a proof: every reachable state was ruled out
+    LIMIT = "limit"
+
+
+@frozen
+class Stats:
+    expanded: int = 0  # states whose successors were listed; the goal is not one of them
+    generated: int = 0  # successors listed, duplicates included
+    reopened: int = 0
+    stored: int = 0  # the most states held at once
+    seconds: float = 0.0  # searching, and building the path
+    setup_seconds: float = 0.0  # compiling, and building tables
+
+    def __str__(self) -> str:
+        return f"{self.expanded:,} expanded, {self.generated:,} generated, {self.seconds:.3g} s"
+
+
+@frozen
+class Result:
+    """The answer. `cost`, `states`, `actions` and `path` are empty unless it is solved."""
+
+    status: Status
+    cost: Cost = None
+    states: list[Any] = field(factory=list, repr=False)
+    actions: list[Any] = field(factory=list, repr=lambda actions: f"<{len(actions)} actions>")
+    path: Any = field(default=None, repr=False)
+    engine: str = "python"
+    stats: Stats = Factory(Stats)
+    algorithm: str = ""
+    heuristic: str = ""
+    factor: float | None = None  # the cost is at most this times the least, if the heuristic is admissible
+    limit: str | None = None  # "time", "expansions", "memory" or "width"
+    lower_bound: Cost = None  # no solution is cheaper, if the heuristic is admissible
+    closest: list[Any] = field(factory=list, repr=False)  # the path to the state with the least estimate
+    reason: str = ""  # why there is no solution, or what to try after a limit
+    why_python: str = ""  # what kept a long search off the compiled engine
+
+    @property
+    def solved(self) -> bool:
+        return self.status is Status.SOLVED
+
+    @property
+    def optimal(self) -> bool:
+        return self.solved and self.factor == 1
+
+    @property
+    def guarantee(self) -> str:
+        """What is promised about the cost, given an admissible heuristic."""
+        if not self.solved or self.factor is None:
+            return "none"
+        return "optimal" if self.optimal else f"within a factor of {self.factor:.4g}"
+
+
+class Kind(StrEnum):
+    START = "start"
+    EXPAND = "expand"
+    GENERATE = "generate"
+    IMPROVE = "improve"  # a state on the frontier was reached by a better path
+    REOPEN = "reopen"  # an expanded state was
+    GOAL = "goal"
+
+
+@frozen
+class Event:
+    """One thing that a search did. `h` and `f` are None where they were not worked out."""
+
+    kind: Kind
+    state: Any
+    g: Cost
+    h: Cost = None
+    f: Cost = None
+    parent: Any = None
+    action: Any = None
+    new: bool = False  # whether this put a state on the frontier that was not there
+    backward: bool = False
+
+
+Observer: TypeAlias = Callable[[Event], object]
