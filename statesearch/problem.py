@@ -27,7 +27,8 @@ class Problem(Generic[State, Action]):
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
     - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
-    - `render(state)`, `render_solution(states, actions)`, `draw()`: text and pictures.
+    - `render(state)`, `render_actions(states, actions)`, `render_solution(states, actions)` and
+      `draw()`: text and pictures.
     """
 
     __slots__ = ()
@@ -98,7 +99,9 @@ def initial_state(problem: AnyProblem) -> Any:
         raise ProblemError(f"{type(problem).__name__} needs its start state in an attribute named initial")
     state = problem.initial
     if getattr(state, "__self__", None) is problem:
-        raise ProblemError(f"{type(problem).__name__}.initial is a method; make it an attribute or a property")
+        raise ProblemError(
+            f"{type(problem).__name__}.initial is a method; make it an attribute or a property"
+        )
     require_hashable(state)
     return state
 
@@ -124,3 +127,9 @@ def state_text(problem: object, state: object) -> str:
 def state_label(problem: object, state: object) -> str:
     """A state on one line."""
     return " / ".join(" ".join(line.split()) for line in state_text(problem, state).splitlines())
+
+
+def action_texts(problem: object, states: list[Any], actions: list[Any]) -> list[str]:
+    """A solution's moves as people write them."""
+    render = optional_hook(problem, "render_actions")
+    return list(render(states, actions)) if render and states else list(map(str, actions))

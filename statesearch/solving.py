@@ -19,7 +19,9 @@ from statesearch.heuristics.spelling import find_heuristic, heuristic_name, reso
 from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, optional_hook
 from statesearch.result import Event, Observer, Result, Status
 
-_QUICKER = "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
+_QUICKER = (
+    "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
+)
 _ADVICE = {
     "time": f"try {_QUICKER}",
     "expansions": f"try {_QUICKER}",
@@ -68,12 +70,20 @@ class Steps(Iterator[Event]):
     """A search that goes on only as far as its events are read. At the end, `result` is set."""
 
     def __init__(
-        self, problem: AnyProblem, algorithm: Algorithm | str = "astar", heuristic: HeuristicSpec = None, **limits: Any
+        self,
+        problem: AnyProblem,
+        algorithm: Algorithm | str = "astar",
+        heuristic: HeuristicSpec = None,
+        **limits: Any,
     ) -> None:
         self.result: Result | None = None
         self._events: deque[Event] = deque()
-        bounds = Limits(*(limits.pop(f"{name}_limit", None) for name in ("time", "expansion", "memory")), **limits)
-        self._work = _Search(problem, Driver("python", bounds, self._events.append, stepping=True)).run(algorithm, heuristic)
+        bounds = Limits(
+            *(limits.pop(f"{name}_limit", None) for name in ("time", "expansion", "memory")), **limits
+        )
+        self._work = _Search(problem, Driver("python", bounds, self._events.append, stepping=True)).run(
+            algorithm, heuristic
+        )
 
     def __next__(self) -> Event:
         while not self._events and self.result is None:
@@ -104,7 +114,9 @@ def optimal_solutions(
     return finish(driver.attempt(lambda: search_all(space, driver)))
 
 
-def plan_for(problem: AnyProblem, algorithm: Algorithm | str | None, heuristic: HeuristicSpec) -> Sequence[Attempt]:
+def plan_for(
+    problem: AnyProblem, algorithm: Algorithm | str | None, heuristic: HeuristicSpec
+) -> Sequence[Attempt]:
     """What `solve` will try. Raises if a name is unknown."""
     if heuristic is not None:
         find_heuristic(problem, heuristic)
@@ -125,11 +137,15 @@ def _heuristic_for(problem: AnyProblem, spec: HeuristicSpec, driver: Driver) -> 
     finally:
         current_meter.reset(token)
         driver.table_seconds += perf_counter() - began
-    return None if heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic else heuristic
+    return (
+        None if heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic else heuristic
+    )
 
 
 class _Search:
-    def __init__(self, problem: AnyProblem, driver: Driver, on_solution: Callable[[Result], object] | None = None) -> None:
+    def __init__(
+        self, problem: AnyProblem, driver: Driver, on_solution: Callable[[Result], object] | None = None
+    ) -> None:
         self._problem, self._driver, self._on_solution = problem, driver, on_solution
         self._names = "", ""
         self._trusted = True
@@ -165,7 +181,12 @@ class _Search:
         except LimitReached as reached:
             driver.limit, outcome = reached.limit, Outcome(None, None, 0, [problem.initial])
         best = self._best
-        if driver.limit and best and best.path and (outcome.path is None or best.path.cost < outcome.path.cost):
+        if (
+            driver.limit
+            and best
+            and best.path
+            and (outcome.path is None or best.path.cost < outcome.path.cost)
+        ):
             return Outcome(best.path, best.factor, outcome.lower_bound)
         return outcome
 
@@ -190,8 +211,12 @@ class _Search:
             built = self._problem.reconstruct_path(path.states, path.actions)
             bound = path.cost if factor == 1 else bound
             solution = path.cost, path.states, path.actions, built
-            return Result(Status.SOLVED, *solution, stats=driver.stats(), factor=factor, lower_bound=bound, **common)
+            return Result(
+                Status.SOLVED, *solution, stats=driver.stats(), factor=factor, lower_bound=bound, **common
+            )
         if limit:
             common |= {"lower_bound": bound, "closest": outcome.closest, "reason": _ADVICE[limit]}
             return Result(Status.LIMIT, stats=driver.stats(), **common)
-        return Result(Status.UNSOLVABLE, stats=driver.stats(), reason=reason or "no goal can be reached", **common)
+        return Result(
+            Status.UNSOLVABLE, stats=driver.stats(), reason=reason or "no goal can be reached", **common
+        )

@@ -26,7 +26,11 @@ class Anytime(Algorithm):
 
         def factor(path: Path) -> float:
             least = driver.bound()
-            return 1 if least >= path.cost else min(float(path.cost) / (float(least) or 1e-300), max(1, self.weight))
+            return (
+                1
+                if least >= path.cost
+                else min(float(path.cost) / (float(least) or 1e-300), max(1, self.weight))
+            )
 
         driver.bound = bound
         while (stop := (yield from driver.drive(loop))) is Stop.GOAL:

@@ -40,7 +40,9 @@ def forward(problem: AnyProblem, heuristic: Heuristic | None = None) -> Space:
     else:
         after = getattr(heuristic, "after", None)
     index = optional_hook(problem, "state_index")
-    return Space(problem, [initial_state(problem)], problem.successors, problem.is_goal, heuristic, after, index)
+    return Space(
+        problem, [initial_state(problem)], problem.successors, problem.is_goal, heuristic, after, index
+    )
 
 
 def backward(problem: AnyProblem, purpose: str) -> Space:
@@ -54,4 +56,6 @@ def backward(problem: AnyProblem, purpose: str) -> Space:
     starts = list(goals())
     for state in starts:
         require_hashable(state)
-    return Space(problem, starts, predecessors, state_index=optional_hook(problem, "state_index"), backward=True)
+    return Space(
+        problem, starts, predecessors, state_index=optional_hook(problem, "state_index"), backward=True
+    )

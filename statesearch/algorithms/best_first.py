@@ -26,7 +26,9 @@ TIES = {
 
 def valid_weight(_: object, attribute: Any, value: Any) -> None:
     if not (isinstance(value, int | float | Fraction) and (value == 0 or 1e-6 <= value <= 1e9)):
-        raise InputError(f"{attribute.name} must be 0, or a number from 0.000001 to 1000000000, not {value!r}")
+        raise InputError(
+            f"{attribute.name} must be 0, or a number from 0.000001 to 1000000000, not {value!r}"
+        )
 
 
 def _known_ties(_: object, __: object, value: str) -> None:
@@ -64,7 +66,11 @@ class BestFirst(Algorithm):
 
     def __str__(self) -> str:
         presets = {(1, 0): "dijkstra", (0, 1): "greedy", (1, 1): "astar"}
-        general = f"weighted:{self.h_weight:g}" if self.g_weight == 1 else f"best-first:{self.g_weight:g},{self.h_weight:g}"
+        general = (
+            f"weighted:{self.h_weight:g}"
+            if self.g_weight == 1
+            else f"best-first:{self.g_weight:g},{self.h_weight:g}"
+        )
         name = presets.get((self.g_weight, self.h_weight), general)  # type: ignore[arg-type]
         return name if self.ties == "low-h" else f"{name}/{self.ties}"
 

@@ -41,7 +41,9 @@ class OptimalSolutions:
     def count(self) -> int:
         """Counted without listing them, unless moves of cost zero form a cycle."""
         numbers = {state: number for number, state in enumerate(self._steps)}
-        after = {numbers[state]: [numbers[child] for _, child in steps] for state, steps in self._steps.items()}
+        after = {
+            numbers[state]: [numbers[child] for _, child in steps] for state, steps in self._steps.items()
+        }
         ways: dict[int, int] = {}
         try:
             for node in graphlib.TopologicalSorter(after).static_order():
@@ -75,7 +77,11 @@ def search_all(space: Space, driver: Driver) -> Slices[OptimalSolutions]:
         driver.meter.check()
         goal = space.is_goal(state)
         moves = [] if goal else checked_moves(space, state)
-        steps[state] = [(action, child) for action, child, step in moves if child in g and step != float("inf") and tight(cost + step, g[child])]
+        steps[state] = [
+            (action, child)
+            for action, child, step in moves
+            if child in g and step != float("inf") and tight(cost + step, g[child])
+        ]
         for _, child in steps[state]:
             parents.setdefault(child, []).append(state)
         if goal and tight(cost, best):

@@ -34,14 +34,18 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
     if isinstance(algorithm, Algorithm):
         return algorithm
     if not isinstance(algorithm, str):
-        raise InputError(f'an algorithm is a name such as "astar" or an object such as BestFirst(), not {algorithm!r}')
+        raise InputError(
+            f'an algorithm is a name such as "astar" or an object such as BestFirst(), not {algorithm!r}'
+        )
     found = _parse(algorithm)
     if found is None:
         hook = optional_hook(problem, "named_algorithms")
         offered = hook() if hook else {}
         found = offered.get(algorithm.strip().lower())
         if found is None:
-            raise unknown("algorithm", algorithm, [*(example for example, _ in ALGORITHMS.values()), *offered])
+            raise unknown(
+                "algorithm", algorithm, [*(example for example, _ in ALGORITHMS.values()), *offered]
+            )
     return found
 
 
@@ -53,7 +57,9 @@ def _parse(text: str) -> Algorithm | None:
         return None
     example, make = ALGORITHMS[name]
     try:
-        algorithm = make(*(int(each) if each.isdigit() else float(each) for each in numbers.split(",") if numbers))
+        algorithm = make(
+            *(int(each) if each.isdigit() else float(each) for each in numbers.split(",") if numbers)
+        )
     except InputError:
         raise
     except (TypeError, ValueError):

@@ -51,7 +51,9 @@ class Distances(Mapping[Any, Cost]):
 
 def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
     def search() -> Slices[BestFirstLoop]:
-        (loop,) = driver.best_first(Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None))
+        (loop,) = driver.best_first(
+            Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
+        )
         loop.restrict(ceiling=budget)
         driver.bound = loop.lowest
         if (yield from driver.drive(loop)) is Stop.LIMIT:

@@ -161,10 +161,14 @@ def _real_binary(b: Builder, op: Operator, x: str, y: str) -> str:
     unlike = b.op(f"xor i1 {b.op(f'fcmp olt double {rest}, 0.0')}, {b.op(f'fcmp olt double {y}, 0.0')}")
     down = b.op(f"and i1 {unlike}, {b.op(f'fcmp one double {rest}, 0.0')}")
     if op is operator.mod:
-        return call(b, "llvm.copysign.f64", b.select(down, b.op(f"fadd double {rest}, {y}"), rest, "double"), y)
+        return call(
+            b, "llvm.copysign.f64", b.select(down, b.op(f"fadd double {rest}, {y}"), rest, "double"), y
+        )
     quotient = b.op(f"fdiv double {b.op(f'fsub double {x}, {rest}')}, {y}")
     check_finite(b, quotient, EXACT / 16)  # below this, it is within a quarter of a whole number
-    return b.op(f"fsub double {call(b, 'llvm.round.f64', quotient)}, {b.select(down, '1.0', '0.0', 'double')}")
+    return b.op(
+        f"fsub double {call(b, 'llvm.round.f64', quotient)}, {b.select(down, '1.0', '0.0', 'double')}"
+    )
 
 
 def unary(b: Builder, op: Operator, value: Value) -> Value:
@@ -183,7 +187,9 @@ def unary(b: Builder, op: Operator, value: Value) -> Value:
         b.check(b.compare("ne", value.word, -(2**63)), OVERFLOW)
         result = Value(shape, (b.op(f"call i64 @llvm.abs.i64(i64 {value.word}, i1 true)"),))
     else:
-        result = Value(shape, (_whole_binary(b, operator.sub, "0" if op is operator.neg else "-1", value.word),))
+        result = Value(
+            shape, (_whole_binary(b, operator.sub, "0" if op is operator.neg else "-1", value.word),)
+        )
     _check_range(b, shape, result)
     return result
 

@@ -89,7 +89,9 @@ class Builder:
 
     def text(self, signature: str) -> str:
         self._entry.lines.append(f"br label %{self._body.name}")
-        body = "".join(f"{b.name}:\n  " + "\n  ".join(b.lines or ["unreachable"]) + "\n" for b in self._blocks)
+        body = "".join(
+            f"{b.name}:\n  " + "\n  ".join(b.lines or ["unreachable"]) + "\n" for b in self._blocks
+        )
         return f"define {signature} alwaysinline {{\n{body}}}\n"
 
     def new_block(self) -> Block:

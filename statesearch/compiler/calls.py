@@ -55,7 +55,9 @@ class Calls(Operators):
         if isinstance(target, functools.partial):
             given = [self.reach(known, k, _argument(k)) for k in range(len(target.args))]
             named = {key: self.reach(known, f"={key}", _argument(key)) for key in target.keywords}
-            self.reach(known, "form", lambda each: repr((len(each.args), sorted(each.keywords))), constant=True)
+            self.reach(
+                known, "form", lambda each: repr((len(each.args), sorted(each.keywords))), constant=True
+            )
             return self.call(part("func"), *given, *arguments, keywords={**named, **keywords})
         if isinstance(target, BuiltinMethodType | MethodWrapperType):
             owner = target.__self__
@@ -96,7 +98,9 @@ class Calls(Operators):
         if not only_stores_fields(cls):
             if any(_can_change(each.shape) for each in (*arguments, *keywords.values())):
                 self.refuse(f"{cls.__name__}() on a list or an object; pass it numbers and tuples")
-            return self.opaque(f"a {cls.__name__}; use a named tuple or a dataclass that only stores its fields")
+            return self.opaque(
+                f"a {cls.__name__}; use a named tuple or a dataclass that only stores its fields"
+            )
         signature = inspect.signature(cls)
         try:
             given = signature.bind(*arguments, **keywords).arguments
@@ -114,7 +118,9 @@ class Calls(Operators):
         given = tuple(map(self.literal_of, arguments))
         if name in _TEXT_RESULTS and NotImplemented not in given:
             method = getattr(str, name)
-            table = self.tabulated(text, (name, given), lambda each: method(each, *given), _TEXT_RESULTS[name])
+            table = self.tabulated(
+                text, (name, given), lambda each: method(each, *given), _TEXT_RESULTS[name]
+            )
             return self.present(table)
         if name == "index" and len(arguments) == 1:
             self.use(ord, arguments[0])
@@ -134,4 +140,6 @@ _signature = functools.lru_cache(maxsize=64)(inspect.signature)
 
 
 def _can_change(shape: Shape) -> bool:
-    return isinstance(shape, List | Static) or (isinstance(shape, Record) and any(map(_can_change, shape.items)))
+    return isinstance(shape, List | Static) or (
+        isinstance(shape, Record) and any(map(_can_change, shape.items))
+    )

@@ -176,7 +176,9 @@ class Packer:
                 return self._hashed(shape, value)
             case Record():
                 parts = [getattr(value, name) for name in shape.names] if shape.names else value
-                return [w for item, part in zip(shape.items, parts, strict=True) for w in self.pack(item, part)]
+                return [
+                    w for item, part in zip(shape.items, parts, strict=True) for w in self.pack(item, part)
+                ]
         return []
 
     def _table(self, shape: Shape, values: Collection[Any]) -> Any:

@@ -95,7 +95,9 @@ class Expressions(Calls):
             case ast.YieldFrom(value=source):
                 self.iterate(self.evaluate(source), self._yield, node)
                 return NO_VALUE
-        self.refuse(f"`{ast.unparse(node):.40}`; use lists, tuples and loops, or work it out before the search")
+        self.refuse(
+            f"`{ast.unparse(node):.40}`; use lists, tuples and loops, or work it out before the search"
+        )
 
     def test(self, node: ast.expr) -> Value:
         """An expression of which only the truth matters, so its parts may differ in shape."""
@@ -110,7 +112,9 @@ class Expressions(Calls):
         self.variables[holder.number, name] = value
 
     def slice_bounds(self, node: ast.Slice) -> tuple[str | None, str | None, int]:
-        start, stop, step = (self.evaluate(each) if each else NO_VALUE for each in (node.lower, node.upper, node.step))
+        start, stop, step = (
+            self.evaluate(each) if each else NO_VALUE for each in (node.lower, node.upper, node.step)
+        )
         stride = 1 if step.shape == NONE else self.literal_of(step)
         if not isinstance(stride, int) or not 0 < abs(stride) < 2**31:
             self.refuse("a slice whose step varies; loop over a range")
@@ -162,7 +166,11 @@ class Expressions(Calls):
                 result = self.order(OPERATORS[type(op)], left, right)
         if isinstance(op, ast.NotEq | ast.NotIn | ast.IsNot):
             result = Value(result.shape, self.negate(result).words)
-        return self.choose(self.truth(result), lambda: self._chain(right, rest), lambda: result) if rest else result
+        return (
+            self.choose(self.truth(result), lambda: self._chain(right, rest), lambda: result)
+            if rest
+            else result
+        )
 
     def _identical(self, left: Value, right: Value) -> Value:
         if NONE in (left.shape, right.shape):
@@ -174,7 +182,9 @@ class Expressions(Calls):
 
     def _display(self, nodes: list[ast.expr]) -> Value:
         parts = [
-            self.use(tuple, self.evaluate(node.value)) if isinstance(node, ast.Starred) else record([self.evaluate(node)])
+            self.use(tuple, self.evaluate(node.value))
+            if isinstance(node, ast.Starred)
+            else record([self.evaluate(node)])
             for node in nodes
         ]
         return reduce(lambda a, b: self.binary(operator.add, a, b), parts, record([]))

@@ -131,7 +131,9 @@ class Flow(Builder):
                         self.set(variable, word)
             self.jump(target)
 
-    def _meet(self, label: Label, slots: dict[Variable, Value], at: Block, into: dict[Variable, Value]) -> None:
+    def _meet(
+        self, label: Label, slots: dict[Variable, Value], at: Block, into: dict[Variable, Value]
+    ) -> None:
         self._send(label, slots, at)
         self.block = at
         for name, slot in slots.items():

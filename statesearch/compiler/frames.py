@@ -142,7 +142,9 @@ class Frames(Flow, ABC):
                 self.refuse("recursion; use a loop, with a list as the stack")
             caller, depth = caller.caller, depth + 1
 
-    def _match(self, function: Function, arguments: tuple[Value, ...], keywords: Keywords) -> dict[str, Value]:
+    def _match(
+        self, function: Function, arguments: tuple[Value, ...], keywords: Keywords
+    ) -> dict[str, Value]:
         """Give each parameter its argument or its default."""
         spec = function.node.args
         positional = [each.arg for each in spec.posonlyargs + spec.args]
@@ -168,7 +170,9 @@ class Frames(Flow, ABC):
     def define(self, node: Definition) -> Value:
         """A lambda, a nested function or a comprehension."""
         spec = node.args
-        defaults: dict[str | int, Value] = dict(enumerate(map(self.evaluate, spec.defaults), -len(spec.defaults)))
+        defaults: dict[str | int, Value] = dict(
+            enumerate(map(self.evaluate, spec.defaults), -len(spec.defaults))
+        )
         for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True):
             defaults[each.arg] = self.evaluate(default) if default else NO_VALUE
         return Value(Function(node, self.frame.function.owner, defaults.__getitem__, self.frame))

@@ -23,7 +23,9 @@ def _llvm() -> Any:
 def machine_key() -> str:
     """What machine code depends on besides its source."""
     llvm = _llvm()
-    return cache.digest(llvm.llvm_version_info, llvm.get_process_triple(), llvm.get_host_cpu_name(), _features())
+    return cache.digest(
+        llvm.llvm_version_info, llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
+    )
 
 
 def _features() -> str:
@@ -75,4 +77,6 @@ class Library:
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
-            self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in exports}
+            self.addresses: dict[str, int] = {
+                name: self._engine.get_function_address(name) for name in exports
+            }

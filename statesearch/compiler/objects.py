@@ -65,7 +65,9 @@ class Objects(Frames):
             return self.bindings.symbols.members[int(value.word)] if value.shape == TEXT else int(value.word)
         return NotImplemented
 
-    def reach(self, parent: Known, key: Hashable, step: Callable[[Any], Any], constant: bool = False) -> Value:
+    def reach(
+        self, parent: Known, key: Hashable, step: Callable[[Any], Any], constant: bool = False
+    ) -> Value:
         found = self.bindings.follow(parent, key, step, constant)
         if isinstance(found, Constant):
             return self.constant(found.value)
@@ -124,7 +126,11 @@ class Objects(Frames):
             case Record() if name in shape.names:
                 return value.items[shape.names.index(name)]
             case Array() if name in ("shape", "ndim"):
-                return record([integer(w) for w in value.words[1:]]) if name == "shape" else integer(shape.dimensions)
+                return (
+                    record([integer(w) for w in value.words[1:]])
+                    if name == "shape"
+                    else integer(shape.dimensions)
+                )
             case Symbol() if shape == TEXT:
                 return Value(TextMethod(value, name))
             case Symbol(kind=kind) if not callable(getattr(kind, name, None)):
@@ -149,7 +155,9 @@ class Objects(Frames):
             case _:
                 return None
         method = inspect.getattr_static(cls, name, None)
-        if not isinstance(method, FunctionType) or method.__code__.co_filename.startswith(("<string", "<attrs")):
+        if not isinstance(method, FunctionType) or method.__code__.co_filename.startswith(
+            ("<string", "<attrs")
+        ):
             return None
         return self._of_class(value, self.bindings.adopt(cls), name)
 
@@ -172,7 +180,9 @@ class Objects(Frames):
             return Value(Method(Value(built_in(prelude.replace)), receiver))
         if isinstance(found, FunctionType):
             return Value(Method(self.reach(cls, name, attrgetter(name)), receiver))
-        if found is _MISSING or (hasattr(found, "__get__") and not isinstance(found, staticmethod | classmethod)):
+        if found is _MISSING or (
+            hasattr(found, "__get__") and not isinstance(found, staticmethod | classmethod)
+        ):
             return None
         return self.reach(cls, name, attrgetter(name), constant=True)
 

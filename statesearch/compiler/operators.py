@@ -62,7 +62,9 @@ class Operators(Objects):
 
     def truth(self, value: Value) -> Value:
         if isinstance(value.shape, Maybe) or value.shape == NONE:
-            return self.choose(self.is_none(value), lambda: boolean(False), lambda: self.truth(self.present(value)))
+            return self.choose(
+                self.is_none(value), lambda: boolean(False), lambda: self.truth(self.present(value))
+            )
         shape = self.present(value).shape
         if isinstance(shape, Number):
             return arithmetic.is_nonzero(self, value)
@@ -133,7 +135,9 @@ class Operators(Objects):
                 self.is_none(left),
                 lambda: missing,
                 lambda: self.choose(
-                    missing, lambda: boolean(False), lambda: self.equal(self.present(left), self.present(right))
+                    missing,
+                    lambda: boolean(False),
+                    lambda: self.equal(self.present(left), self.present(right)),
                 ),
             )
         a, b = self.present(left).shape, self.present(right).shape
@@ -150,7 +154,11 @@ class Operators(Objects):
             case Symbol(), Symbol():
                 return arithmetic.compare(self, operator.eq, integer(left.word), integer(right.word))
             case Record(), Record() if a.cls is b.cls or (kind_of(a) and kind_of(b)):
-                return self._all_equal(left.items, right.items) if len(a.items) == len(b.items) else boolean(False)
+                return (
+                    self._all_equal(left.items, right.items)
+                    if len(a.items) == len(b.items)
+                    else boolean(False)
+                )
         if kind_of(a) and kind_of(a) is kind_of(b):
             return self.use(prelude.same_items, left, right)
         if any(isinstance(each, Number) and not each.types <= {int, float, bool} for each in (a, b)):
@@ -272,7 +280,9 @@ class Operators(Objects):
         elif method := self.special(value, "__iter__"):
             self.iterate(self.call(method), body, node)
         elif shape == TEXT or kind_of(shape) or isinstance(shape, Array):
-            self.iterate(self.use(prelude.items, self.characters(value) if shape == TEXT else value), body, node)
+            self.iterate(
+                self.use(prelude.items, self.characters(value) if shape == TEXT else value), body, node
+            )
         else:
             self.refuse(f"a loop over a {describe(shape)}; use a tuple, a list, a dict or a set")
 

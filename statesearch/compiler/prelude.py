@@ -297,7 +297,9 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
             return
         yield (item, second[i]) if third is None else (item, second[i], *third[i])
         i += 1
-    assert not strict or (i == len(second) and (third is None or i == len(third))), "zip() of different lengths"
+    assert not strict or (i == len(second) and (third is None or i == len(third))), (
+        "zip() of different lengths"
+    )
 
 
 def reversed_(source: Any) -> Any:
@@ -479,6 +481,12 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     sorted: sorted_,
     sum: sum_,
     zip: zip_,
-    **{getattr(math, each.__name__): each for each in (dist, gcd, isfinite, isinf, isnan, isqrt, lcm, prod, radians)},
-    **{getattr(itertools, each.__name__): each for each in (chain, combinations, pairwise, permutations, product)},
+    **{
+        getattr(math, each.__name__): each
+        for each in (dist, gcd, isfinite, isinf, isnan, isqrt, lcm, prod, radians)
+    },
+    **{
+        getattr(itertools, each.__name__): each
+        for each in (chain, combinations, pairwise, permutations, product)
+    },
 }

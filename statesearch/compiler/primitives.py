@@ -44,7 +44,9 @@ def number(t: Operators, value: Value) -> Value:
 
 def _int(t: Operators, value: Value) -> Value:
     value = t.present(value)
-    return t.symbol_function(value, int) if value.shape == TEXT else arithmetic.to_integer(t, number(t, value))
+    return (
+        t.symbol_function(value, int) if value.shape == TEXT else arithmetic.to_integer(t, number(t, value))
+    )
 
 
 def _float(t: Operators, value: Value) -> Value:
@@ -97,7 +99,9 @@ def _isinstance(t: Operators, value: Value, cls: Value) -> Value:
 def _replace(t: Operators, value: Value, /, **changes: Value) -> Value:
     value = t.present(value)
     shape = value.shape
-    if not (isinstance(shape, Record) and changes.keys() <= set(shape.names) and only_stores_fields(shape.cls)):
+    if not (
+        isinstance(shape, Record) and changes.keys() <= set(shape.names) and only_stores_fields(shape.cls)
+    ):
         t.refuse(f"replace() on this {describe(shape)}; use a class that only stores its fields")
     fields = dict(zip(shape.names, value.items, strict=True)) | changes
     return record(list(fields.values()), shape.cls, shape.names)

@@ -59,7 +59,9 @@ class Layout:
     @property
     def has_symbols(self) -> bool:
         def found(shape: Shape) -> bool:
-            parts = shape.items if isinstance(shape, Record) else [shape.item] if isinstance(shape, Seq) else []
+            parts = (
+                shape.items if isinstance(shape, Record) else [shape.item] if isinstance(shape, Seq) else []
+            )
             return isinstance(shape, Symbol) or any(map(found, parts))
 
         return found(self.shape)
@@ -94,7 +96,9 @@ class Layout:
                 first, length = 8 * at, next(lengths)
                 at += -(-length // 8)
                 view = table.cast("?" if shape.item == BOOL else "b")
-                return list(zip(*(view[first + k :: 8 * stride].tolist() for k in range(length)), strict=True))
+                return list(
+                    zip(*(view[first + k :: 8 * stride].tolist() for k in range(length)), strict=True)
+                )
             if isinstance(shape, Seq):
                 return column(Record((shape.item,) * next(lengths)))
             if shape == NONE:
@@ -116,7 +120,11 @@ def can_decode(shape: Shape) -> bool:
 
 
 def _parts(value: Any) -> Any:
-    return value if isinstance(value, tuple) else [getattr(value, name) for name in field_names(type(value)) or ()]
+    return (
+        value
+        if isinstance(value, tuple)
+        else [getattr(value, name) for name in field_names(type(value)) or ()]
+    )
 
 
 def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
@@ -124,13 +132,17 @@ def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
     if kind is int and -(2**63) <= value < 2**63:
         return INT
     if kind is tuple and lengths is not None and len(value) not in (0, 2):
-        item = INT if set(map(type, value)) == {int} else join_all(_shape(each, None, False) for each in value)
+        item = (
+            INT if set(map(type, value)) == {int} else join_all(_shape(each, None, False) for each in value)
+        )
         small = isinstance(item, Number) and max(map(abs, value)) < 100
         if is_flat(item) and (item is not INT or max(map(abs, value)) < 2**63):
             lengths.append(len(value))
             return Seq(item, narrow=narrow and small and len(value) > 4)
     if kind is tuple and not value:
-        raise NotFixed("a tuple that grows and shrinks; give it a fixed length, such as a place for each item")
+        raise NotFixed(
+            "a tuple that grows and shrinks; give it a fixed length, such as a place for each item"
+        )
     if kind is tuple or field_names(kind) is not None:
         if kind is not tuple and not (compares_by_fields(kind) and only_stores_fields(kind)):
             raise NotFixed(f"a {kind.__name__}; let it only store its fields, and compare by all of them")
@@ -138,7 +150,9 @@ def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
         return Record(items, kind, field_names(kind) or ())
     shape = common_shape([value]) if not isinstance(value, frozenset | bytes) else NONE
     if not is_flat(shape):
-        remedy = "hold it as the bits of an integer" if kind is frozenset else "use 64-bit integers, in tuples"
+        remedy = (
+            "hold it as the bits of an integer" if kind is frozenset else "use 64-bit integers, in tuples"
+        )
         raise NotFixed(f"{'None' if value is None else f'a {kind.__name__}'}; {remedy}")
     return shape
 
@@ -185,7 +199,11 @@ class Rows:
     def _write(self, at: str, value: Value, shape: Shape, key: Hashable, lengths: Iterator[str]) -> str:
         t = self._t
         value = t.present(value)
-        if isinstance(shape, Seq) and kind_of(value.shape) is tuple and getattr(value.shape, "cls", tuple) is tuple:
+        if (
+            isinstance(shape, Seq)
+            and kind_of(value.shape) is tuple
+            and getattr(value.shape, "cls", tuple) is tuple
+        ):
             return self._write_items(at, value, shape, key, next(lengths))
         if isinstance(shape, Record) and shape.cls is getattr(value.shape, "cls", kind_of(value.shape)):
             items = t.unpack(value, len(shape.items)) if shape.cls is tuple else value.items

@@ -206,7 +206,9 @@ def bounds(b: Builder, size: str, start: str | None, stop: str | None, step: int
         if index is None:
             return default
         index = b.select(b.compare("slt", index, 0), b.raw("add", index, size), index)
-        return b.select(b.compare("slt", index, low), low, b.select(b.compare("sgt", index, high), high, index))
+        return b.select(
+            b.compare("slt", index, low), low, b.select(b.compare("sgt", index, high), high, index)
+        )
 
     first = clamp(start, low if step > 0 else high)
     last = clamp(stop, high if step > 0 else low)

@@ -106,7 +106,9 @@ class Translator(Expressions):
                 self.call(self.attribute(old, "extend"), operand)
                 return old
             in_place = f"__i{op.__name__.strip('_')}__"
-            if kind_of(old.shape) is list or (isinstance(old.shape, Record) and hasattr(old.shape.cls, in_place)):
+            if kind_of(old.shape) is list or (
+                isinstance(old.shape, Record) and hasattr(old.shape.cls, in_place)
+            ):
                 self.refuse("this change in place; assign a new value")
             return self.binary(op, old, operand)
 
@@ -143,7 +145,9 @@ class Translator(Expressions):
             def one_round(again: Label) -> None:
                 if frame.function.owner.step >= 0:
                     self.set(rounds, self.raw("add", self.get(rounds), 1))
-                    self.check(self.compare("ult", self.get(rounds), _MOST_ROUNDS), "a loop that may never end")
+                    self.check(
+                        self.compare("ult", self.get(rounds), _MOST_ROUNDS), "a loop that may never end"
+                    )
                 self.choose(self.test(loop.test), lambda: None, lambda: self.leave(ended))
                 body(again)
                 raise PathEnds

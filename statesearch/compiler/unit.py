@@ -48,4 +48,6 @@ def translate(bindings: Bindings, guesses: Guesses, entries: Sequence[Entry]) ->
             if refusals:
                 raise CannotCompile(refusals[0])
             return Unit("".join(texts) + "declare double @hypot(double, double)\n", faults)
-    raise CannotCompile(refusals[0] if refusals else "cannot compile a value that nests deeper in every round")
+    raise CannotCompile(
+        refusals[0] if refusals else "cannot compile a value that nests deeper in every round"
+    )

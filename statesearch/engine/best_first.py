@@ -117,7 +117,11 @@ class PythonBestFirst:
                         links[number] = (links[number][0], node, action, cost)
 
                     if heuristic is not None:
-                        h = after(parent_h, state, action, child) if after and parent_h > 0 else heuristic(child)
+                        h = (
+                            after(parent_h, state, action, child)
+                            if after and parent_h > 0
+                            else heuristic(child)
+                        )
                         if type(h) not in PLAIN or not h >= 0:
                             h = checked_estimate(h, child, floor)
                         if h < least_h:
@@ -261,7 +265,9 @@ class PythonBestFirst:
     def spread(self) -> tuple[Any, Any]:
         assert self.space.state_index
         closed = [node for node, status in enumerate(self.status) if status == CLOSED]
-        return [self.space.state_index(self.links[node][0]) for node in closed], [self.g[node] for node in closed]
+        return [self.space.state_index(self.links[node][0]) for node in closed], [
+            self.g[node] for node in closed
+        ]
 
     def close(self) -> None:
         self.numbers, self.g, self.status, self.links, self.keys, self.buckets = {}, [], [], [], [], {}

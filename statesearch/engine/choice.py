@@ -134,7 +134,9 @@ class Engines:
                 if estimate(space, state) != math.inf and not (space.is_goal and space.is_goal(state)):
                     for _, child, _ in checked_moves(space, state):
                         estimate(space, child)
-            raise CannotCompile(f'{fault}: compiled code cannot match Python here; use engine="auto"') from None
+            raise CannotCompile(
+                f'{fault}: compiled code cannot match Python here; use engine="auto"'
+            ) from None
         self.why_python, self._may_compile = f"{fault}, which only Python handles", False
 
     def _choose(self, wanted: list[tuple[Space, str]]) -> "list[Bound] | None":
@@ -172,7 +174,9 @@ class Engines:
 
             bounds = [family_of(space, kernel).make(space) for space, kernel in self._wanted]
             if not _comparable(bounds):
-                raise CannotCompile("cannot compile a search from both ends over states with strings; use numbers")
+                raise CannotCompile(
+                    "cannot compile a search from both ends over states with strings; use numbers"
+                )
             needed = max(bound.program.seconds_to_load() for bound in bounds)
             if not self._forced and needed and (needed > budget or began + 2 * needed > self._meter.deadline):
                 history.patience = needed

@@ -67,7 +67,9 @@ def explain(space: Space, state: object, error: Exception) -> None:
     except ProblemError as better:
         raise better from None
     if "Decimal" in str(error):
-        raise ProblemError(f"at {state!r}, Decimal meets another kind of number; use one for costs and estimates")
+        raise ProblemError(
+            f"at {state!r}, Decimal meets another kind of number; use one for costs and estimates"
+        )
 
 
 def is_noise(new: Cost, old: Cost) -> bool:

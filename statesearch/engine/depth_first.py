@@ -41,8 +41,19 @@ class PythonDepthFirst:
             self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True))
 
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        space, observer, waiting, trail, bound = self.space, self.observer, self.waiting, self.trail, self.bound
-        successors, is_goal, heuristic, after = space.successors, space.is_goal, space.heuristic, space.heuristic_after
+        space, observer, waiting, trail, bound = (
+            self.space,
+            self.observer,
+            self.waiting,
+            self.trail,
+            self.bound,
+        )
+        successors, is_goal, heuristic, after = (
+            space.successors,
+            space.is_goal,
+            space.heuristic,
+            space.heuristic_after,
+        )
         deadline, inf = perf_counter() + seconds, math.inf
         state: Any = None
         child_h = 0

@@ -97,4 +97,6 @@ class Meter:
 # The meter of the search under way, so that a table built for it keeps to its limits.
 current_meter: ContextVar[Meter | None] = ContextVar("current_meter", default=None)
 # Told `(what, done, total)` as a table is built. The command line draws a bar from it.
-table_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("table_progress", default=None)
+table_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar(
+    "table_progress", default=None
+)

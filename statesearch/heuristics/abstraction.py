@@ -64,7 +64,9 @@ class Abstraction(Recipe):
     def _from_start(self, start: object) -> Heuristic:
         graph = explore(evolve(forward(self.smaller), starts=[start]), meter())
         costs = graph.distances_to(k for k, state in enumerate(graph.states) if self.smaller.is_goal(state))
-        return _ByState(self.project, {state: costs.get(k, math.inf) for k, state in enumerate(graph.states)}, 0)
+        return _ByState(
+            self.project, {state: costs.get(k, math.inf) for k, state in enumerate(graph.states)}, 0
+        )
 
     def _from_goals(self) -> Heuristic:
         space = backward(self.smaller, "an abstraction")
@@ -90,4 +92,6 @@ class Abstraction(Recipe):
 
         goals = sorted(map(space.state_index, space.starts))
         depends_on = "abstraction", _FORMAT, type(self.smaller).__qualname__, space_key(), count, goals
-        return _ByIndex(self.project, space.state_index, cached_table(str(self), fill, 16 * count, *depends_on).cast("d"))
+        return _ByIndex(
+            self.project, space.state_index, cached_table(str(self), fill, 16 * count, *depends_on).cast("d")
+        )

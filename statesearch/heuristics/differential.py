@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.errors import InputError
-from statesearch.heuristics.recipes import Recipe
+from statesearch.heuristics.recipes import Recipe, may_be_admissible, zero
 from statesearch.heuristics.tables import Report, cached_table, reporter, require_room, table_driver
 from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook
 
@@ -69,7 +69,12 @@ class Differential(Recipe):
         table, width = builder.table(), builder.width
         rows = [table[width * at : width * (at + 1)] for at in builder.goal_indices()]
         at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else (builder.endless * -1,) * width
-        return Landmarks(builder.index, table, at_goals, problem.heuristic)
+        return Landmarks(
+            builder.index,
+            table,
+            at_goals,
+            problem.heuristic if may_be_admissible(problem.heuristic) else zero,
+        )
 
 
 class _Builder:
@@ -119,7 +124,9 @@ class _Builder:
             columns = self._fill(anchor, count, reporter(self.name)).ravel()
             return tuple(columns) if self._exact else columns.data  # type: ignore[no-any-return]
         depends_on = "differential", _FORMAT, shared, self.index(anchor)
-        table = cached_table(self.name, lambda report: self._fill(anchor, count, report), size, *depends_on).cast("d")
+        table = cached_table(
+            self.name, lambda report: self._fill(anchor, count, report), size, *depends_on
+        ).cast("d")
         _recent.appendleft((shared, table))
         return table
 

@@ -48,6 +48,10 @@ class Larger:
 
 
 def may_be_admissible(heuristic: Heuristic | None) -> bool:
+    """False if it is marked, or is the hook of a problem whose `heuristic_overestimates` is true."""
+    owner = getattr(heuristic, "__self__", None)
+    if getattr(owner, "heuristic_overestimates", False) and heuristic == getattr(owner, "heuristic", None):
+        return False
     return getattr(heuristic, "admissible", True) is not False
 
 

@@ -54,7 +54,9 @@ def has_table(*depends_on: object) -> bool:
     return key in _mapped or cache.has("tables", key)
 
 
-def cached_table(name: str, build: Callable[[Report], Any], peak_bytes: int, *depends_on: object) -> memoryview:
+def cached_table(
+    name: str, build: Callable[[Report], Any], peak_bytes: int, *depends_on: object
+) -> memoryview:
     """The bytes of the array that `build` returns. `depends_on` is all that they depend on.
 
     A table that is missing or damaged is built, by one process at a time. One that would need

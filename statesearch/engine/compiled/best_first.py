@@ -93,7 +93,12 @@ class CompiledBestFirst(Runner):
 
     def face(self, other: "CompiledBestFirst", to_beat: Cost) -> None:
         s = self.s
-        s.other, s.other_lowest, s.best_meeting, s.met = ctypes.addressof(other.s), other.lowest(), to_beat, -1
+        s.other, s.other_lowest, s.best_meeting, s.met = (
+            ctypes.addressof(other.s),
+            other.lowest(),
+            to_beat,
+            -1,
+        )
 
     def meeting(self) -> tuple[Cost, int, int] | None:
         s = self.s

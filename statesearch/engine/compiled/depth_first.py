@@ -46,7 +46,11 @@ class CompiledDepthFirst(Runner):
             at = s.frame + FRAME
             stack[s.frame // 8 + 2 : s.frame // 8 + 4] = at, at + 8 * size
             cost, h = (g, estimate(self.bound.space, state)) if last else (0, 0)
-            stack[at // 8 : at // 8 + ROW + self.bound.width] = [float_word(cost), float_word(h), *self.bound.encode(state)]
+            stack[at // 8 : at // 8 + ROW + self.bound.width] = [
+                float_word(cost),
+                float_word(h),
+                *self.bound.encode(state),
+            ]
             if not last:
                 self.run(blocks.START)
 

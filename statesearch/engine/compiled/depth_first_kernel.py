@@ -20,7 +20,9 @@ BLOCK = blocks.DepthFirstBlock
 PAUSED, GOAL, EMPTY, _, LIMIT = map(int, Stop)
 
 # `entry` is the frame's own state; the successors from `next` to `end` are still to be tried.
-_frame = view([(name, np.int64) for name in ("below", "entry", "next", "end", "slot", "chain")] + [("g", np.float64)])
+_frame = view(
+    [(name, np.int64) for name in ("below", "entry", "next", "end", "slot", "chain")] + [("g", np.float64)]
+)
 
 
 @inlined

@@ -18,7 +18,9 @@ IN_HEAP = -1
 
 @inlined
 def _before(key: float, tie: float, rank: int, other: Any) -> Any:
-    return (key < other.key) | ((key == other.key) & ((tie < other.tie) | ((tie == other.tie) & (rank < other.rank))))
+    return (key < other.key) | (
+        (key == other.key) & ((tie < other.tie) | ((tie == other.tie) & (rank < other.rank)))
+    )
 
 
 @inlined
@@ -39,7 +41,13 @@ def _rise(heap: int, at: int, key: float, tie: float, rank: int) -> None:
 
 @inlined
 def push(s: Any, key: float, tie: float, node: int) -> None:
-    if s.bucketed and 0 <= key < BUCKET_KEYS and 0 <= tie < BUCKET_TIES and int(key) == key and int(tie) == tie:
+    if (
+        s.bucketed
+        and 0 <= key < BUCKET_KEYS
+        and 0 <= tie < BUCKET_TIES
+        and int(key) == key
+        and int(tie) == tie
+    ):
         # A bucket is a ring of (node, next) links. It points at the last one, whose next is the first.
         bucket, links, link = int(key) * BUCKET_TIES + int(tie), halves(s.links), s.free_link
         if link >= 0:

@@ -49,7 +49,11 @@ def translate_hooks(space: Space, layout: Layout, fixed: bool) -> Hooks:
     bindings, guesses = Bindings(space, 1 + len(layout.lengths), Problem), Guesses()
     writer = _Writer(space, layout, fixed, guesses)
     entries = [
-        Entry(_signature(name), f"double {_NAN}" if "estimate" in name else f"i64 {FAULTED}", partial(writer.write, name))
+        Entry(
+            _signature(name),
+            f"double {_NAN}" if "estimate" in name else f"i64 {FAULTED}",
+            partial(writer.write, name),
+        )
         for name in ("expand", "is_goal", "estimate", "estimate_after", "state_index")
     ]
     unit = translate(bindings, guesses, entries)
@@ -156,7 +160,9 @@ class _Writer:
                 before = integer(t.op("fptosi double %h to i64"))
             extras = t.raw("add", child, t.raw("mul", self._width, 8))
             action = Value(self.action(), tuple(t.load(extras, k) for k in range(self.action().words)))
-            return self._as_estimate(t, t.call(hook, before, self._rows.read("%row"), action, self._rows.read(child)))
+            return self._as_estimate(
+                t, t.call(hook, before, self._rows.read("%row"), action, self._rows.read(child))
+            )
 
         def plain() -> Value:
             double = t.op(f"call double @hook_estimate(i64 %data, i64 %scratch, i64 {child}) noinline")

@@ -25,7 +25,9 @@ def view(kind: Any) -> Any:
     result = numba.from_dtype(dtype) if dtype.names else types.CPointer(numba.from_dtype(dtype))
 
     def typer(_: Any, address: Any) -> Any:
-        return result(types.int64), lambda context, builder, _, a: builder.inttoptr(a[0], context.get_value_type(result))
+        return result(types.int64), lambda context, builder, _, a: builder.inttoptr(
+            a[0], context.get_value_type(result)
+        )
 
     return intrinsic(typer)
 
@@ -62,7 +64,16 @@ def _hook(name: str) -> Any:
 
 row_words, entry_words, expand, expand_aside, is_goal, estimate, estimate_after, state_index = map(
     _hook,
-    ["row_words", "entry_words", "expand", "expand_aside", "is_goal", "estimate", "estimate_after", "state_index"],
+    [
+        "row_words",
+        "entry_words",
+        "expand",
+        "expand_aside",
+        "is_goal",
+        "estimate",
+        "estimate_after",
+        "state_index",
+    ],
 )
 
 
@@ -92,7 +103,9 @@ def hash_row(row: int, count: int) -> int:
 
 def as_llvm(kernel: Any, block: Any) -> str:
     """Compile a function of one block. The IR exports it as `kernel`."""
-    compiled = numba.cfunc(types.int64(numba.from_dtype(np.dtype(block))), forceinline=True, **OPTIONS)(kernel)
+    compiled = numba.cfunc(types.int64(numba.from_dtype(np.dtype(block))), forceinline=True, **OPTIONS)(
+        kernel
+    )
     # Only the kernel touches its block, so LLVM may keep the fields in registers.
     return f"""{compiled.inspect_llvm()}
 define i64 @kernel(ptr noalias align 8 dereferenceable({np.dtype(block).itemsize}) %block) {{

@@ -24,7 +24,7 @@ from statesearch.errors import CannotCompile
 from statesearch.problem import Cost
 
 # About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
-LINK_SECONDS, KERNEL_SECONDS = 0.6, 4.0
+LINK_SECONDS, KERNEL_SECONDS = 0.4, 3.0
 _MOST_FAMILIES, _MOST_PROGRAMS = 32, 24
 _EXPORTS = ("expand_aside", "is_goal", "estimate")
 
@@ -52,7 +52,9 @@ class Program:
         if self.functions:
             return
         exports = {"kernel": ("i64", ["ptr"])} | {f"hook_{name}": SIGNATURES[name] for name in _EXPORTS}
-        self._library = native.Library(self.key, lambda: [_kernel_text(self.kernel_name), self.hooks.unit.text], exports)
+        self._library = native.Library(
+            self.key, lambda: [_kernel_text(self.kernel_name), self.hooks.unit.text], exports
+        )
         kinds = {"i64": ctypes.c_int64, "double": ctypes.c_double, "ptr": ctypes.c_void_p}
         self.functions = {
             name: ctypes.CFUNCTYPE(*(kinds[each.split()[0]] for each in [result, *parameters]))(
@@ -93,7 +95,9 @@ class Bound:
         hooks = self.program.hooks
         if hooks.action is None:
             return None
-        return Layout(hooks.action, ()).decode(entries, ROW + self.width, self.entry_words, hooks.bindings.symbols)
+        return Layout(hooks.action, ()).decode(
+            entries, ROW + self.width, self.entry_words, hooks.bindings.symbols
+        )
 
     def number(self, value: float) -> Cost:
         """A sum of costs and estimates, in the type that Python would have."""
@@ -110,7 +114,9 @@ class Bound:
         for k, place in enumerate(steps.cast("q")[SPARE :: self.entry_words].tolist()):
             moves = checked_moves(self.space, states[k])
             if place >= len(moves) or moves[place][1] != states[k + 1]:
-                raise Fault(f"{where_is(self.space.successors)}: successors that change between calls", self.space)
+                raise Fault(
+                    f"{where_is(self.space.successors)}: successors that change between calls", self.space
+                )
             action, states[k + 1], step = moves[place]
             actions.append(action)
             total += step
@@ -139,7 +145,9 @@ class Family:
             bound = program.bind(space, layout)
             if bound is None:
                 where = where_is(space.successors)
-                raise CannotCompile(f"{where}: cannot compile data that changes as it is read, or huge integers")
+                raise CannotCompile(
+                    f"{where}: cannot compile data that changes as it is read, or huge integers"
+                )
             self.programs = [program, *self.programs[: _MOST_PROGRAMS - 1]]
         return bound
 
@@ -156,7 +164,9 @@ class Family:
                 if any(Layout.of(state, self.narrow) != layout for state in space.starts):
                     raise NotFixed("another shape than the initial state's; keep to one shape")
         except NotFixed as error:
-            raise CannotCompile(f"{where_is(space.successors)}: cannot compile a state with {error}") from None
+            raise CannotCompile(
+                f"{where_is(space.successors)}: cannot compile a state with {error}"
+            ) from None
         return layout
 
 
@@ -178,7 +188,10 @@ def family_of(space: Space, kernel: str) -> Family:
 @remembered
 def _kernel_key(kernel: str) -> str:
     package = resources.files("statesearch.engine")
-    files = ["loops", *(f"compiled/{name}" for name in ("blocks", "hooks", "machine", "frontier_kernel", kernel))]
+    files = [
+        "loops",
+        *(f"compiled/{name}" for name in ("blocks", "hooks", "machine", "frontier_kernel", kernel)),
+    ]
     return cache.digest(native.machine_key(), *((package / f"{name}.py").read_bytes() for name in files))
 
 

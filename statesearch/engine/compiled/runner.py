@@ -118,6 +118,8 @@ class Runner:
     def hand_on(self) -> None:
         buffers, self.buffers = self.buffers, {}
         spares = vars(self._spares).setdefault(type(self).__name__, [])
-        grown = sum(buffer.array.nbytes for name, buffer in buffers.items() if name not in ("scratch", "table"))
+        grown = sum(
+            buffer.array.nbytes for name, buffer in buffers.items() if name not in ("scratch", "table")
+        )
         if grown < _KEPT_BYTES and len(spares) < 2:
             spares.append(buffers)

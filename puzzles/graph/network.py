@@ -1,0 +1,211 @@
+"""A weighted graph, held in flat arrays."""
+
+import array
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from puzzles.graph.places import Places, place
+from statesearch import InputError
+from statesearch.cache import digest
+from statesearch.errors import unknown
+
+MOST_NODES, MOST_EDGES = 30_000_000, 100_000_000
+
+
+class Adjacency(NamedTuple):
+    """The edges at node `n` are those from `first[n]` up to `first[n + 1]` of the other three."""
+
+    first: "array.array[int]"
+    edges: "array.array[int]"
+    ends: "array.array[int]"
+    weights: Any
+
+
+class Graph:
+    """Nodes are numbered from 0 in the order of `names`, and edges in the order given.
+
+    An undirected graph holds each edge a second time, reversed, after all the others.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[Hashable],
+        sources: Sequence[int],
+        targets: Sequence[int],
+        weights: Sequence[Any],
+        undirected: bool = False,
+    ) -> None:
+        import numpy as np
+
+        check_size(len(names), len(sources))
+        self.names, self.undirected = names, undirected
+        tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
+        costs = _as_array(weights)
+        for edge in np.flatnonzero(costs != costs)[:1].tolist() or np.flatnonzero(costs < 0)[:1].tolist():
+            ends = f"{names[tails[edge]]} -> {names[heads[edge]]}"
+            raise InputError(f"the edge {ends} has weight {costs[edge]}; weights must be zero or more")
+        if undirected:
+            tails, heads, costs = np.r_[tails, heads], np.r_[heads, tails], np.r_[costs, costs]
+        self.sources, self.targets, self.weights = tails, heads, costs
+        self.aliases: dict[str, int] = {}  # other names for nodes, shown in their place
+        self.places: Places | None = None
+
+    @classmethod
+    def from_edges(
+        cls, edges: Iterable[Sequence[Any]], undirected: bool = False, nodes: Iterable[Hashable] = ()
+    ) -> "Graph":
+        """Each edge is `(source, target, weight)`, or a pair for weight 1."""
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(nodes))}
+        sources, targets, weights = [], [], []
+        for edge in edges:
+            if len(edge) not in (2, 3):
+                raise InputError(f"an edge is (source, target, weight), not {edge!r}")
+            sources.append(numbers.setdefault(edge[0], len(numbers)))
+            targets.append(numbers.setdefault(edge[1], len(numbers)))
+            weights.append(edge[2] if len(edge) == 3 else 1)
+        return cls(list(numbers), sources, targets, weights, undirected)
+
+    @classmethod
+    def from_adjacency(cls, neighbours: Mapping[Any, Any], undirected: bool = False) -> "Graph":
+        """Each node has `{neighbour: weight}`, a list of `(neighbour, weight)`, or a list of neighbours."""
+
+        def edge(node: Hashable, item: Any) -> tuple[Any, ...]:
+            pair = isinstance(item, list) or (
+                isinstance(item, tuple) and len(item) == 2 and item not in neighbours
+            )
+            return (node, *item) if pair else (node, item)
+
+        edges = []
+        for node, items in neighbours.items():
+            edges += (
+                [(node, *pair) for pair in items.items()]
+                if isinstance(items, Mapping)
+                else [edge(node, item) for item in items]
+            )
+        return cls.from_edges(edges, undirected, neighbours)
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, names: Sequence[Hashable] | None = None, undirected: bool = False
+    ) -> "Graph":
+        """`matrix[source][target]` is a weight. None, NaN and infinity mean no edge.
+
+        Zero means no edge too, unless one of those stands off the diagonal: then it is a free edge.
+        """
+        rows = [list(row) for row in matrix]
+        if any(len(row) != len(rows) for row in rows) or (names is not None and len(names) != len(rows)):
+            raise InputError("a weight matrix is square, with a name for each row")
+        cells = [(i, j, weight) for i, row in enumerate(rows) for j, weight in enumerate(row) if i != j]
+        edges = [cell for cell in cells if cell[2] is not None and cell[2] == cell[2] and cell[2] != math.inf]
+        if len(edges) == len(cells):
+            edges = [edge for edge in edges if edge[2] != 0]
+        columns: Any = list(zip(*edges, strict=True)) or [(), (), ()]
+        return cls(
+            range(len(rows)) if names is None else list(names), columns[0], columns[1], columns[2], undirected
+        )
+
+    @classmethod
+    def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":
+        """If no edge has the weight, each costs 1; if only some have it, that is an error."""
+        edges = list(graph.edges(data=weight))
+        lacking = [edge[:2] for edge in edges if edge[2] is None]
+        if lacking and (len(lacking) < len(edges) or weight != "weight"):
+            raise InputError(f"the edge {lacking[0][0]} -> {lacking[0][1]} has no {weight!r}")
+        return cls.from_edges(lacking or edges, not graph.is_directed(), graph.nodes)
+
+    def locate(self, coordinates: Mapping[Any, Sequence[float]] | Any, geographic: bool = False) -> "Graph":
+        """Give each node its (x, y), or its (latitude, longitude), for routes to take their heuristic from."""
+        self.places = place(self, coordinates, geographic)
+        return self
+
+    @cached_property
+    def outgoing(self) -> Adjacency:
+        return self._adjacency(self.sources, self.targets)
+
+    @cached_property
+    def incoming(self) -> Adjacency:
+        return self._adjacency(self.targets, self.sources)
+
+    @cached_property
+    def key(self) -> str:
+        weights = self.weights.tolist() if self.weights.dtype == object else self.weights.tobytes()
+        return digest(
+            len(self.names), self.sources.tobytes(), self.targets.tobytes(), self.weights.dtype, weights
+        )
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def _shown(self) -> dict[int, str]:
+        return {number: alias for alias, number in self.aliases.items()}
+
+    def find(self, name: Any) -> int | None:
+        if not isinstance(self.names, range):
+            return self._numbers.get(name, self.aliases.get(name))
+        if isinstance(name, Integral) or (isinstance(name, str) and name.isdecimal() and len(name) < 12):
+            return self.names.index(int(name)) if int(name) in self.names else None
+        return self.aliases.get(name)
+
+    def number(self, name: Any) -> int:
+        """The state that stands for a node."""
+        found = self.find(name)
+        if found is None and isinstance(self.names, range) and not self.aliases:
+            raise InputError(
+                f"unknown node {name!r}; the nodes run from {self.names.start} to {self.names.stop - 1}"
+            )
+        if found is None:
+            raise unknown("node", name, [*self.aliases, *self.names[:100_000]])
+        return found
+
+    def label(self, number: int) -> str:
+        return self._shown.get(number) or str(self.names[number])
+
+    def edge(self, number: int) -> tuple[Hashable, Hashable, Any]:
+        """The source, target and weight of the edge that an action stands for."""
+        return self.names[self.sources[number]], self.names[self.targets[number]], self.weights.item(number)
+
+    def _adjacency(self, near: Any, far: Any) -> Adjacency:
+        import numpy as np
+
+        def packed(values: Any) -> Any:
+            return (
+                tuple(values) if values.dtype == object else array.array(values.dtype.char, values.tobytes())
+            )
+
+        order = near.argsort(kind="stable")
+        first = np.r_[0, np.bincount(near, minlength=len(self.names)).cumsum()]
+        return Adjacency(
+            *(packed(each.astype(np.int32)) for each in (first, order, far[order])),
+            packed(self.weights[order]),
+        )
+
+
+def check_size(nodes: int, edges: int) -> None:
+    if not (0 <= nodes <= MOST_NODES and 0 <= edges <= MOST_EDGES):
+        raise InputError(
+            f"{nodes:,} nodes and {edges:,} edges; the limits are {MOST_NODES:,} and {MOST_EDGES:,}"
+        )
+
+
+def _as_array(weights: Any) -> Any:
+    """Machine numbers where those are exact, and Python's own where they are not."""
+    import numpy as np
+
+    if isinstance(weights, np.ndarray) and weights.dtype in (np.int64, np.float64):
+        return weights
+    values = [each.item() if isinstance(each, np.generic) else each for each in weights]
+    kinds = set(map(type, values))
+    for kind in kinds:
+        if not issubclass(kind, Real | Decimal):
+            raise InputError(
+                f"the weight {next(each for each in values if type(each) is kind)!r} is not a number"
+            )
+    if kinds <= {int, bool, float} and not any(2**53 < abs(each) < math.inf for each in values):
+        return np.array(values, np.float64 if float in kinds else np.int64)
+    return np.array(values, object)

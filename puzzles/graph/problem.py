@@ -1,0 +1,129 @@
+"""A query on a graph."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any
+
+from puzzles.graph import drawing
+from puzzles.graph.heuristics import RoundedDown, StraightLine, estimate_table
+from puzzles.graph.network import Graph
+from statesearch import Inadmissible, InputError, Problem, distances
+from statesearch.drawing import Network
+
+_NO_GOAL: Any = object()
+
+
+class Route(Problem[int, int]):
+    """States and actions are the numbers of nodes and edges; `result.path` has the nodes' names.
+
+    >>> from statesearch import solve
+    >>> roads = {"A": {"B": 1, "C": 5}, "B": {"D": 7}, "C": {"D": 10}}
+    >>> solve(Route(roads, "A", "D", estimates={"A": 6, "B": 4, "C": 2})).path
+    ['A', 'B', 'D']
+    """
+
+    def __init__(
+        self,
+        graph: Graph | Any,
+        start: Hashable,
+        goal: Hashable = _NO_GOAL,
+        *,
+        goals: Iterable[Hashable] = (),
+        estimates: Mapping[Any, Any] | None = None,
+    ) -> None:
+        """`graph` may also be a dict of adjacency lists, a networkx graph or a weight matrix."""
+        self.graph = graph = _as_graph(graph)
+        self.initial, self.state_count = graph.number(start), len(graph.names)
+        self.targets = tuple(map(graph.number, goals if goal is _NO_GOAL else [goal, *goals]))
+        self.first, self.edges, self.ends, self.weights = graph.outgoing
+        self.line: Any = graph.places and StraightLine(graph.places, self.targets)
+        if self.line and graph.weights.dtype != float:
+            self.line = RoundedDown(self.line)
+        self.table = None if estimates is None else estimate_table(graph, estimates)
+        self.heuristic_overestimates = self.table is not None and self._overestimates(self.table)
+
+    def is_goal(self, node: int) -> bool:
+        return node in self.targets
+
+    def successors(self, node: int) -> Iterator[tuple[int, int, Any]]:
+        for k in range(self.first[node], self.first[node + 1]):
+            yield self.edges[k], self.ends[k], self.weights[k]
+
+    def heuristic(self, node: int) -> Any:
+        if self.table is not None:
+            return self.table[node]
+        return 0 if self.line is None else self.line(node)
+
+    def reconstruct_path(self, states: list[int], actions: list[int]) -> list[Hashable]:
+        return list(map(self.graph.names.__getitem__, states))
+
+    def predecessors(self, node: int) -> Iterator[tuple[int, int, Any]]:
+        first, edges, ends, weights = self.graph.incoming
+        for k in range(first[node], first[node + 1]):
+            yield edges[k], ends[k], weights[k]
+
+    def goals(self) -> tuple[int, ...]:
+        return self.targets
+
+    def state_index(self, node: int) -> int:
+        return node
+
+    def space_key(self) -> str:
+        return self.graph.key
+
+    def named_heuristics(self) -> dict[str, Any]:
+        offered = {"euclidean": self.line} if self.line else {}
+        if self.table is not None:
+            offered["estimates"] = (
+                Inadmissible(self.heuristic) if self.heuristic_overestimates else self.heuristic
+            )
+        return offered
+
+    def render(self, node: int) -> str:
+        return self.graph.label(node)
+
+    def render_actions(self, states: list[int], actions: list[int]) -> list[str]:
+        weights = self.graph.weights[actions].tolist()
+        return [
+            f"{self.render(a)} -> {self.render(b)} ({weight})"
+            for a, b, weight in zip(states, states[1:], weights, strict=False)
+        ]
+
+    def render_solution(self, states: list[int], actions: list[int]) -> str:
+        return " -> ".join(map(self.render, states))
+
+    def draw(self) -> Network | None:
+        return drawing.as_network(self.graph, self.targets)
+
+    def _overestimates(self, table: tuple[Any, ...]) -> bool:
+        """A table is someone's guess, so it is held against the true costs before it is trusted."""
+        true_costs = distances(_ToGoals(self.graph, self.targets)).items()
+        return any(float(table[node]) > float(cost) * (1 + 1e-12) for node, cost in true_costs if node >= 0)
+
+
+class _ToGoals(Problem[int, int]):
+    """The graph reversed, from a node -1 that leads to every goal."""
+
+    initial = -1
+
+    def __init__(self, graph: Graph, goals: tuple[int, ...]) -> None:
+        self.incoming, self.targets = graph.incoming, goals
+
+    def successors(self, node: int) -> list[tuple[int, int, Any]]:
+        first, _, ends, weights = self.incoming
+        if node < 0:
+            return [(0, goal, 0) for goal in self.targets]
+        return [(0, ends[k], weights[k]) for k in range(first[node], first[node + 1])]
+
+
+def _as_graph(graph: Any) -> Graph:
+    if isinstance(graph, Graph):
+        return graph
+    if hasattr(graph, "is_directed"):
+        return Graph.from_networkx(graph)
+    if isinstance(graph, Mapping):
+        return Graph.from_adjacency(graph)
+    if not hasattr(graph, "shape"):
+        raise InputError(
+            "a list may hold edges or a matrix; say which with Graph.from_edges or Graph.from_matrix"
+        )
+    return Graph.from_matrix(graph)

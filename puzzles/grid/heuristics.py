@@ -1,0 +1,42 @@
+"""Distances on open ground to the nearest goal, times the least cost of a cell."""
+
+import math
+from collections.abc import Callable
+
+from attrs import frozen
+
+from puzzles.grid.terrain import Cell
+
+_DIAGONAL_EXTRA = math.sqrt(2) - 1
+
+
+def manhattan(across: int, down: int) -> float:
+    return across + down
+
+
+def octile(across: int, down: int) -> float:
+    return max(across, down) + _DIAGONAL_EXTRA * min(across, down)
+
+
+def euclidean(across: int, down: int) -> float:
+    return math.sqrt(across * across + down * down)
+
+
+def chebyshev(across: int, down: int) -> float:
+    return max(across, down)
+
+
+@frozen(eq=False)
+class Nearest:
+    distance: Callable[[int, int], float]
+    goals: tuple[Cell, ...]
+    least: float
+    admissible: bool = True
+
+    def __call__(self, cell: Cell) -> float:
+        x, y = cell
+        if len(self.goals) == 1:
+            goal_x, goal_y = self.goals[0]
+            return self.least * self.distance(abs(x - goal_x), abs(y - goal_y))
+        distances = (self.distance(abs(x - goal_x), abs(y - goal_y)) for goal_x, goal_y in self.goals)
+        return self.least * min(distances, default=0)

@@ -1,0 +1,145 @@
+"""Jump point search (Harabor and Grastien, 2011), with each jump looked up in a table (their JPS+, 2014).
+
+Of all the equally short paths, only those that step diagonally as early as they can are followed.
+They turn only beside walls, so the search can jump from one such cell to the next. The pruning is
+worked out from the movement rule itself, so it is right for every rule. With four moves, going up
+or down takes the part of going diagonally.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, may_step, neighbourhood
+from statesearch import InputError, Problem
+
+Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
+_ANYWHERE = 8  # the direction of the start
+_ALL_OPEN = 255
+
+
+class JumpPoints(Problem[Arrival, int]):
+    def __init__(self, grid: Any, heuristic: Callable[[Cell], float]) -> None:
+        if grid.map.least != grid.map.most:
+            raise InputError("jps needs every open cell to cost the same; use astar on this map")
+        self.width, self.around, self.targets, self.estimate = (
+            grid.width,
+            grid.around,
+            grid.targets,
+            heuristic,
+        )
+        self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
+        key = "jumps", grid.moves, grid.corners
+        if key not in grid.map.tables:
+            grid.map.tables[key] = _jump_table(grid.map, grid.moves, grid.corners)
+        self.jumps: memoryview = grid.map.tables[key]
+        self.initial = grid.state_index(grid.initial), _ANYWHERE
+
+    def is_goal(self, state: Arrival) -> bool:
+        return self.original(state) in self.targets
+
+    def heuristic(self, state: Arrival) -> float:
+        return self.estimate(self.original(state))
+
+    def successors(self, state: Arrival) -> Iterator[tuple[int, Arrival, float]]:
+        at, arrived = state
+        y, x = divmod(at, self.width)
+        for way in self.onward[9 * self.around[at] + arrived]:
+            dx, dy, cost, leads = self.ways[way]
+            jump = self.jumps[8 * at + way]
+            steps, stops = abs(jump), jump > 0
+            for goal_x, goal_y in self.targets:  # stop on a goal, or where a turn could lead straight to one
+                across, down = (goal_x - x) * dx, (goal_y - y) * dy
+                ahead = min(across, down) if dx and dy else across + down
+                if 0 < ahead <= steps and (leads or (goal_x == x + ahead * dx and goal_y == y + ahead * dy)):
+                    steps, stops = ahead, True
+            if stops:
+                yield way, (at + steps * (dy * self.width + dx), way), steps * cost
+
+    def original(self, state: Arrival) -> Cell:
+        return state[0] % self.width, state[0] // self.width
+
+    def restore(self, states: list[Arrival]) -> tuple[list[Cell], list[str], float]:
+        x, y = self.original(states[0])
+        xs, ys, actions, total = [x], [y], [], 0
+        for at, way in states[1:]:
+            dx, dy, cost, _ = self.ways[way]
+            to_y, to_x = divmod(at, self.width)
+            steps = abs(to_x - x) or abs(to_y - y)
+            xs += range(x + dx, to_x + dx, dx) if dx else [x] * steps
+            ys += range(y + dy, to_y + dy, dy) if dy else [y] * steps
+            actions += [NAMES[way]] * steps
+            x, y, total = to_x, to_y, total + steps * cost
+        return list(zip(xs, ys, strict=True)), actions, total
+
+
+def _leads(way: int, moves: int) -> bool:
+    """Whether paths take this direction first, and branch off from it."""
+    return way >= 4 if moves == 8 else way in (0, 2)
+
+
+@cache
+def _ways(moves: int, cost: float) -> tuple[tuple[int, int, Any, bool], ...]:
+    lengths = [cost] * 4 if moves == 4 else [float(cost)] * 4 + [cost * math.sqrt(2)] * 4
+    return tuple((*STEPS[way], length, _leads(way, moves)) for way, length in enumerate(lengths))
+
+
+@cache
+def _onward(moves: int, corners: Corners) -> tuple[tuple[int, ...], ...]:
+    """By neighbourhood and direction of arrival, the directions in which a preferred path may go on."""
+    table = []
+    for is_open in map(neighbourhood, range(256)):
+        allowed = [way for way in range(moves) if may_step(is_open, 0, 0, *STEPS[way], corners)]
+        for arrived in range(_ANYWHERE):
+            possible = arrived < moves and STEPS.index((-STEPS[arrived][0], -STEPS[arrived][1])) in allowed
+            table.append(
+                tuple(
+                    way
+                    for way in allowed
+                    if possible and not _bettered(is_open, arrived, way, moves, corners)
+                )
+            )
+        table.append(tuple(allowed))
+    return tuple(table)
+
+
+def _bettered(is_open: Any, first: int, second: int, moves: int, corners: Corners) -> bool:
+    """Whether two steps through the middle can give way to a shorter path, or one that leads earlier."""
+    (x, y), (second_x, second_y) = STEPS[first], STEPS[second]
+    whole = x + second_x, y + second_y
+    if whole == (0, 0) or (whole in STEPS[:moves] and may_step(is_open, -x, -y, *whole, corners)):
+        return True
+    if 0 in whole and first >= 4 and second >= 4:  # a V, where two straight steps may do
+        detour = whole[0] // 2, whole[1] // 2
+        return bool(is_open(detour[0] - x, detour[1] - y))
+    swappable = may_step(is_open, -x, -y, second_x, second_y, corners) and may_step(
+        is_open, second_x - x, second_y - y, x, y, corners
+    )
+    return swappable and _leads(second, moves) and not _leads(first, moves)
+
+
+def _jump_table(grid: GridMap, moves: int, corners: Corners) -> Any:
+    """For each cell and direction, the steps to the next jump point; or minus the steps to the wall."""
+    import numpy as np
+
+    onward = _onward(moves, corners)
+    around = np.frombuffer(grid.around, np.uint8).reshape(grid.height, grid.width)
+    table = np.zeros((grid.height, grid.width, 8), np.int16 if max(around.shape) < 2**15 else np.int32)
+    for way in sorted(range(moves), key=lambda way: _leads(way, moves)):
+        natural = set(onward[9 * _ALL_OPEN + way])
+        stops = np.array([not natural.issuperset(onward[9 * bits + way]) for bits in range(256)])[around]
+        for branch in natural - {way}:
+            stops |= table[:, :, branch] > 0
+        can_step = np.array([way in onward[9 * bits + _ANYWHERE] for bits in range(256)])[around]
+        layers, (dx, dy) = [table[:, :, way], stops, can_step], STEPS[way]
+        if not dy or (dx and grid.width < grid.height):  # sweep a whole row or column at a time
+            layers, dx, dy = [layer.T for layer in layers], dy, dx
+        jumps, stops, can_step = (layer[::-dy, :: dx or 1] for layer in layers)
+        here, there = (slice(None, -1), slice(1, None)) if dx else (slice(None), slice(None))
+        for row in range(1, len(jumps)):
+            before = jumps[row - 1, there]
+            jumps[row, here] = (
+                np.where(stops[row - 1, there], 1, before + np.where(before > 0, 1, -1)) * can_step[row, here]
+            )
+    return table.ravel().data

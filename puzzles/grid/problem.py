@@ -1,0 +1,122 @@
+"""A query on a grid map."""
+
+from collections.abc import Iterable, Iterator
+from operator import index
+from typing import Any, Literal
+
+from puzzles.grid import drawing, heuristics
+from puzzles.grid.heuristics import Nearest
+from puzzles.grid.jumps import JumpPoints
+from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, exits
+from statesearch import Attempt, InputError, Problem, Reformulated
+from statesearch.drawing import Terrain
+
+_BACK = {name: NAMES[STEPS.index((-dx, -dy))] for name, (dx, dy) in zip(NAMES, STEPS, strict=True)}
+
+
+class Grid(Problem[Cell, str]):
+    """A step costs its length times the cost of the cell that it enters.
+
+    >>> from statesearch import solve
+    >>> solve(Grid([[True, False, True], [True, True, True]], (0, 0), (2, 0), moves=4)).actions
+    ['S', 'E', 'E', 'N']
+    """
+
+    def __init__(
+        self,
+        map: GridMap | Any,
+        start: Cell,
+        goal: Cell | Iterable[Cell],
+        moves: Literal[8, 4] = 8,
+        corners: Corners = "never",
+    ) -> None:
+        """`map` may be an array, as for `GridMap.from_array`. `goal` is one (x, y) or several.
+
+        A diagonal step may cut a corner `never`, past `one` wall, or `always`, even between two.
+        """
+        if moves not in (4, 8) or corners not in ("never", "one", "always"):
+            raise InputError(
+                f"moves are 4 or 8, and corners never, one or always; found {moves!r} and {corners!r}"
+            )
+        self.map = map if isinstance(map, GridMap) else GridMap.from_array(map)
+        self.moves, self.corners = moves, corners
+        self.width, self.costs, self.around = self.map.width, self.map.costs, self.map.around
+        self.exits, self.state_count = exits(moves, corners), len(self.around)
+        self.initial = self._checked(start, "start")
+        cells: list[Any] = list(goal)
+        several = not cells or isinstance(cells[0], Iterable)
+        self.targets = tuple(self._checked(cell, "goal") for cell in (cells if several else [cells]))
+        self.nearest = Nearest(
+            heuristics.octile if moves == 8 else heuristics.manhattan, self.targets, self.map.least
+        )
+
+    def is_goal(self, cell: Cell) -> bool:
+        return cell in self.targets
+
+    def successors(self, cell: Cell) -> Iterator[tuple[str, Cell, float]]:
+        x, y = cell
+        for name, dx, dy, length in self.exits[self.around[y * self.width + x]]:
+            cost = length if self.costs is None else length * self.costs[(y + dy) * self.width + x + dx]
+            yield name, (x + dx, y + dy), cost
+
+    def heuristic(self, cell: Cell) -> float:
+        return self.nearest(cell)
+
+    def predecessors(self, cell: Cell) -> Iterator[tuple[str, Cell, float]]:
+        x, y = cell
+        at = y * self.width + x
+        for name, dx, dy, length in self.exits[self.around[at]]:
+            yield _BACK[name], (x + dx, y + dy), length if self.costs is None else length * self.costs[at]
+
+    def goals(self) -> tuple[Cell, ...]:
+        return self.targets
+
+    def state_index(self, cell: Cell) -> int:
+        return cell[1] * self.width + cell[0]
+
+    def space_key(self) -> str:
+        return f"{self.map.key} {self.moves} {self.corners}"
+
+    def named_heuristics(self) -> dict[str, Any]:
+        kinds = heuristics.manhattan, heuristics.octile, heuristics.euclidean, heuristics.chebyshev
+        return {
+            each.__name__: Nearest(
+                each, self.targets, self.map.least, each is not heuristics.manhattan or self.moves == 4
+            )
+            for each in kinds
+        }
+
+    def named_algorithms(self) -> dict[str, Reformulated]:
+        return {"jps": Reformulated("jps", lambda heuristic: JumpPoints(self, heuristic))}
+
+    def default_plan(self, heuristic: Any) -> list[Attempt]:
+        """Jump points repay their table on a long way over a uniform map of a usual size."""
+        suited = (
+            heuristic is None
+            and self.costs is None
+            and self.state_count <= 2048 * 2048
+            and len(self.targets) < 9
+        )
+        return [Attempt("jps" if suited and self.nearest(self.initial) > 64 else "astar", heuristic)]
+
+    def render(self, cell: Cell) -> str:
+        return f"{cell[0]},{cell[1]}"
+
+    def render_solution(self, states: list[Cell], actions: list[str]) -> str:
+        return drawing.as_text(self.map, states)
+
+    def draw(self) -> Terrain:
+        return drawing.as_terrain(self.map, self.targets)
+
+    def _checked(self, cell: Any, role: str) -> Cell:
+        try:
+            x, y = cell
+            x, y = index(x), index(y)
+        except (TypeError, ValueError):
+            raise InputError(f"the {role} is (x, y), two whole numbers, not {cell!r}") from None
+        if not (0 <= x < self.width and 0 <= y < self.map.height):
+            limits = f"x runs from 0 to {self.width - 1} and y from 0 to {self.map.height - 1}"
+            raise InputError(f"the {role} {x},{y} is off the map; {limits}")
+        if not self.map.kinds[y * self.width + x]:
+            raise InputError(f"the {role} {x},{y} is on a wall; x counts columns and y counts rows, from 0")
+        return x, y

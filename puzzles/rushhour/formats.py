@@ -1,0 +1,159 @@
+"""Reads boards: strings, Fogleman's database, grids of letters, `jams.txt` and the Amsterdam CSV."""
+
+import math
+import os
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Annotated
+
+from puzzles.rushhour.lot import Car, with_target_first
+from puzzles.rushhour.problem import Metric, RushHour
+from statesearch import InputError
+from statesearch.plugins import Instance, Instances
+from statesearch.reading import Line, Text, read_table, text_or_inline, whole_number
+
+_JAM_CAR = re.compile(r"\s*(\S+)\s+(\S+)\s+([hv])\s+(\S+)", re.IGNORECASE)
+_COLUMNS = (
+    ("car", "name", "id"),
+    ("orientation", "direction"),
+    ("col", "column", "x"),
+    ("row", "y"),
+    ("length", "size"),
+)
+
+
+def load(
+    source: Annotated[
+        str, "A board of 36 characters or of rows with / between, a file, or - for standard input."
+    ],
+    *,
+    metric: Annotated[Metric, "Whether a slide of any length costs 1, or each cell does."] = "slides",
+    target: Annotated[str | None, "The car to free, if not X, r or A."] = None,
+    size: Annotated[int | None, "The side of the board, for a CSV file whose name does not say it."] = None,
+) -> Instances:
+    """Rush Hour, on a board of any size."""
+    text = text_or_inline(source, lambda board: len(board) > 3 and re.search(r"[.o_-]", board))
+    lines = text.lines(comments=("# ", "//"))
+    if any(
+        re.search(r"""[,;\t|][ "]*[hv][ "]*[,;\t|][ "]*[0-9]""", line.text, re.IGNORECASE)
+        for line in lines[:12]
+    ) and not any(_JAM_CAR.fullmatch(line.text) for line in lines[:12]):
+        return _amsterdam(text, metric, target, size)
+    found = list(
+        _jams(text, lines, metric) if any(_JAM_CAR.fullmatch(line.text) for line in lines[:12]) else []
+    )
+    notes: list[str] = []
+    if not found:
+        found = list(_pictures(text, text.lines(comments=("//",)), metric, target, notes))
+    if not found:
+        raise text.error(None, "no board here; expected rows of letters, with . for an empty cell")
+    return Instances(found, notes)
+
+
+def _named(problem: RushHour, name: str = "") -> Instance:
+    return Instance(lambda: problem, name)
+
+
+def _pictures(
+    text: Text, lines: list[Line], metric: Metric, target: str | None, notes: list[str]
+) -> Iterator[Instance]:
+    rows: list[Line] = []
+    blocks: list[list[Line]] = []
+    for number, line in lines:
+        words = re.findall(r"""[^\s,;|"']+""", line)
+        board = max(words, key=len, default="")
+        if (
+            len(board) >= 16
+            and math.isqrt(len(board)) ** 2 == len(board)
+            and (len(words) > 1 or len(board) in (25, 36) or len(board) > 48)
+        ):
+            blocks.append([Line(number, board)])
+        elif len(words) == 1 and not _is_title(board):
+            rows.append(Line(number, board))
+        elif words and len(board) == 1:
+            rows.append(Line(number, "".join(words)))
+        elif len(words) > 1 and len(set(map(len, words))) == 1 and not any(map(_is_title, words)):
+            blocks.append([Line(number, " ".join(words))])
+        elif len(board) > 24 and sum(word.isdecimal() for word in words) == len(words) - 1:
+            blocks.append([Line(number, board)])  # a database line with a mistake in it
+        else:
+            notes.append(f"{text.name}:{number}: read as a title")
+    runs = [
+        [line for _, line in run]
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])
+    ]
+    # Blank lines part boards, unless they only lie among the rows of one.
+    blocks += (
+        runs
+        if all(len(run) >= len(run[0].text) - 1 for run in runs) or len(rows) > 1.5 * len(rows[0].text)
+        else [rows]
+    )
+    for block in sorted(blocks):
+        with text.at(block[0].number):
+            yield _named(RushHour(" ".join(line.text for line in block), metric, target=target))
+
+
+def _is_title(word: str) -> bool:
+    return (
+        bool(re.fullmatch(r"[A-Z][a-z]{2,}[-_:]?[0-9]*:?", word))
+        and len(set(word[1:]) - set("ox")) > 1
+        and not re.search(r"(.)\1.*(.)\2", word)
+    )
+
+
+def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
+    """A name, the side, a line `x y h|v length` for each car from the target on, and a full stop."""
+    name, side = "", None
+    cars: list[Car] = []
+    for number, line in [*lines, Line(lines[-1].number, ".")]:
+        with text.at(number):
+            if found := _JAM_CAR.fullmatch(line):
+                x, y, length = (whole_number(found[k], "a car's place or length") for k in (1, 2, 4))
+                letters = "XABCDEFGHIJKLMNOPQRSTUVWYZ"
+                label = letters[len(cars)] if len(cars) < len(letters) else str(len(cars))
+                cars.append(Car(label, x, y, length, found[3] in "hH"))
+            elif line.strip() == ".":
+                if cars and side is None:
+                    raise InputError("this jam has no line that gives the side of the board")
+                if cars and side is not None:
+                    yield _named(RushHour(cars, metric, size=(side, side)), name)
+                name, side, cars = "", None, []
+            elif cars or (side is not None and not line.strip().isdecimal()):
+                raise InputError("expected a car as `x y h 2`, or a full stop to end the jam")
+            elif line.strip().isdecimal():
+                side = whole_number(line, "the side")
+            else:
+                name = line.strip()
+
+
+def _amsterdam(text: Text, metric: Metric, target: str | None, size: int | None) -> Instances:
+    table = read_table(text)
+    places = [table.find(names) for names in _COLUMNS]
+    if None not in places:
+        table = table.body()
+    elif len(places) == len(table.rows[0]) and table.rows[0][1].upper() in ("H", "V"):
+        places = list(range(len(places)))
+    else:
+        raise text.error(table.lines[0], "expected the columns car, orientation, col, row, length")
+    cars = []
+    for line, row in zip(table.lines, table.rows, strict=True):
+        name, way, *numbers = (row[place or 0] for place in places)
+        with text.at(line):
+            if way.upper() not in ("H", "V") or not name:
+                raise InputError(
+                    f"a car needs a name, and an orientation of H or V; found {name!r} and {way!r}"
+                )
+            x, y, length = (whole_number(number, "a car's place or length") for number in numbers)
+            if 0 in (x, y):
+                raise InputError("columns and rows count from 1 in this format")
+        cars.append(Car(name, x - 1, y - 1, length, way.upper() == "H"))
+    in_name = re.search(r"([0-9]+)x\1", os.path.basename(text.name))
+    side = size or (in_name and int(in_name[1]))
+    if not side:
+        raise text.error(
+            None, "this format has the board's size only in the file's name, such as 6x6; give --size"
+        )
+    with text.at(None):
+        problem = RushHour(with_target_first(cars, target), metric, size=(side, side))
+    return Instances([problem], [f"{text.name}: a {side}x{side} board, with target {problem.lot.names[0]}"])

@@ -1,0 +1,107 @@
+"""The Sokoban puzzle."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from puzzles.sokoban import drawing
+from puzzles.sokoban.heuristics import Matching, Nearest, is_frozen_off_goal
+from puzzles.sokoban.level import LETTERS, Level, State
+from statesearch import InputError, Problem
+from statesearch.drawing import Board
+
+Metric = Literal["pushes", "moves"]
+
+
+class Push(NamedTuple):
+    box: int  # its cell
+    way: int  # 0 to 3: left, up, right, down
+
+
+class Sokoban(Problem[State, Push]):
+    """An action is a walk and then one push. `result.path` is the solution in LURD letters.
+
+    When only pushes count, it does not matter where in an area the player stands, so a state has
+    the area's first cell. Pushes onto dead squares and into frozen clusters are left out.
+
+    >>> from statesearch import solve
+    >>> solve(Sokoban("######/#@ $.#/######")).path
+    'rR'
+    """
+
+    def __init__(self, level: str, metric: Metric = "pushes") -> None:
+        """`level` is XSB text, with a newline or `/` after each row."""
+        if metric not in ("pushes", "moves"):
+            raise InputError(f"the metric is pushes or moves, not {metric!r}")
+        self.level, self.count_moves = Level(level), metric == "moves"
+        player, *boxes = self.level.start
+        self.initial = (player if self.count_moves else min(self.level.walks(player, boxes)), *boxes)
+        self.matching = Matching(self.level)
+
+    def is_goal(self, state: State) -> bool:
+        return state[1:] == self.level.goals and not self.level.sealed_off
+
+    def successors(self, state: State) -> Iterator[tuple[Push, State, int]]:
+        level = self.level
+        taken = [False] * level.wall + [True]
+        for box in state[1:]:
+            taken[box] = True
+        steps = self._steps(state[0], taken)
+        for k, box in enumerate(state[1:]):
+            for way, target in enumerate(level.beside[box]):
+                walk = steps[level.beside[box][way ^ 2]]
+                if walk < 0 or taken[target] or level.dead[target]:
+                    continue
+                boxes = list(state[1:])
+                boxes[k], taken[box], taken[target] = target, False, True
+                if not is_frozen_off_goal(level, boxes, taken):
+                    boxes.sort()
+                    player = box if self.count_moves else self._first_cell(box, taken)
+                    yield Push(box, way), (player, *boxes), walk + 1 if self.count_moves else 1
+                taken[box], taken[target] = True, False
+
+    def heuristic(self, state: State) -> float:
+        return self.matching(state)
+
+    def reconstruct_path(self, states: list[State], actions: list[Push]) -> str:
+        return self._letters(states, actions)
+
+    def why_unsolvable(self) -> str | None:
+        if self.level.sealed_off:
+            return "a box or a goal is walled off from the player"
+        return "a box can reach no goal" if any(self.level.dead[box] for box in self.initial[1:]) else None
+
+    def named_heuristics(self) -> dict[str, Any]:
+        return {"matching": self.matching, "nearest": Nearest(self.level)}
+
+    def render(self, state: State) -> str:
+        return drawing.as_text(self.level, self.level.start if state == self.initial else state)
+
+    def render_actions(self, states: list[State], actions: list[Push]) -> list[str]:
+        return list(self._letters(states, actions))
+
+    def draw(self) -> Board:
+        return drawing.as_board(self.level, self._letters)
+
+    def _steps(self, player: int, taken: list[bool]) -> list[int]:
+        """How far the player has to walk to each cell; -1 where there is no way."""
+        steps, waiting = [-1] * len(taken), [player]
+        steps[player] = 0
+        for cell in waiting:
+            for other in self.level.beside[cell]:
+                if steps[other] < 0 and not taken[other]:
+                    steps[other] = steps[cell] + 1
+                    waiting.append(other)
+        return steps
+
+    def _first_cell(self, player: int, taken: list[bool]) -> int:
+        return next(cell for cell, steps in enumerate(self._steps(player, taken)) if steps >= 0)
+
+    def _letters(self, states: list[State], actions: list[Push]) -> str:
+        player, letters = self.level.start[0] if states[0] == self.initial else states[0][0], []
+        for state, (box, way) in zip(states, actions, strict=False):
+            letters += [
+                self.level.walks(player, state[1:])[self.level.beside[box][way ^ 2]],
+                LETTERS[way].upper(),
+            ]
+            player = box
+        return "".join(letters)

@@ -1,0 +1,10 @@
+"""Sliding tiles: the 8-puzzle, the 15-puzzle and any other rectangle."""
+
+from puzzles.tiles.formats import generate, load
+from puzzles.tiles.patterns import PatternDatabase
+from puzzles.tiles.problem import Tiles
+from statesearch.plugins import Plugin
+
+plugin = Plugin(load, generate)
+
+__all__ = ["PatternDatabase", "Tiles", "load"]

@@ -1,0 +1,154 @@
+"""Reads and writes boards: inline, in rows, as Princeton files, or one to a line."""
+
+import math
+import random
+import re
+from typing import Annotated
+
+from puzzles.tiles.board import frame_for
+from puzzles.tiles.problem import Tiles
+from statesearch import InputError
+from statesearch.plugins import Instances
+from statesearch.reading import Text, text_or_inline, whole_number
+
+_BLANKS = {"_", "__", ".", "-", "*", "x", "X", "b", "B"}
+_Row = tuple[int, list[int]]  # a line's number, and its numbers
+Goal = Annotated[str, "blank-last, blank-first, or the goal's tiles."]
+
+
+def load(
+    source: Annotated[str, 'A board such as "8 6 7 2 5 4 3 0 1", a file, or - for standard input.'],
+    *,
+    goal: Goal = "blank-last",
+    size: Annotated[str | None, "ROWSxCOLUMNS, for a board on one line that is not square."] = None,
+) -> Instances:
+    """Sliding tiles, of any size."""
+    text = text_or_inline(source, lambda board: not re.search(r"[A-Za-z]{2}", board))
+    target, shape = _goal(goal), _size(size) if size else None
+    rows, notes = _rows(text)
+    problems = []
+    for line, tiles, found in _boards(text, rows, shape):
+        with text.at(line):
+            if shape and found and shape != found:
+                raise InputError(f"the board is {found[0]}x{found[1]}, not {size}")
+            problems.append(Tiles(tiles, target, shape or found))
+    return Instances(problems, notes)
+
+
+def _numbers(line: str) -> list[int]:
+    words = re.findall(r"""[^\s,;|/()\[\]{}"':]+""", line)
+    if len(words) == 1 and re.fullmatch(r"[0-9_.xX-]{3,10}", words[0]):
+        words = list(words[0])  # 867254301
+    return [0 if word in _BLANKS else whole_number(word.removesuffix("."), "a tile") for word in words]
+
+
+def _goal(goal: str) -> str | list[int]:
+    return goal if re.search(r"[A-Za-z]{2}", goal) else _numbers(goal)
+
+
+def _size(size: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,4})\s*[xX\u00d7*,]\s*([0-9]{1,4})\s*", size)
+    if not found:
+        raise InputError(f"cannot read the size {size!r}; write rows x columns, like 3x4")
+    return int(found[1]), int(found[2])
+
+
+def _rows(text: Text) -> tuple[list[_Row], list[str]]:
+    rows: list[_Row] = []
+    notes, column = [], None
+    for number, line in text.lines(comments=("#", "//")):
+        cells = [cell.strip(' "').lower() for cell in re.split(r"[\t,;]", line)]
+        if not rows and len(re.findall(r"[^\W\d_]", line)) > 2:
+            column = next((place for place, cell in enumerate(cells) if cell in ("tiles", "board")), None)
+            notes.append(f"{text.name}:{number}: read as a heading")
+            continue
+        with text.at(number):
+            if numbers := _numbers(cells[column] if column is not None and 1 < len(cells) > column else line):
+                rows.append((number, numbers))
+    if not rows:
+        raise text.error(None, "no board here; expected numbers such as 1 2 3 4 5 6 7 0 8")
+    return rows, notes
+
+
+def _boards(
+    text: Text, rows: list[_Row], shape: tuple[int, int] | None
+) -> list[tuple[int, list[int], tuple[int, int] | None]]:
+    """Each board's line, tiles, and size if its layout shows one."""
+    boards: list[tuple[int, list[int], tuple[int, int] | None]] = []
+    at = 0
+    while at < len(rows):
+        line, numbers = rows[at]
+        block = rows[at + 1 :]
+        if len(numbers) == 1 and block and len(block[0][1]) > 1:  # Princeton: the side, then the rows
+            side = numbers[0]
+            block = block[: max(side, 1)] if len(block[0][1]) != side * side else block[:1]
+            tiles = [tile for _, row in block for tile in row]
+            if len(tiles) != side * side or any(len(row) not in (side, side * side) for _, row in block):
+                raise text.error(line, f"the size is {side}, so {side} rows of {side} tiles should follow")
+            boards.append((line, tiles, (side, side)))
+            at += 1 + len(block)
+        elif tiles := _whole_board(numbers, shape, alone=len(rows) == 1):
+            boards.append((line, tiles, None))
+            at += 1
+        else:
+            block = _block(text, rows, at)
+            boards.append((line, [tile for _, row in block for tile in row], (len(block), len(numbers))))
+            at += len(block)
+    return boards
+
+
+def _whole_board(numbers: list[int], shape: tuple[int, int] | None, alone: bool) -> list[int] | None:
+    """The board on this line, perhaps after its number in the list; None if the line is only a row."""
+    for tiles in (numbers, numbers[1:]):
+        fits = len(tiles) == shape[0] * shape[1] if shape else math.isqrt(len(tiles)) ** 2 == len(tiles)
+        if fits and (alone or len(tiles) >= 9 or shape) and sorted(tiles) == list(range(len(tiles))):
+            return tiles
+    return numbers if alone else None
+
+
+def _block(text: Text, rows: list[_Row], first: int) -> list[_Row]:
+    """The rows of one board. It ends where a tile would come twice."""
+    width = len(rows[first][1])
+    block: list[_Row] = []
+    seen: set[int] = set()
+    for line, numbers in rows[first : first + 1024]:
+        complete = seen == set(range(len(block) * width))
+        if block and complete and (seen & set(numbers) or len(numbers) != width):
+            break
+        if len(numbers) != width:
+            raise text.error(line, f"{len(numbers)} tiles in this row, and {width} in the one above")
+        if len(block) == 1 and width >= 9 and len(seen & set(numbers)) > width // 2:
+            break  # a list of boards, with a mistake in this one
+        block.append((line, numbers))
+        seen.update(numbers)
+    return block
+
+
+def generate(
+    rng: random.Random,
+    *,
+    count: Annotated[int, "How many boards."] = 1,
+    size: Annotated[str, "ROWSxCOLUMNS."] = "3x3",
+    goal: Goal = "blank-last",
+    walk: Annotated[int | None, "Scramble by this many moves, for easier boards than a full shuffle."] = None,
+) -> str:
+    """Solvable boards: one to a line if square, otherwise in rows."""
+    rows, columns = _size(size)
+    frame = frame_for(tuple(range(min(rows * columns, 2000))), (rows, columns), _goal(goal))
+    boards = []
+    for _ in range(count):
+        tiles = list(frame.goal)
+        if walk is None and 1 not in (rows, columns):
+            rng.shuffle(tiles)
+            while not frame.can_reach_goal(tuple(tiles)):
+                rng.shuffle(tiles)
+        else:
+            blank = last = tiles.index(0)
+            for _ in range(rows * columns if walk is None else walk):
+                cell = rng.choice([cell for _, cell in frame.moves[blank] if cell != last] or [last])
+                tiles[blank], tiles[cell], blank, last = tiles[cell], 0, cell, blank
+        step = len(tiles) if rows == columns > 2 else columns
+        boards.append(
+            "\n".join(" ".join(map(str, tiles[at : at + step])) for at in range(0, len(tiles), step))
+        )
+    return ("\n" if rows == columns > 2 else "\n\n").join(boards) + "\n"

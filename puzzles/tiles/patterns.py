@@ -1,0 +1,165 @@
+"""Additive pattern databases (Korf and Felner, 2002).
+
+A table holds the fewest moves *of one group's tiles* that bring them home from each placement. No
+move counts for two groups, so the sum is admissible. It is not always consistent, since each entry
+is the least over all places of the blank.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from attrs import field, frozen
+
+from puzzles.tiles.board import Frame, State
+from statesearch import InputError, Recipe
+from statesearch.heuristics.tables import Report, cached_table, has_table
+
+_FORMAT = 1
+_MOST_CELLS = 62  # sets of cells are the bits of an integer
+Groups: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+def _partition(parts: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(part if isinstance(part, int) else tuple(part) for part in parts)
+
+
+@frozen
+class PatternDatabase(Recipe):
+    """`partition` gives the size of each group, as in `(6, 6, 3)`, or the tiles of each."""
+
+    partition: tuple[Any, ...] = field(default=(), converter=_partition)
+
+    @classmethod
+    def suited_to(cls, frame: Frame) -> "PatternDatabase":
+        """The largest groups whose tables build in seconds."""
+        cells = len(frame.goal)
+        size = max(k for k in range(1, 7) if math.perm(cells, k) <= 7_000_000)
+        full, rest = divmod(cells - 1, size)
+        return cls([size] * full + [rest] * (rest > 0))
+
+    def with_argument(self, text: str) -> "PatternDatabase":
+        if re.fullmatch(r"[0-9]{1,2}(-[0-9]{1,2})*", text):
+            return PatternDatabase(map(int, text.split("-")))
+        if re.fullmatch(r"[0-9]{1,4}([./][0-9]{1,4})*", text):
+            return PatternDatabase(map(int, group.split(".")) for group in text.split("/"))
+        raise InputError(
+            f"cannot read pdb:{text}; give sizes, as in pdb:6-6-3, or tiles, as in pdb:1.2.3.4/5.6.7.8"
+        )
+
+    def __str__(self) -> str:
+        if all(isinstance(part, int) for part in self.partition):
+            return f"pdb:{'-'.join(map(str, self.partition))}".rstrip(":")
+        return "pdb:" + "/".join(".".join(map(str, part)) for part in self.partition)
+
+    def is_built(self, frame: Frame) -> bool:
+        return all(has_table(*_depends_on(frame, cells)) for cells in self._groups(frame))
+
+    def build(self, problem: Any) -> "Sum":
+        frame: Frame = problem.frame
+        if not self.partition:
+            return PatternDatabase.suited_to(frame).build(problem)
+        groups = self._groups(frame)
+        tables = {cells: _table(str(self), frame, cells) for cells in sorted(groups, key=len, reverse=True)}
+        return _look_up(frame, groups, tables)
+
+    def _groups(self, frame: Frame) -> Groups:
+        return _groups(self, frame)
+
+
+@lru_cache(maxsize=32)
+def _groups(database: PatternDatabase, frame: Frame) -> Groups:
+    """Each group's home cells, on the board turned so that the blank's home is towards the top left."""
+    count, turned = len(frame.goal), _turn(frame)
+    if count > _MOST_CELLS:
+        raise InputError(f"pattern databases cover boards of up to {_MOST_CELLS} cells; use linear-conflict")
+    if not all(isinstance(part, int) for part in database.partition):
+        tiles = [tile for part in database.partition for tile in part]
+        if (
+            len(set(tiles)) < len(tiles)
+            or not all(0 < tile < count for tile in tiles)
+            or not all(database.partition)
+        ):
+            raise InputError(f"{database}: a group holds tiles from 1 to {count - 1}, and no tile is in two")
+        return tuple(
+            tuple(sorted(turned[frame.goal.index(tile)] for tile in part)) for part in database.partition
+        )
+    if sum(database.partition) != count - 1 or min(database.partition) < 1:
+        raise InputError(f"{database} does not fit: the sizes must add up to the {count - 1} tiles")
+    # Neighbours hinder each other most. The smallest group takes the first rows, the others take columns.
+    free = [cell for cell in range(count) if cell != turned[frame.goal.index(0)]]
+    groups = []
+    for size in sorted(database.partition):
+        groups.append(tuple(sorted(free[:size])))
+        free = sorted(free[size:], key=lambda cell: (cell % frame.columns, cell))
+    return tuple(groups)
+
+
+@lru_cache(maxsize=32)
+def _turn(frame: Frame) -> tuple[int, ...]:
+    """Where each cell lands. Goals that mirror each other then share their tables."""
+    row, column = frame.homes[0]
+    rows = range(frame.rows)[:: -1 if 2 * row >= frame.rows else 1]
+    columns = range(frame.columns)[:: -1 if 2 * column >= frame.columns else 1]
+    return tuple(r * frame.columns + c for r in rows for c in columns)
+
+
+def _depends_on(frame: Frame, cells: tuple[int, ...]) -> tuple[object, ...]:
+    return "tiles", _FORMAT, frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells
+
+
+def _table(name: str, frame: Frame, cells: tuple[int, ...]) -> memoryview:
+    def build(report: Report) -> Any:
+        from puzzles.tiles.pattern_builder import build_table
+
+        return build_table(frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells, report)
+
+    count = len(frame.goal)
+    peak = math.perm(count, len(cells)) * (1 + 3 * (2 if count <= 16 else 4 if count <= 32 else 8))
+    return cached_table(f"{name}, a table of {len(cells)} tiles,", build, peak, *_depends_on(frame, cells))
+
+
+@frozen(eq=False)
+class Sum:
+    """The larger of the tables' sum for the board and for its reflection in the diagonal.
+
+    A view is where each cell lands, and for each table the tiles whose homes land on its cells.
+    """
+
+    views: tuple[tuple[tuple[int, ...], Groups], ...]
+    tables: tuple[memoryview, ...]
+
+    def __call__(self, state: State) -> int:
+        cells = list(state)
+        for cell, tile in enumerate(state):
+            cells[tile] = cell
+        best = 0
+        for lands, groups in self.views:
+            total = 0
+            for table, tiles in zip(self.tables, groups, strict=True):
+                rank = taken = 0
+                for k, tile in enumerate(tiles):
+                    bit = 1 << lands[cells[tile]]
+                    rank = rank * (len(state) - k) + (~taken & (bit - 1)).bit_count()
+                    taken |= bit
+                total += table[rank]
+            best = max(best, total)
+        return best
+
+
+def _look_up(frame: Frame, groups: Groups, tables: dict[tuple[int, ...], memoryview]) -> Sum:
+    return Sum(_views(frame, groups), tuple(tables[cells] for cells in groups))
+
+
+@lru_cache(maxsize=32)
+def _views(frame: Frame, groups: Groups) -> tuple[tuple[tuple[int, ...], Groups], ...]:
+    landings = [_turn(frame)]
+    row, column = divmod(landings[0][frame.goal.index(0)], frame.columns)
+    if frame.rows == frame.columns and row == column:
+        landings.append(tuple(cell % frame.rows * frame.rows + cell // frame.rows for cell in landings[0]))
+    return tuple(
+        (lands, tuple(tuple(frame.goal[lands.index(cell)] for cell in cells) for cells in groups))
+        for lands in landings
+    )

@@ -1,0 +1,154 @@
+"""Finds puzzles: installed plug-ins, and classes in a user's own file."""
+
+import inspect
+import linecache
+import os
+import re
+import sys
+import types
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.errors import InputError, unknown
+from statesearch.problem import AnyProblem, Problem
+from statesearch.reading import read_bytes
+
+GROUP = "statesearch.puzzles"
+
+
+@frozen
+class Instance:
+    """One problem of a file. `make` raises `InputError` if this one alone is bad."""
+
+    make: Callable[[], AnyProblem]
+    name: str = ""
+
+
+@frozen
+class Instances:
+    """What a loader returns when a list of problems does not say enough."""
+
+    items: Sequence[Instance | AnyProblem]
+    notes: Sequence[str] = ()  # how the input was read
+    lacks_goal: str = ""  # what to tell a user who asks for a solution and named no goal
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def problem(self, number: int) -> AnyProblem:
+        item = self.items[number - 1]
+        return item.make() if isinstance(item, Instance) else item
+
+    def name(self, number: int) -> str:
+        item = self.items[number - 1]
+        return item.name if isinstance(item, Instance) else ""
+
+    def pick(self, ranges: str | None) -> list[int]:
+        """The numbers, from 1, that text such as `1-10,15` names."""
+        if ranges is None:
+            return list(range(1, len(self) + 1))
+        numbers: list[int] = []
+        for part in ranges.split(","):
+            found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
+            if not found:
+                raise InputError(f"cannot read the pick {ranges!r}; write it like 1-10,15")
+            first, last = int(found[1]), int(found[2] or found[1])
+            if not 1 <= first <= last <= len(self):
+                raise InputError(f"cannot pick {part.strip()}: the instances run from 1 to {len(self)}")
+            numbers += range(first, last + 1)
+        return list(dict.fromkeys(numbers))
+
+
+@frozen
+class Plugin:
+    """What an entry point names; a bare `load` function will do too.
+
+    `load(source, *, options)` returns a problem, several, or `Instances`. Its typed parameters are
+    its options in every command, and `Annotated[type, "text"]` gives each its help.
+    `generate(rng, *, options)` returns the text of a file that `load` reads.
+    """
+
+    load: Callable[..., Any]
+    generate: Callable[..., str] | None = None
+
+
+@cache
+def _entry_points() -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group=GROUP)}
+
+
+def plugin_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+def is_file_spec(text: str) -> bool:
+    return bool(re.fullmatch(r".+\.py(:[\w.]*)?", text))
+
+
+def find_plugin(name: str) -> Plugin:
+    if is_file_spec(name):
+        return Plugin(lambda: load_object(name))
+    if name not in _entry_points():
+        raise InputError(f"{unknown('puzzle', name, plugin_names())}; for your own, write file.py:NAME")
+    found = _entry_points()[name].load()
+    return found if isinstance(found, Plugin) else Plugin(found)
+
+
+def as_instances(found: Any, origin: str) -> Instances:
+    if isinstance(found, Instances):
+        return found
+    if callable(found) and not isinstance(found, Problem):
+        try:
+            inspect.signature(found).bind()
+        except TypeError as error:
+            raise InputError(
+                f"{origin} needs arguments ({error}); name a function that returns an instance"
+            ) from None
+        return as_instances(found(), origin)
+    if isinstance(found, dict):
+        found = [Instance(lambda problem=problem: problem, str(name)) for name, problem in found.items()]  # type: ignore[misc]
+    items = list(found) if isinstance(found, Iterable) and not isinstance(found, Problem | str) else [found]
+    for item in items or [None]:
+        if not isinstance(item, Problem | Instance):
+            raise InputError(f"{origin} gives {type(item).__name__}, where a Problem is needed")
+    return Instances(items)
+
+
+_modules: dict[tuple[str, bytes], types.ModuleType] = {}
+
+
+def load_object(spec: str) -> Any:
+    """What `file.py:NAME` names. The file runs once, as a module, and may import its neighbours."""
+    from importlib.util import decode_source
+
+    path, _, name = spec.rpartition(".py:") if ".py:" in spec else (spec.removesuffix(".py"), "", "")
+    path += ".py"
+    data, full = read_bytes(path), os.path.abspath(path)
+    if (full, data) not in _modules:
+        stem = os.path.basename(path).removesuffix(".py")
+        module = sys.modules.get(stem)
+        if getattr(module, "__file__", None) != full or any(file == full for file, _ in _modules):
+            taken = stem in sys.modules or stem in sys.stdlib_module_names
+            module = types.ModuleType(f"{stem}_{len(_modules)}" if taken else stem)
+            module.__file__, sys.modules[module.__name__] = full, module
+            code = compile(data, full, "exec", dont_inherit=True)
+            # The compiler reads the source from here, even on a machine that lacks the file.
+            linecache.cache[full] = (len(data), None, decode_source(data).splitlines(keepends=True), full)
+            sys.path.insert(0, os.path.dirname(full))
+            exec(code, vars(module))
+        assert module
+        _modules[full, data] = module
+    found: Any = _modules[full, data]
+    own = [key for key, value in vars(found).items() if getattr(value, "__module__", None) == found.__name__]
+    if not name:
+        raise InputError(f"say what to use from {path}, as in {path}:{own[0] if own else 'NAME'}")
+    for part in name.split("."):
+        if not hasattr(found, part):
+            raise InputError(f"{path}: {unknown('name', part, own)}")
+        found = getattr(found, part)
+    return found

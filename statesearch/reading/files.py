@@ -1,0 +1,139 @@
+"""From a file's name to its lines."""
+
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from attrs import frozen
+
+from statesearch.errors import InputError
+
+MOST_BYTES = 2 << 30  # the 24 million nodes of the USA road network take 1.4 GB
+_MOST_PACKING = 200  # real files shrink less; a gzip bomb shrinks a thousand times
+
+_archive: ContextVar[dict[str, bytes] | None] = ContextVar("archive", default=None)
+_sealed: ContextVar[bool] = ContextVar("sealed", default=False)
+
+
+@contextmanager
+def archived(files: dict[str, bytes], sealed: bool) -> Iterator[None]:
+    """Keep a copy of each file that is read. Once sealed, read from the copies alone.
+
+    That is how a worker with no access to the disk loads the same instances.
+    """
+    tokens = _archive.set(files), _sealed.set(sealed)
+    try:
+        yield
+    finally:
+        _archive.reset(tokens[0])
+        _sealed.reset(tokens[1])
+
+
+def exists(path: str) -> bool:
+    return path in (_archive.get() or ()) or (not _sealed.get() and (path == "-" or os.path.exists(path)))
+
+
+def read_bytes(path: str) -> bytes:
+    """A file, or standard input for `-`, as it is stored."""
+    archive = _archive.get()
+    if archive is not None and path in archive:
+        return archive[path]
+    try:
+        if path != "-" and os.stat(path).st_size > MOST_BYTES:
+            raise _too_big(path)
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = _read_all(file, path, MOST_BYTES)
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    if archive is not None:
+        archive[path] = data
+    return data
+
+
+def _read_all(file: io.BufferedIOBase, path: str, most: int) -> bytes:
+    parts, size = [], 0
+    while part := file.read(1 << 22):
+        parts.append(part)
+        size += len(part)
+        if size > most:
+            raise _too_big(path)
+    return b"".join(parts)
+
+
+def _too_big(path: str) -> InputError:
+    return InputError(
+        f"{path}: too big; the limit is 2 GB, and {_MOST_PACKING} times its own size for a gzip file"
+    )
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@frozen
+class Text:
+    """A file's text with every line ending made a newline. `name` is empty for text given inline."""
+
+    name: str
+    content: str
+
+    def lines(self, comments: tuple[str, ...] = ()) -> list[Line]:
+        """The lines that hold something, without trailing space."""
+        numbered = (Line(number, line.rstrip()) for number, line in enumerate(self.content.split("\n"), 1))
+        return [
+            line
+            for line in numbered
+            if line.text.strip(",;\t ") and not line.text.lstrip().startswith(comments)
+        ]
+
+    def error(self, line: int | None, message: str) -> InputError:
+        where = f"{self.name}:{line}: " if line else f"{self.name}: "
+        return InputError(where + message if self.name else message)
+
+    @contextmanager
+    def at(self, line: int | None) -> Iterator[None]:
+        """Put this place before the message of any `InputError`."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(line, str(error)) from None
+
+
+def read_text(path: str | os.PathLike[str]) -> Text:
+    """UTF-8, UTF-16 or Windows text, gzipped or not."""
+    import ftfy
+
+    path = os.fspath(path)
+    name, data = "standard input" if path == "-" else path, read_bytes(path)
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            most = min(MOST_BYTES, max(_MOST_PACKING * len(data), 80 << 20))
+            data = _read_all(gzip.GzipFile(fileobj=io.BytesIO(data)), name, most)
+        content = ftfy.guess_bytes(data)[0]
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise InputError(f"{name}: the file is damaged ({error})") from None
+    if "\0" in content:
+        raise InputError(f"{name}: this is not text; save it as plain text or CSV, in UTF-8")
+    return Text(name, _tidy(content))
+
+
+def _tidy(content: str) -> str:
+    content = content.removeprefix("\ufeff").removesuffix("\x1a").replace("\xa0", " ")
+    return content.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_or_inline(source: str, is_inline: Callable[[str], object]) -> Text:
+    """A file's text; or the argument itself, with `/` ending a row, if it is no file and looks like a board."""
+    if exists(source) or re.search(r"\.[a-z]{2,7}$", source) or not is_inline(source):
+        return read_text(source)
+    return Text("", _tidy(source).replace("/", "\n"))

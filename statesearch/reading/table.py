@@ -1,0 +1,117 @@
+"""The one reader for CSV and its relatives."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from attrs import evolve, frozen
+
+from statesearch.reading.files import Text
+from statesearch.reading.numbers import Decimals, read_numbers
+
+_SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be part of a number
+_SAMPLE = 200
+
+
+@frozen
+class Table:
+    """Rows of one width, as text. Names such as `NA` and `007` stay as they are."""
+
+    text: Text
+    rows: list[list[str]]
+    lines: list[int]
+    separator: str
+    skipped: list[int]  # the lines above the table that were taken for its title
+
+    @property
+    def headings(self) -> list[str]:
+        """The first row, in lower case and without punctuation."""
+        return [re.sub(r"[\W_]+", "", cell.lower()) for cell in self.rows[0]]
+
+    def find(self, names: Sequence[str]) -> int | None:
+        """The column under the first of these headings that is there."""
+        headings = self.headings
+        return next((headings.index(name) for name in names if name in headings), None)
+
+    def body(self) -> "Table":
+        """The rows below the header, without any repeat of it."""
+        kept = [k for k, row in enumerate(self.rows) if row != self.rows[0]]
+        return evolve(self, rows=[self.rows[k] for k in kept], lines=[self.lines[k] for k in kept])
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows]
+
+    def numbers(self, place: int, decimals: Decimals | None = None) -> list[float]:
+        return read_numbers(self.text, self.column(place), self.lines, self.separator, decimals)
+
+
+def read_table(text: Text, picture: bool = False) -> Table:
+    """In a `picture`, every row and column counts, and `#` is a cell like any other."""
+    content = unicodedata.normalize("NFC", text.content)
+    declared = re.match(r"sep=(.)\n", content)
+    content = "\n" + content[declared.end() :] if declared else content
+    try:
+        separator = (
+            declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(content, each, picture))
+        )
+        numbered = list(_rows(content, separator, picture))
+    except (csv.Error, ValueError) as error:
+        raise text.error(
+            None, f"cannot read this as a table ({error}); is a quotation mark left open?"
+        ) from None
+    width = _usual_width([row for _, row in numbered[:_SAMPLE]])
+    first = next((k for k, (_, row) in enumerate(numbered) if picture or not _is_title(row, width)), None)
+    if first is None or width < 2:
+        raise text.error(None, "no table here; expected rows of two or more cells, such as A,B,5")
+    for line, row in numbered[first:]:
+        if len(row) < width or any(row[width:]):
+            corner = not picture and line == numbered[first][0] and len(row) == width - 1
+            if not corner:
+                raise text.error(line, f"{len(row)} cells, where the other rows have {width}")
+            row.insert(0, "")  # a header with no cell above the row names
+    rows = [row for _, row in numbered[first:]]
+    used = [place for place in range(width) if any(row[place] for row in rows)]
+    used = list(range(used[-1] + 1)) if picture else used
+    if len(used) < 2:
+        raise text.error(None, "only one column holds anything; expected two or more")
+    if len(used) < width or any(len(row) > width for row in rows):
+        rows = [[row[place] for place in used] for row in rows]
+    lines = [line for line, _ in numbered]
+    return Table(text, rows, lines[first:], separator, lines[:first])
+
+
+def _rows(content: str, separator: str, picture: bool) -> Iterator[tuple[int, list[str]]]:
+    lines = (line.strip().replace("\t", " ") if separator == " " else line for line in io.StringIO(content))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        # `#1,#2,5` is a row and `#,from,to` a header, but `# roads, in km` is a comment.
+        alone = len(cells) == 1 or separator == " "
+        if any(cells) and (picture or not re.match(r"(#|%|//)\s", cells[0] + " " * alone)):
+            yield reader.line_num, cells
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    counts = Counter(len(row) for row in rows if len(row) > 1)
+    last = len(rows[-1]) if rows else 0
+    return max(counts, key=lambda width: (counts[width], width == last), default=0)
+
+
+def _fit(content: str, separator: str, picture: bool) -> float:
+    """How many of the first rows this separator cuts into the same number of cells."""
+    sample = content[:200_000]
+    rows = [row for _, row in islice(_rows(sample, separator, picture), _SAMPLE)]
+    width = _usual_width(rows)
+    share = sum(len(row) == width for row in rows)
+    # In `A B 1,5` every comma lies inside a number, and spaces give more columns.
+    inside_numbers = separator == " " and width > 2 and not re.search(r"\D,|,\D|[;|\t]", sample)
+    return share + 0.5 * inside_numbers if separator != " " or inside_numbers else share * 0.6
+
+
+def _is_title(row: list[str], width: int) -> bool:
+    filled = sum(map(bool, row))
+    return (filled == 1 and bool(row[0])) or (len(row) not in (width, width - 1) and filled != width)
