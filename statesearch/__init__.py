@@ -12,9 +12,15 @@ from statesearch.heuristics.abstraction import Abstraction
 from statesearch.heuristics.differential import Differential
 from statesearch.heuristics.recipes import Inadmissible, Recipe
 from statesearch.heuristics.spelling import Maximum
+from statesearch.lab.check import check_heuristic
+from statesearch.lab.compare import compare
+from statesearch.lab.show import show
 from statesearch.problem import Problem
 from statesearch.result import Event, Result, Stats, Status
 from statesearch.solving import Attempt, Steps, optimal_solutions, solve
+from statesearch.views.notebook import result_html
+
+Result._repr_html_ = result_html  # type: ignore[attr-defined]
 
 __all__ = [
     "Abstraction",
@@ -42,7 +48,10 @@ __all__ = [
     "Stats",
     "Status",
     "Steps",
+    "check_heuristic",
+    "compare",
     "distances",
     "optimal_solutions",
+    "show",
     "solve",
 ]

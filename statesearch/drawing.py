@@ -28,6 +28,7 @@ class Network:
     edges: Sequence[tuple[int, int]]
     locate: Callable[[Any], int]
     goals: Sequence[Any] = ()
+    labels: Sequence[str] = ()  # one for each point, if there is room for them
 
 
 @frozen

@@ -14,7 +14,7 @@ from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.problem import AnyProblem, Problem
-from statesearch.reading import read_bytes
+from statesearch.reading.files import full_path, read_bytes
 
 GROUP = "statesearch.puzzles"
 
@@ -122,13 +122,18 @@ def as_instances(found: Any, origin: str) -> Instances:
 _modules: dict[tuple[str, bytes], types.ModuleType] = {}
 
 
+def loaded_files() -> dict[str, types.ModuleType]:
+    """The users' files that have been run, by their full paths."""
+    return {path: module for (path, _), module in _modules.items()}
+
+
 def load_object(spec: str) -> Any:
     """What `file.py:NAME` names. The file runs once, as a module, and may import its neighbours."""
     from importlib.util import decode_source
 
     path, _, name = spec.rpartition(".py:") if ".py:" in spec else (spec.removesuffix(".py"), "", "")
     path += ".py"
-    data, full = read_bytes(path), os.path.abspath(path)
+    data, full = read_bytes(path), full_path(path)
     if (full, data) not in _modules:
         stem = os.path.basename(path).removesuffix(".py")
         module = sys.modules.get(stem)

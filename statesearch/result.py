@@ -28,6 +28,16 @@ class Stats:
         return f"{self.expanded:,} expanded, {self.generated:,} generated, {self.seconds:.3g} s"
 
 
+class Origin:
+    """The problem behind a result, for drawing it. A copy of the result in another process goes without."""
+
+    def __init__(self, problem: Any = None) -> None:
+        self.problem = problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Origin, ()
+
+
 @frozen
 class Result:
     """The answer. `cost`, `states`, `actions` and `path` are empty unless it is solved."""
@@ -47,6 +57,7 @@ class Result:
     closest: list[Any] = field(factory=list, repr=False)  # the path to the state with the least estimate
     reason: str = ""  # why there is no solution, or what to try after a limit
     why_python: str = ""  # what kept a long search off the compiled engine
+    origin: Origin = field(factory=Origin, repr=False, eq=False)
 
     @property
     def solved(self) -> bool:

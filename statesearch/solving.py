@@ -17,7 +17,7 @@ from statesearch.errors import LimitReached
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible, zero
 from statesearch.heuristics.spelling import find_heuristic, heuristic_name, resolve_heuristic
 from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, optional_hook
-from statesearch.result import Event, Observer, Result, Status
+from statesearch.result import Event, Observer, Origin, Result, Status
 
 _QUICKER = (
     "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
@@ -203,6 +203,7 @@ class _Search:
             "algorithm": self._names[0],
             "heuristic": self._names[1],
             "limit": limit,
+            "origin": Origin(self._problem),
             "why_python": driver.engines.why_python,
         }
         bound = outcome.lower_bound if self._trusted else 0

@@ -51,7 +51,7 @@ def add_coordinates(text: Text, graph: Graph) -> str:
     table = _records(text, header, "v", len(graph.names), len(graph.names), 1)
     points = np.full((len(table), 2), np.nan)
     points[table[:, 0].astype(int) - 1] = table[:, 1:]
-    # Road files hold millionths of a degree. If these are not, the scaling still keeps the heuristic admissible.
+    # Road files hold millionths of a degree. If these do not, the scaling still keeps estimates admissible.
     geographic = bool(1e6 < abs(points).max(initial=0) <= 180e6 and abs(points[:, 1]).max() <= 90e6)
     with text.at(None):
         graph.locate(points[:, ::-1] / 1e6 if geographic else points, geographic)
@@ -80,7 +80,8 @@ def _records(
     if len(table) != count:
         raise text.error(
             None,
-            f"expected {count:,} lines that start with `{letter}`, and found {len(table):,}; is the file cut short?",
+            f"expected {count:,} lines that start with `{letter}`, "
+            f"and found {len(table):,}; is the file cut short?",
         )
     named = table[:, :node_columns]
     wrong = ((named < 1) | (named > nodes) | (named % 1 != 0)).any(axis=1)

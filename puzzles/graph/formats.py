@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from functools import partial
 from typing import Annotated
 
 from puzzles.graph import dimacs, node_tables
@@ -41,15 +42,14 @@ def load(
     )
     if queries:
         pairs = node_tables.read_queries(read_table(read_text(queries)), graph)
-        routes = [
-            Instance(lambda a=a, b=b: Route(graph, a, b, estimates=table), f"{a} to {b}") for a, b in pairs
-        ]  # type: ignore[misc]
+        routes = [Instance(partial(Route, graph, a, b, estimates=table), f"{a} to {b}") for a, b in pairs]
         return Instances(routes, notes)
     names = [unicodedata.normalize("NFC", name.strip()) for name in [start or "", *(goal or [])]]
     route = Route(graph, names[0], goals=names[1:], estimates=table)
     if route.heuristic_overestimates:
         notes.append(
-            f"{estimates}: some estimates are too high, so A* may miss the cheapest path; `statesearch check` shows which"
+            f"{estimates}: some estimates are too high, so A* may miss the cheapest path; "
+            "`statesearch check` shows which"
         )
     return Instances([route], notes, "" if goal else "give --goal, the node to reach")
 

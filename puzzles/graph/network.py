@@ -79,7 +79,7 @@ class Graph:
             )
             return (node, *item) if pair else (node, item)
 
-        edges = []
+        edges: list[tuple[Any, ...]] = []
         for node, items in neighbours.items():
             edges += (
                 [(node, *pair) for pair in items.items()]
@@ -180,10 +180,8 @@ class Graph:
 
         order = near.argsort(kind="stable")
         first = np.r_[0, np.bincount(near, minlength=len(self.names)).cumsum()]
-        return Adjacency(
-            *(packed(each.astype(np.int32)) for each in (first, order, far[order])),
-            packed(self.weights[order]),
-        )
+        first, edges, ends = (packed(each.astype(np.int32)) for each in (first, order, far[order]))
+        return Adjacency(first, edges, ends, packed(self.weights[order]))
 
 
 def check_size(nodes: int, edges: int) -> None:

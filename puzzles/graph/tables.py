@@ -9,8 +9,8 @@ from statesearch.reading import Decimals, Table, is_number, read_numbers
 
 Layout = Literal["edges", "matrix"]
 _ENDS = (
-    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("start", "end"), ("start", "goal"),
-    ("origin", "destination"), ("source", "destination"), ("tail", "head"), ("u", "v"),
+    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("start", "end"),
+    ("start", "goal"), ("origin", "destination"), ("source", "destination"), ("tail", "head"), ("u", "v"),
 )  # fmt: skip
 _WEIGHTS = ("weight", "cost")
 _MEASURES = ("distance", "dist", "length", "time", "duration", "minutes", "seconds", "km", "miles", "price")
@@ -125,7 +125,8 @@ def _edges(
         if cost < 0:
             raise table.text.error(
                 line,
-                f"the edge {row[source]} -> {row[target]} has the negative weight {cost}; weights must be zero or more",
+                f"the edge {row[source]} -> {row[target]} has the negative weight {cost}; "
+                "weights must be zero or more",
             )
     graph = Graph.from_edges(zip(body.column(source), body.column(target), weights, strict=True), undirected)
     weighed = "each of weight 1" if place is None else f"with weights from {titles[place]}"

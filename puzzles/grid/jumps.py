@@ -6,6 +6,7 @@ worked out from the movement rule itself, so it is right for every rule. With fo
 or down takes the part of going diagonally.
 """
 
+import array
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -33,7 +34,7 @@ class JumpPoints(Problem[Arrival, int]):
         key = "jumps", grid.moves, grid.corners
         if key not in grid.map.tables:
             grid.map.tables[key] = _jump_table(grid.map, grid.moves, grid.corners)
-        self.jumps: memoryview = grid.map.tables[key]
+        self.jumps: array.array[int] = grid.map.tables[key]
         self.initial = grid.state_index(grid.initial), _ANYWHERE
 
     def is_goal(self, state: Arrival) -> bool:
@@ -142,4 +143,4 @@ def _jump_table(grid: GridMap, moves: int, corners: Corners) -> Any:
             jumps[row, here] = (
                 np.where(stops[row - 1, there], 1, before + np.where(before > 0, 1, -1)) * can_step[row, here]
             )
-    return table.ravel().data
+    return array.array(table.dtype.char, table.tobytes())

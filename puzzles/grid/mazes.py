@@ -101,7 +101,8 @@ def _from_cells(
         if mark not in blocked and mark not in {"", *_OPEN, *_STARTS, *_GOALS} and not is_number(mark):
             raise text.error(
                 line,
-                f"{mark[:20]!r} is not a cell; use . or a cost for open ground, # for a wall, S and G, or give --walls",
+                f"{mark[:20]!r} is not a cell; use . or a cost for open ground, "
+                "# for a wall, S and G, or give --walls",
             )
     if walls is None and "0" in numbers and set(numbers) <= {"0", "1"}:
         raise text.error(None, "0 and 1 may each mean a wall; say which with --walls 1 or --walls 0")

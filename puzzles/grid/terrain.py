@@ -89,7 +89,7 @@ class GridMap:
             bits |= (padded[1 + dy : 1 + dy + self.height, 1 + dx : 1 + dx + self.width] == kinds).view(
                 np.uint8
             ) << k
-        return (bits * (kinds != WALL)).tobytes()
+        return bytes(bits * (kinds != WALL))
 
 
 def may_step(is_open: Any, x: int, y: int, dx: int, dy: int, corners: Corners) -> bool:

@@ -41,7 +41,10 @@ def _board(rng: random.Random, size: int, count: int, least: int) -> str:
         if len(cars) == count:
             result = solve(RushHour(cars, size=(size, size)), expansion_limit=20_000)
             if result.solved and result.cost >= least:
-                return f"{result.cost:02} {''.join(marks.get((x, y), 'o') for y in range(size) for x in range(size))}\n"
+                return (
+                    f"{result.cost:02} "
+                    f"{''.join(marks.get((x, y), 'o') for y in range(size) for x in range(size))}\n"
+                )
     raise InputError(
         f"no board of {least} slides with {count} cars turned up in {_TRIES} tries; ask for other numbers"
     )

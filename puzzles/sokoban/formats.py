@@ -52,7 +52,7 @@ def load(
 
 
 def _is_row(line: str) -> bool:
-    """A row starts and ends with a wall, or a box on a goal. A stray letter is left for the level to refuse."""
+    """A row starts and ends with a wall, or a box on a goal. The level will refuse a stray letter."""
     return (
         bool(re.fullmatch(r"[#*](.*[#*])?", line.strip(" -_")))
         and "#" in line

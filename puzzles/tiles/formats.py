@@ -87,8 +87,8 @@ def _boards(
                 raise text.error(line, f"the size is {side}, so {side} rows of {side} tiles should follow")
             boards.append((line, tiles, (side, side)))
             at += 1 + len(block)
-        elif tiles := _whole_board(numbers, shape, alone=len(rows) == 1):
-            boards.append((line, tiles, None))
+        elif whole := _whole_board(numbers, shape, alone=len(rows) == 1):
+            boards.append((line, whole, None))
             at += 1
         else:
             block = _block(text, rows, at)

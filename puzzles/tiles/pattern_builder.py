@@ -73,7 +73,7 @@ def _expand(
                 cells[later] += cells[later] >= cells[k]
         for k in range(tiles):
             free ^= 1 << cells[k]
-        before = 0
+        before = np.int64(0)
         while region != before:
             before = region
             sideways = (region & ~left_edge) >> 1 | (region & ~right_edge) << 1

@@ -15,7 +15,7 @@ from attrs import field, frozen
 
 from puzzles.tiles.board import Frame, State
 from statesearch import InputError, Recipe
-from statesearch.heuristics.tables import Report, cached_table, has_table
+from statesearch.heuristics.tables import Report, cached_table, has_table, require_room
 
 _FORMAT = 1
 _MOST_CELLS = 62  # sets of cells are the bits of an integer
@@ -53,6 +53,11 @@ class PatternDatabase(Recipe):
         if all(isinstance(part, int) for part in self.partition):
             return f"pdb:{'-'.join(map(str, self.partition))}".rstrip(":")
         return "pdb:" + "/".join(".".join(map(str, part)) for part in self.partition)
+
+    def check(self, problem: Any) -> None:
+        for cells in self._groups(problem.frame) if self.partition else ():
+            if not has_table(*_depends_on(problem.frame, cells)):
+                require_room(_table_name(str(self), cells), _peak_bytes(problem.frame, cells))
 
     def is_built(self, frame: Frame) -> bool:
         return all(has_table(*_depends_on(frame, cells)) for cells in self._groups(frame))
@@ -116,9 +121,19 @@ def _table(name: str, frame: Frame, cells: tuple[int, ...]) -> memoryview:
 
         return build_table(frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells, report)
 
+    return cached_table(
+        _table_name(name, cells), build, _peak_bytes(frame, cells), *_depends_on(frame, cells)
+    )
+
+
+def _table_name(name: str, cells: tuple[int, ...]) -> str:
+    return f"the table of {len(cells)} tiles for {name}"
+
+
+def _peak_bytes(frame: Frame, cells: tuple[int, ...]) -> int:
+    """A byte for each placement, and three sets of cells while building."""
     count = len(frame.goal)
-    peak = math.perm(count, len(cells)) * (1 + 3 * (2 if count <= 16 else 4 if count <= 32 else 8))
-    return cached_table(f"{name}, a table of {len(cells)} tiles,", build, peak, *_depends_on(frame, cells))
+    return math.perm(count, len(cells)) * (1 + 3 * (2 if count <= 16 else 4 if count <= 32 else 8))
 
 
 @frozen(eq=False)

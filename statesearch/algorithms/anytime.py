@@ -40,7 +40,7 @@ class Anytime(Algorithm):
                 loop.restrict(to_beat=best.cost)
                 driver.on_solution(best, factor(best))
         if stop is Stop.LIMIT:
-            return Outcome(best, best and factor(best), driver.bound(), loop.closest())
+            return Outcome(best, factor(best) if best else None, driver.bound(), loop.closest())
         return Outcome(best, 1)
 
     def __str__(self) -> str:

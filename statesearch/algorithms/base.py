@@ -50,8 +50,10 @@ def backward(problem: AnyProblem, purpose: str) -> Space:
     predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
     if not (predecessors and goals):
         raise ProblemError(
-            f"{purpose} needs {type(problem).__name__}.predecessors(state), giving (action, previous_state, cost), "
-            "and goals(), giving the goal states; a class that overrides successors or is_goal must give them again"
+            f"{purpose} needs {type(problem).__name__}.predecessors(state), "
+            "giving (action, previous_state, cost), "
+            "and goals(), giving the goal states; "
+            "a class that overrides successors or is_goal must give them again"
         )
     starts = list(goals())
     for state in starts:

@@ -26,7 +26,7 @@ class OptimalSolutions:
         if self.cost is None:
             return
         trail: dict[Any, Any] = {}  # each state on the path, and the action that led to it
-        waiting = [(None, self._start, 0)]
+        waiting: list[tuple[Any, ...]] = [(None, self._start, 0)]
         while waiting:
             action, state, depth = waiting.pop()
             while len(trail) > depth:

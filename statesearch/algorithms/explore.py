@@ -1,5 +1,6 @@
 """A whole state space as an explicit graph, so that it can be searched backwards without `predecessors`."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -35,17 +36,17 @@ class StateGraph:
         return sweep(Space(self, list(goals), into.__getitem__), Driver("python", Limits()))
 
 
-def explore(space: Space, meter: Meter, most: float = float("inf")) -> StateGraph:
-    """Stops expanding once `most` states are known."""
+def explore(space: Space, meter: Meter, most: float = math.inf, expansions: float = math.inf) -> StateGraph:
+    """Stops once more than `most` states are known, or after so many expansions."""
     numbers = {state: number for number, state in enumerate(dict.fromkeys(space.starts))}
     graph = StateGraph(list(numbers), [])
     for state in graph.states:
-        if len(numbers) > most:
+        if len(numbers) > most or len(graph.edges) >= expansions:
             break
         meter.check()
         edges = []
         for action, child, cost in checked_moves(space, state):
-            if cost != float("inf"):
+            if cost != math.inf:
                 number = numbers.setdefault(child, len(numbers))
                 if number == len(graph.states):
                     graph.states.append(child)

@@ -57,7 +57,10 @@ def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
         loop.restrict(ceiling=budget)
         driver.bound = loop.lowest
         if (yield from driver.drive(loop)) is Stop.LIMIT:
-            message = f"the {driver.limit} limit was reached after {loop.expanded:,} states, at cost {loop.lowest()}"
+            message = (
+                f"the {driver.limit} limit was reached after {loop.expanded:,} states, "
+                f"at cost {loop.lowest()}"
+            )
             raise LimitReached(str(driver.limit), message)
         driver.keep(loop)
         return loop

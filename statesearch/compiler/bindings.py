@@ -78,7 +78,7 @@ def built_in(value: object) -> Known:
 
 
 def is_data(value: object) -> bool:
-    kind = type(value)
+    kind: Any = type(value)
     if kind in NUMBERS or kind in CONTAINERS or value is None or isinstance(value, str | enum.Enum):
         return True
     names = field_names(kind)
@@ -112,6 +112,7 @@ class Bindings:
         if (parent.step, key) not in self._found:
             value = step(parent.value)
             found: Known | Constant | Slot
+            expected: object
             if constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
                 found, test, expected = Constant(value), _EQUAL, repr(value)
             elif is_data(value) and not isinstance(value, self._never_data):

@@ -64,8 +64,8 @@ class Expressions(Calls):
                 return self._chain(self.evaluate(left), list(zip(ops, rights, strict=True)))
             case ast.IfExp(test=test, body=yes, orelse=no):
                 return self.choose(self.test(test), lambda: self.evaluate(yes), lambda: self.evaluate(no))
-            case ast.Subscript(value=owner, slice=ast.Slice() as part):
-                return self.slice(self.evaluate(owner), *self.slice_bounds(part))
+            case ast.Subscript(value=owner, slice=ast.Slice() as span):
+                return self.slice(self.evaluate(owner), *self.slice_bounds(span))
             case ast.Subscript(value=owner, slice=key):
                 return self.subscript(self.evaluate(owner), self.evaluate(key))
             case ast.Tuple(elts=items):

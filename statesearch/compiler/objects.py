@@ -196,7 +196,7 @@ class Objects(Frames):
         if isinstance(found, property):
             getter = self.reach(known, ("property", name), lambda each: getattr(type(each), name).fget)
             return self.call(getter, Value(known))
-        plain = MemberDescriptorType | cached_property | staticmethod | classmethod | MethodType
+        plain = (MemberDescriptorType, cached_property, staticmethod, classmethod, MethodType)
         computed = hasattr(found, "__get__") and not (isinstance(found, plain) or callable(found))
         if found is _MISSING or computed or isinstance(type(owner).__getattribute__, FunctionType):
             unknown = CHANGES_DATA if name in _MUTATORS else f".{name} of a {type(owner).__name__}"

@@ -230,7 +230,8 @@ class Operators(Objects):
             self.refuse(f"a slice of an {describe(value.shape)}; loop over a range of indices")
         if isinstance(value.shape, Record):
             if all(each is None or literal(each) is not None for each in (start, stop)):
-                return record(value.items[start and int(start) : stop and int(stop) : step])  # type: ignore[misc]
+                first_place, last_place = (None if each is None else int(each) for each in (start, stop))
+                return record(value.items[first_place:last_place:step])
             value = self.collect(tuple, value)
         assert isinstance(value.shape, Seq | List)
         first, count = sequences.bounds(self, sequences.length(self, value), start, stop, step)

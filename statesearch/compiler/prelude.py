@@ -396,10 +396,10 @@ def gcd(a: Any, b: Any, /) -> int:
 
 
 def lcm(a: Any, b: Any, /) -> int:
-    return abs(index(a) // gcd(a, b) * index(b)) if a and b else 0
+    return int(abs(index(a) // gcd(a, b) * index(b))) if a and b else 0
 
 
-def isqrt(number: Any, /) -> int:
+def isqrt(number: Any, /) -> Any:
     root = int(math.sqrt(index(number)))
     return root - (root * root > number)
 

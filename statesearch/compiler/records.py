@@ -1,13 +1,11 @@
 """Which classes are plain bundles of fields: named tuples, dataclasses and attrs classes."""
 
 import dataclasses
-from functools import lru_cache
 from typing import Any
 
 import attrs
 
 
-@lru_cache(maxsize=256)
 def field_names(cls: Any) -> tuple[str, ...] | None:
     if issubclass(cls, tuple):
         return getattr(cls, "_fields", None)

@@ -66,6 +66,16 @@ class Layout:
 
         return found(self.shape)
 
+    def holds(self, value: object) -> bool:
+        """Whether the value has this shape. If it does not fit a narrow one, `encode` raises."""
+
+        def widened(shape: Shape) -> Shape:
+            if isinstance(shape, Record):
+                return Record(tuple(map(widened, shape.items)), shape.cls, shape.names)
+            return Seq(shape.item) if isinstance(shape, Seq) else shape
+
+        return Layout.of(value, narrow=False) == Layout(widened(self.shape), self.lengths)
+
     def encode(self, value: object, symbols: Symbols) -> list[int]:
         def words(shape: Shape, value: Any) -> list[int]:
             if isinstance(shape, Record):
@@ -103,7 +113,7 @@ class Layout:
                 return column(Record((shape.item,) * next(lengths)))
             if shape == NONE:
                 return [None] * count
-            words = table.cast("d" if shape == FLOAT else "q")[at::stride].tolist()  # type: ignore[call-overload]
+            words = table.cast("d" if shape == FLOAT else "q")[at::stride].tolist()
             at += 1
             if isinstance(shape, Symbol):
                 return list(map(symbols.members.__getitem__, words))

@@ -146,8 +146,8 @@ def _get_from_array(b: Builder, shape: Array, value: Value, place: str) -> Value
 def copy_items(b: Builder, shape: Seq | List, address: str, source: Value) -> None:
     """Write all of a sequence's items at an address. May overshoot by 15 bytes."""
     if isinstance(source.shape, Record):
-        for k, item in enumerate(source.items):
-            write(b, shape, address, str(k), item)
+        for place, item in enumerate(source.items):
+            write(b, shape, address, str(place), item)
         return
     assert isinstance(source.shape, Seq | List)
     start, count = extent(b, source)

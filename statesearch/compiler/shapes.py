@@ -146,7 +146,8 @@ MIXED = Opaque("a value of more than one kind; give it the same type and length 
 
 
 def join_all(shapes: Iterable[Shape]) -> Shape:
-    return reduce(join, shapes, NEVER)
+    least: Shape = NEVER
+    return reduce(join, shapes, least)
 
 
 def join(a: Shape, b: Shape) -> Shape:

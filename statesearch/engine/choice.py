@@ -17,7 +17,7 @@ from attrs import define
 from statesearch.engine.best_first import PythonBestFirst
 from statesearch.engine.contract import checked_moves, estimate
 from statesearch.engine.depth_first import PythonDepthFirst
-from statesearch.engine.limits import Meter
+from statesearch.engine.limits import Meter, setting_up
 from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Order, Space
 from statesearch.errors import CannotCompile, unknown
 from statesearch.result import Event, Observer
@@ -184,7 +184,8 @@ class Engines:
                 return None
             for bound in bounds:
                 if not bound.program.verified:
-                    bound.program.load()
+                    with setting_up("native code"):
+                        bound.program.load()
                     verify(bound, seen)
             history.spent, history.patience, history.compiled = 0, _TRANSLATE_SECONDS, True
             return bounds

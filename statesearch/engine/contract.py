@@ -53,7 +53,9 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
             raise ProblemError(f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost)")
         action, child, cost = move
         require_hashable(child)
-        moves.append((action, child, checked_cost(cost, state, action)))
+        moves.append(
+            (action, child, cost if type(cost) in PLAIN and cost >= 0 else checked_cost(cost, state, action))
+        )
     return moves
 
 

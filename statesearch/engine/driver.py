@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from time import perf_counter
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from attrs import frozen
 
@@ -102,23 +102,29 @@ class Driver:
             self.engines.reconsider(loop)
             began = perf_counter()
             try:
-                self.meter.check()
+                self.attend()
                 stop = loop.advance(loop.expanded + 1 if self._stepping else pause_at, most, _SLICE_SECONDS)
             except (LimitReached, MemoryError) as error:
                 self.limit = getattr(error, "limit", "memory")
                 return Stop.LIMIT
-            now = perf_counter()
             done = stop is not Stop.PAUSED or loop.expanded >= pause_at
-            self.engines.ran(now - began)
-            if self._progress and now - self._reported > 0.1:
-                self._reported = now
-                self._progress(Progress(self.stats(), self.bound(), self.engines.name))
+            self.engines.ran(perf_counter() - began)
             if stop is Stop.LIMIT:
                 self.limit = "expansions" if self._counters()[0] >= self._most else "allowance"
             if not done or self._stepping:
                 yield
             if done:
                 return stop
+
+    def attend(self) -> None:
+        """Report progress now and then. Raises `LimitReached` when time or memory has run out."""
+        self.meter.check()
+        if self._progress and perf_counter() - self._reported > 0.1:
+            self._reported = perf_counter()
+            self._progress(Progress(self.stats(), self.bound(), self.engines.name))
+
+    def expansions_left(self) -> int | None:
+        return None if self._most == NO_LIMIT else max(0, self._most - self._counters()[0])
 
     def count(self, expanded: int, generated: int, stored: int) -> None:
         """Add work that was done elsewhere."""
@@ -127,9 +133,10 @@ class Driver:
 
     def stats(self) -> Stats:
         setup = self.engines.setup_seconds + self.table_seconds
-        return Stats(*self._counters(), perf_counter() - self._began - setup, setup)
+        expanded, generated, reopened, stored = self._counters()
+        return Stats(expanded, generated, reopened, stored, perf_counter() - self._began - setup, setup)
 
-    def _counters(self) -> Any:
+    def _counters(self) -> tuple[int, int, int, int]:
         expanded, generated, reopened, most_stored = self._earlier
         stored = 0
         for loop in self._loops:

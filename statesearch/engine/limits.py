@@ -3,7 +3,7 @@
 import contextlib
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
 from time import perf_counter
@@ -96,7 +96,16 @@ class Meter:
 
 # The meter of the search under way, so that a table built for it keeps to its limits.
 current_meter: ContextVar[Meter | None] = ContextVar("current_meter", default=None)
-# Told `(what, done, total)` as a table is built. The command line draws a bar from it.
-table_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar(
-    "table_progress", default=None
+# Told `(what, done, total)` while code is compiled or a table is built. A total of 0 is unknown.
+setup_progress: ContextVar[Callable[[str, int, int], None]] = ContextVar(
+    "setup_progress", default=lambda what, done, total: None
 )
+
+
+@contextlib.contextmanager
+def setting_up(what: str) -> Iterator[None]:
+    setup_progress.get()(what, 0, 0)
+    try:
+        yield
+    finally:
+        setup_progress.get()(what, 1, 1)

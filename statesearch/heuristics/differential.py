@@ -17,7 +17,7 @@ from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook
 
 _FORMAT = 1
 # Tables in use, each with its space and number of pivots. A batch finds its table here.
-_recent: deque[tuple[object, memoryview]] = deque(maxlen=8)
+_recent: deque[tuple[object, Sequence[float]]] = deque(maxlen=8)
 
 
 @frozen(eq=False)
@@ -122,7 +122,7 @@ class _Builder:
         if not shared or self._exact:
             require_room(self.name, size)
             columns = self._fill(anchor, count, reporter(self.name)).ravel()
-            return tuple(columns) if self._exact else columns.data  # type: ignore[no-any-return]
+            return tuple(columns) if self._exact else columns.data
         depends_on = "differential", _FORMAT, shared, self.index(anchor)
         table = cached_table(
             self.name, lambda report: self._fill(anchor, count, report), size, *depends_on

@@ -15,6 +15,9 @@ class Recipe(ABC):
     @abstractmethod
     def build(self, problem: AnyProblem) -> Heuristic: ...
 
+    def check(self, problem: AnyProblem) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot be built for this problem, without building it."""
+
     def with_argument(self, text: str) -> "Recipe":
         """The recipe spelt `name:text`."""
         raise InputError(f"the heuristic {self} takes nothing after a colon")

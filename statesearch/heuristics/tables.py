@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch import cache
 from statesearch.engine.driver import Driver, Progress
-from statesearch.engine.limits import Limits, Meter, current_meter, table_progress
+from statesearch.engine.limits import Limits, Meter, current_meter, setting_up, setup_progress
 from statesearch.errors import InputError
 
 Report = Callable[[int, int], None]  # told how much of how much is done; raises at a limit
@@ -23,12 +23,11 @@ def meter() -> Meter:
 
 
 def reporter(name: str) -> Report:
-    show, limits = table_progress.get(), meter()
+    show, limits = setup_progress.get(), meter()
 
     def report(done: int, total: int) -> None:
         limits.check()
-        if show:
-            show(name, done, total)
+        show(name, done, total)
 
     return report
 
@@ -66,7 +65,7 @@ def cached_table(
     table = _mapped.get(key) or cache.load("tables", key)
     if table is None:
         require_room(name, peak_bytes)
-        with cache.building("tables", key):
+        with setting_up(name), cache.building("tables", key):
             table = cache.load("tables", key)
             if table is None:
                 built = memoryview(build(reporter(name))).cast("B")

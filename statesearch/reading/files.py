@@ -20,24 +20,44 @@ _MOST_PACKING = 200  # real files shrink less; a gzip bomb shrinks a thousand ti
 
 _archive: ContextVar[dict[str, bytes] | None] = ContextVar("archive", default=None)
 _sealed: ContextVar[bool] = ContextVar("sealed", default=False)
+_base: ContextVar[str] = ContextVar("base", default="")
 
 
 @contextmanager
-def archived(files: dict[str, bytes], sealed: bool) -> Iterator[None]:
-    """Keep a copy of each file that is read. Once sealed, read from the copies alone.
-
-    That is how a worker with no access to the disk loads the same instances.
-    """
-    tokens = _archive.set(files), _sealed.set(sealed)
+def relative_to(folder: str) -> Iterator[None]:
+    """Look for files from this folder, not from the current one."""
+    token = _base.set(folder)
     try:
         yield
     finally:
-        _archive.reset(tokens[0])
-        _sealed.reset(tokens[1])
+        _base.reset(token)
+
+
+def full_path(path: str) -> str:
+    return os.path.abspath(os.path.join(_base.get(), path))
+
+
+@contextmanager
+def archived(files: dict[str, bytes]) -> Iterator[None]:
+    """Keep a copy of each file that is read."""
+    token = _archive.set(files)
+    try:
+        yield
+    finally:
+        _archive.reset(token)
+
+
+def seal(files: dict[str, bytes], folder: str) -> None:
+    """Take these copies for the disk. That is how a worker elsewhere loads the same instances."""
+    _archive.set(files)
+    _sealed.set(True)
+    _base.set(folder)
 
 
 def exists(path: str) -> bool:
-    return path in (_archive.get() or ()) or (not _sealed.get() and (path == "-" or os.path.exists(path)))
+    return path in (_archive.get() or ()) or (
+        not _sealed.get() and (path == "-" or os.path.exists(full_path(path)))
+    )
 
 
 def read_bytes(path: str) -> bytes:
@@ -46,9 +66,9 @@ def read_bytes(path: str) -> bytes:
     if archive is not None and path in archive:
         return archive[path]
     try:
-        if path != "-" and os.stat(path).st_size > MOST_BYTES:
+        if path != "-" and os.stat(full_path(path)).st_size > MOST_BYTES:
             raise _too_big(path)
-        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+        with open(sys.stdin.fileno() if path == "-" else full_path(path), "rb", closefd=path != "-") as file:
             data = _read_all(file, path, MOST_BYTES)
     except (OSError, ValueError) as error:
         if isinstance(error, InputError):
@@ -133,7 +153,7 @@ def _tidy(content: str) -> str:
 
 
 def text_or_inline(source: str, is_inline: Callable[[str], object]) -> Text:
-    """A file's text; or the argument itself, with `/` ending a row, if it is no file and looks like a board."""
+    """A file's text; or, if it is no file and looks like a board, the argument, with `/` ending a row."""
     if exists(source) or re.search(r"\.[a-z]{2,7}$", source) or not is_inline(source):
         return read_text(source)
     return Text("", _tidy(source).replace("/", "\n"))

@@ -1,7 +1,7 @@
 """Translates a space's hooks into the native functions that the kernels call."""
 
-import os
 import operator
+import os
 from functools import partial
 
 from attrs import frozen

@@ -4,7 +4,6 @@ import ctypes
 import importlib
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
 from functools import cache as remembered
 from importlib import resources
 from typing import Any
@@ -55,7 +54,7 @@ class Program:
         self._library = native.Library(
             self.key, lambda: [_kernel_text(self.kernel_name), self.hooks.unit.text], exports
         )
-        kinds = {"i64": ctypes.c_int64, "double": ctypes.c_double, "ptr": ctypes.c_void_p}
+        kinds: dict[str, Any] = {"i64": ctypes.c_int64, "double": ctypes.c_double, "ptr": ctypes.c_void_p}
         self.functions = {
             name: ctypes.CFUNCTYPE(*(kinds[each.split()[0]] for each in [result, *parameters]))(
                 self._library.addresses[name]
@@ -70,7 +69,7 @@ class Program:
         starts = [layout.encode(state, bindings.symbols) for state in space.starts]
         image = bindings.bind(space, [width, *layout.lengths])
         entry_words = ROW + width + (self.hooks.action.words if self.hooks.action else 0)
-        return image and Bound(self, space, layout, image, starts, width, entry_words)
+        return None if image is None else Bound(self, space, layout, image, starts, width, entry_words)
 
 
 @frozen
@@ -159,18 +158,22 @@ class Family:
 
     def _layout(self, space: Space) -> Layout:
         try:
-            layout = Layout.of(space.problem.initial, self.narrow)
-            if space.backward or space.starts[0] is not space.problem.initial:
-                if any(Layout.of(state, self.narrow) != layout for state in space.starts):
-                    raise NotFixed("another shape than the initial state's; keep to one shape")
+            layout = Layout.of(initial := space.problem.initial, self.narrow)
+            if not all(state is initial or layout.holds(state) for state in space.starts):
+                raise NotFixed("another shape than the initial state's; keep to one shape")
         except NotFixed as error:
             raise CannotCompile(
                 f"{where_is(space.successors)}: cannot compile a state with {error}"
             ) from None
+        if self.narrow and any(
+            Layout.of(state, True) != layout for state in space.starts if state is not initial
+        ):
+            self.narrow = False
+            return self._layout(space)
         return layout
 
 
-_families: OrderedDict[Hashable, Family] = OrderedDict()
+_families: OrderedDict[tuple[type, str, bool], Family] = OrderedDict()
 _lock = threading.Lock()
 
 

@@ -1,0 +1,71 @@
+"""`statesearch check`."""
+
+from typing import Annotated
+
+import typer
+from attrs import evolve
+
+from statesearch.cli import options
+from statesearch.cli.terminal import terminal
+from statesearch.heuristics.spelling import find_heuristic
+from statesearch.lab.check import check_heuristic
+from statesearch.lab.findings import HeuristicReport
+from statesearch.lab.parcels import Source
+from statesearch.lab.records import Record, as_line, plain
+from statesearch.lab.setups import heuristic_from
+from statesearch.problem import state_label
+
+
+def command(
+    source: Source,
+    heuristic: options.Heuristics = None,
+    pick: options.Pick = None,
+    max_states: Annotated[
+        int, typer.Option(min=1, help="List every state if there are no more than this.")
+    ] = 500_000,
+    samples: Annotated[int, typer.Option(min=1, help="Otherwise, about how many to try.")] = 20_000,
+    seed: Annotated[int, typer.Option(help="For the sample.")] = 0,
+    json: options.Json = False,
+) -> int:
+    """Prove a heuristic admissible and consistent, or show where it is not. Exits with 1 on a violation.
+
+    Each heuristic after the first is also compared with the first, to see which dominates.
+    """
+    with terminal() as screen:
+        loaded, names, passed = options.load(source, pick), heuristic or ["default"], True
+        heuristics = list(map(heuristic_from, names))
+        for number in loaded.numbers if pick else loaded.numbers[:1]:
+            problem = loaded.instances.problem(number) if pick else loaded.one()
+            for each in heuristics:
+                find_heuristic(problem, each)
+            for k, (name, each) in enumerate(zip(names, heuristics, strict=True)):
+                against = heuristics[0] if k else None
+                report = check_heuristic(
+                    problem, each, against=against, max_states=max_states, samples=samples, seed=seed
+                )
+                passed &= report.passed
+                report = evolve(report, name=name)
+                screen.write(as_line({"instance": number, **_record(report)})) if json else screen.say(
+                    str(report), ""
+                )
+        return 0 if passed else 1
+
+
+def _record(report: HeuristicReport) -> Record:
+    keys = (
+        "admissible consistent exhaustive states overestimated inconsistent "
+        "faults accuracy seconds_per_call dominance"
+    )
+    examples = [
+        {
+            "state": state_label(report.problem, each.state),
+            "estimate": plain(each.estimate),
+            "true_cost": plain(each.true_cost),
+        }
+        for each in report.overestimates
+    ]
+    return {
+        "heuristic": report.name,
+        **{key: getattr(report, key) for key in keys.split()},
+        "overestimates": examples,
+    }

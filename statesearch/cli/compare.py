@@ -1,0 +1,40 @@
+"""`statesearch compare`."""
+
+from statesearch.cli import options
+from statesearch.cli.terminal import LIMIT, NO_SOLUTION, SOLVED, complain, terminal
+from statesearch.lab.compare import compare
+from statesearch.lab.parcels import Source
+from statesearch.lab.records import as_line, as_record
+from statesearch.result import Status
+
+
+def command(
+    source: Source,
+    algorithm: options.Algorithms = None,
+    heuristic: options.Heuristics = None,
+    engine: options.Engine = "auto",
+    pick: options.Pick = None,
+    json: options.Json = False,
+    time_limit: options.TimeLimit = None,
+    expansion_limit: options.ExpansionLimit = None,
+    memory_limit: options.MemoryLimit = None,
+) -> int:
+    """Run each algorithm with each heuristic, and print one table."""
+    with terminal() as screen:
+        loaded = options.load(source, pick)
+        problems = list(map(loaded.instances.problem, loaded.numbers))
+        limits = {"time_limit": time_limit, "expansion_limit": expansion_limit, "memory_limit": memory_limit}
+        comparison = compare(
+            problems, algorithm or (), heuristic or (), engine=engine, progress=screen.searching, **limits
+        )
+        screen.clear()
+        if json:
+            for results in comparison.results:
+                for number, problem, result in zip(loaded.numbers, problems, results, strict=True):
+                    screen.write(as_line(as_record(number, loaded.instances.name(number), problem, result)))
+        else:
+            screen.say(comparison.sheet().text())
+        for warning in comparison.warnings:
+            complain(f"warning: {warning}")
+        statuses = {result.status for results in comparison.results for result in results}
+        return LIMIT if Status.LIMIT in statuses else NO_SOLUTION if Status.UNSOLVABLE in statuses else SOLVED

@@ -1,0 +1,52 @@
+"""`statesearch show`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statesearch.cli import options
+from statesearch.cli.terminal import SOLVED, terminal
+from statesearch.lab.parcels import Source
+from statesearch.lab.show import show
+from statesearch.views.scene import outcome_text
+
+
+def command(
+    source: Source,
+    out: Annotated[
+        Path, typer.Option(help="A page (.html), an animation (.gif) or the last frame (.png).")
+    ] = Path("search.html"),
+    algorithm: options.Algorithms = None,
+    heuristic: options.Heuristics = None,
+    engine: options.Engine = "auto",
+    pick: options.Pick = None,
+    time_limit: options.TimeLimit = None,
+    expansion_limit: options.ExpansionLimit = None,
+    memory_limit: options.MemoryLimit = None,
+) -> int:
+    """Write a page or a picture that plays the search. Several searches run side by side."""
+    with terminal() as screen:
+        problem = options.load(source, pick).one()
+        files = [os.path.basename(name) for name in source.parcel.files if not name.endswith(".py")]
+        title = ": ".join([os.path.basename(source.puzzle), *files[:1]])
+        limits = {"time_limit": time_limit, "expansion_limit": expansion_limit, "memory_limit": memory_limit}
+        scene = show(
+            problem,
+            out,
+            algorithm or (),
+            heuristic or (),
+            title=title,
+            engine=engine,
+            progress=screen.searching,
+            **limits,
+        )
+        screen.clear()
+        for run in scene.runs:
+            screen.say(
+                f"{run.title}: {outcome_text(run.result)}, {run.result.stats.expanded:,} expanded"
+                + " (the recording was cut)" * run.cut
+            )
+        screen.say(f"Wrote {out}")
+        return SOLVED

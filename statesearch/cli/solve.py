@@ -1,0 +1,156 @@
+"""`statesearch solve`."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from time import perf_counter
+from typing import Annotated, Any
+
+import typer
+
+from statesearch.cli import options, solutions
+from statesearch.cli.options import Loaded
+from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, Terminal, complain, terminal
+from statesearch.engine.limits import Limits
+from statesearch.errors import InputError
+from statesearch.lab.parcels import Source
+from statesearch.lab.records import Record, as_line, as_record, failure_record
+from statesearch.lab.setups import heuristic_from
+from statesearch.result import Result
+from statesearch.solving import plan_for, solve
+from statesearch.views.sheet import number_text
+from statesearch.views.trace import MOST_STEPS, Trace
+
+_STATUSES = {"error": BAD_INPUT, "limit": LIMIT, "unsolvable": NO_SOLUTION, "solved": SOLVED}  # worst first
+
+
+def command(
+    source: Source,
+    algorithm: options.Algorithm = None,
+    heuristic: options.Heuristic = None,
+    engine: options.Engine = "auto",
+    pick: options.Pick = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Print each step, with the open and closed lists.")
+    ] = False,
+    play: Annotated[bool, typer.Option("--play", help="Step through the solution.")] = False,
+    time_limit: options.TimeLimit = None,
+    expansion_limit: options.ExpansionLimit = None,
+    memory_limit: options.MemoryLimit = None,
+) -> int:
+    """Find a cheapest solution to each instance."""
+    limits = Limits(time_limit, expansion_limit, memory_limit)
+    with terminal() as screen:
+        loaded = options.load(source, pick)
+        with source.parcel.packing():
+            estimate = heuristic_from(heuristic)
+        settings: dict[str, Any] = {
+            "engine": engine,
+            "time_limit": time_limit,
+            "expansion_limit": expansion_limit,
+            "memory_limit": memory_limit,
+            "progress": screen.searching,
+        }
+        spread = jobs > 1 or scheduler is not None
+        if (trace or play) and (json or spread or len(loaded.numbers) > 1):
+            raise InputError(
+                "--trace and --play show one search to a person: --pick one, without --json or --jobs"
+            )
+        if len(loaded.numbers) > 1:
+            if spread:
+                records = _in_workers(loaded, algorithm, heuristic, limits, engine, jobs, scheduler)
+            else:
+                records = _one_by_one(loaded, algorithm, estimate, settings)
+            return _batch(screen, loaded, records, json)
+
+        problem, number = loaded.one(), loaded.numbers[0]
+        last = plan_for(problem, algorithm, estimate)[-1]
+        steps = Trace(problem) if trace else None
+        if spread and str(last.algorithm) == "ida":
+            from statesearch.lab.parallel import solve_in_parallel
+
+            result = solve_in_parallel(problem, last.heuristic, jobs=jobs, scheduler=scheduler, **settings)
+        else:
+            if spread:
+                complain("note: only ida can share one instance between jobs")
+            algorithm = algorithm or ("astar" if trace else None)
+            better = None if json else _improvement
+            result = solve(problem, algorithm, estimate, observer=steps, on_solution=better, **settings)
+        screen.clear()
+        if steps:
+            screen.say(steps.sheet().text(), *[f"(cut after {MOST_STEPS} steps)"] * steps.cut, "")
+        if json:
+            record = as_record(number, loaded.instances.name(number), problem, result)
+            screen.write(as_line(record | {"setup_seconds": record["setup_seconds"] + loaded.seconds}))
+            if result.reason:
+                complain(f"note: {result.reason}")
+        elif play and result.solved:
+            solutions.play(screen, problem, result)
+        else:
+            screen.say(*solutions.describe(problem, result))
+        return _STATUSES[result.status]
+
+
+def _improvement(result: Result) -> None:
+    complain(f"found cost {number_text(result.cost)} ({result.guarantee}) after {result.stats.seconds:.2f} s")
+
+
+def _one_by_one(
+    loaded: Loaded, algorithm: str | None, heuristic: Any, settings: dict[str, Any]
+) -> Iterator[Record]:
+    for number in loaded.numbers:
+        name, began = loaded.instances.name(number), perf_counter()
+        try:
+            problem = loaded.instances.problem(number)
+        except InputError as error:
+            yield failure_record(number, name, str(error))
+            continue
+        making = perf_counter() - began
+        record = as_record(number, name, problem, solve(problem, algorithm, heuristic, **settings))
+        record["setup_seconds"] = round(record["setup_seconds"] + making, 7)
+        yield record
+
+
+def _in_workers(
+    loaded: Loaded,
+    algorithm: str | None,
+    heuristic: str | None,
+    limits: Limits,
+    engine: str,
+    jobs: int,
+    scheduler: str | None,
+) -> Iterator[Record]:
+    """The records in the order of their instances."""
+    from statesearch.lab.batch import Batch, Task
+
+    plan_for(loaded.instances.problem(loaded.numbers[0]), algorithm, heuristic_from(heuristic))
+    tasks = [Task(number, algorithm, heuristic) for number in loaded.numbers]
+    early: dict[int, Record] = {}
+    with closing(Batch(loaded.source, limits, engine).run(tasks, jobs, scheduler)) as finished:
+        for number in loaded.numbers:
+            while number not in early:
+                task, record = next(finished)
+                early[task.instance] = record
+            yield early.pop(number)
+
+
+def _batch(screen: Terminal, loaded: Loaded, records: Any, json: bool) -> int:
+    tally = solutions.Tally()
+    try:
+        with closing(records):
+            for record in records:
+                record["setup_seconds"] += 0 if tally.count else loaded.seconds
+                if record["status"] == "error":
+                    complain(f"error: {record['reason']}")
+                screen.write(as_line(record)) if json else screen.say(*tally.row(record))
+                tally.add(record)
+                screen.counting(tally.count, len(loaded.numbers))
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"interrupted; so far: {tally.summary()[0]}")
+        raise
+    screen.clear()
+    if not json:
+        screen.say("", *tally.summary())
+    return next(status for name, status in _STATUSES.items() if tally.statuses[name])

@@ -1,0 +1,1 @@
+"""The heuristic lab: checks, comparisons, playback, and experiments on many cores."""

@@ -1,0 +1,84 @@
+"""A table for a terminal, a page or a spreadsheet. In each, users' text stays text."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Sequence
+from numbers import Number
+from typing import Any
+
+from attrs import frozen
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def number_text(value: Any) -> str:
+    """A cost without its rounding noise."""
+    if value is None:
+        return "-"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def as_csv(rows: Iterable[Sequence[Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+
+    def inert(cell: Any) -> Any:
+        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if risky and not re.fullmatch(r"-[0-9]+", cell) else cell
+
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return out.getvalue()
+
+
+def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+    """Spreadsheets need a byte-order mark to read accents."""
+    text = as_csv(rows)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace")
+
+
+@frozen
+class Sheet:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def _cells(self) -> tuple[list[list[str]], list[bool]]:
+        def shown(cell: Any) -> str:
+            return f"{cell:,}" if type(cell) is int else printable(number_text(cell))
+
+        def is_figure(cell: Any) -> bool:
+            return (
+                cell is None or isinstance(cell, Number) or bool(re.fullmatch(r"[-+\d.,/ %xms]*", str(cell)))
+            )
+
+        right = [all(is_figure(row[k]) for row in self.rows) for k in range(len(self.headings))]
+        return [[shown(cell) for cell in row] for row in [self.headings, *self.rows]], right
+
+    def text(self) -> str:
+        cells, right = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        cells.insert(1, ["-" * width for width in widths])
+        return "\n".join(
+            "  ".join(
+                cell.rjust(width) if flush else cell.ljust(width)
+                for cell, width, flush in zip(row, widths, right, strict=True)
+            ).rstrip()
+            for row in cells
+        )
+
+    def html(self) -> str:
+        cells, right = self._cells()
+        rows = (
+            "".join(
+                f'<{tag} style="text-align:{"right" if flush else "left"}">{html.escape(cell)}</{tag}>'
+                for cell, flush in zip(row, right, strict=True)
+            )
+            for tag, row in zip(["th"] + ["td"] * len(self.rows), cells, strict=True)
+        )
+        return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
