@@ -118,7 +118,7 @@ class Graph:
         return cls.from_edges(lacking or edges, not graph.is_directed(), graph.nodes)
 
     def locate(self, coordinates: Mapping[Any, Sequence[float]] | Any, geographic: bool = False) -> "Graph":
-        """Give each node its (x, y), or its (latitude, longitude), for routes to take their heuristic from."""
+        """Give each node its (x, y), or its (latitude, longitude), from which routes get a heuristic."""
         self.places = place(self, coordinates, geographic)
         return self
 

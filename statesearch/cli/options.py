@@ -65,7 +65,7 @@ def load(source: Source, pick: str | None, needs_goal: bool = True) -> Loaded:
         complain(f"note: {note}")
     if needs_goal and instances.lacks_goal:
         raise InputError(instances.lacks_goal)
-    return Loaded(source, instances, instances.pick(pick), perf_counter() - began)
+    return Loaded(source, instances, instances.pick(pick), round(perf_counter() - began, 7))
 
 
 def puzzle_command(

@@ -83,7 +83,9 @@ def command(
             screen.say(steps.sheet().text(), *[f"(cut after {MOST_STEPS} steps)"] * steps.cut, "")
         if json:
             record = as_record(number, loaded.instances.name(number), problem, result)
-            screen.write(as_line(record | {"setup_seconds": record["setup_seconds"] + loaded.seconds}))
+            screen.write(
+                as_line(record | {"setup_seconds": round(record["setup_seconds"] + loaded.seconds, 7)})
+            )
             if result.reason:
                 complain(f"note: {result.reason}")
         elif play and result.solved:

@@ -3,6 +3,7 @@
 import array
 import enum
 import struct
+import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection, Iterable
 from functools import reduce
@@ -143,12 +144,15 @@ class Symbols:
     def __init__(self) -> None:
         self.members: list[Any] = []
         self._numbers: dict[Any, int] = {}
+        self._lock = threading.Lock()
 
     def number(self, member: object) -> int:
-        number = self._numbers.setdefault(member, len(self.members))
-        if number == len(self.members):
-            self.members.append(member)
-        return number
+        if member not in self._numbers:
+            with self._lock:
+                if member not in self._numbers:
+                    self.members.append(member)
+                    self._numbers[member] = len(self.members) - 1
+        return self._numbers[member]
 
 
 class Packer:

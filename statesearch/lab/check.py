@@ -137,7 +137,7 @@ def _seeds(
 
 
 def _faults(space: Space, graph: StateGraph, h: list[Cost], sample: list[int]) -> Iterator[tuple[str, str]]:
-    """Ways in which the hooks contradict themselves or each other. A later one of a kind replaces an earlier."""
+    """Each kind of contradiction within or between the hooks, and an example of it."""
     problem, states = space.problem, graph.states
     predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
     reverse = predecessors and evolve(space, successors=predecessors, backward=True)

@@ -83,9 +83,10 @@ class Comparison:
                 if first.limit
                 else first.status
             )
+            unused = first.heuristic == "zero" and setup.heuristic is None
             rows.append([
                 str(setup.algorithm),
-                "-" if first.heuristic == "zero" and setup.heuristic is None else heuristic_name(setup.heuristic),
+                "-" if unused else heuristic_name(setup.heuristic),
                 str(outcome),
                 cost if solved else None,
                 f"{float(cost - least) / float(least):.1%}" if least else None,

@@ -104,13 +104,13 @@ class HeuristicReport:
 
         rows = [
             (
-                "bound",
+                "estimates",
                 verdict(
                     self.admissible, "admissible", f"too high on {self.overestimated:,} states", self.known
                 ),
             ),
             (
-                "moves",
+                "along moves",
                 verdict(self.consistent, "consistent", f"{self.inconsistent:,} violations", self.states),
             ),
         ]

@@ -42,7 +42,8 @@ def result_html(result: Result) -> str:
     else:
         moves = ["start", *action_texts(problem, result.states, result.actions)]
         cells = (
-            f"<tr><td>{html.escape(move)}</td><td><pre>{html.escape(state_text(problem, state))}</pre></td></tr>"
+            f"<tr><td>{html.escape(move)}</td>"
+            f"<td><pre>{html.escape(state_text(problem, state))}</pre></td></tr>"
             for move, state in zip(moves, result.states[:_MOST_SHOWN], strict=False)
         )
         more = f"<p>and {len(moves) - _MOST_SHOWN:,} more</p>" * (len(moves) > _MOST_SHOWN)

@@ -52,7 +52,8 @@ class Trace:
         if self._unfinished:
             waiting = list(self._open.items())
             if all(event.f is not None for _, event in waiting):
-                waiting = sorted(waiting[::-1], key=lambda pair: (pair[1].f, pair[1].h))
+                waiting.reverse()  # among equals, the newest goes first
+                waiting.sort(key=lambda pair: (pair[1].f, pair[1].h))
             listed = [
                 self._name(key) + ("" if event.f is None else f" ({number_text(event.f)})")
                 for key, event in waiting[:_MOST_LISTED]

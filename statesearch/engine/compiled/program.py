@@ -48,8 +48,11 @@ class Program:
         return LINK_SECONDS + (0 if cache.has("code", _kernel_key(self.kernel_name)) else KERNEL_SECONDS)
 
     def load(self) -> None:
-        if self.functions:
-            return
+        with _compiling:  # loading twice would free code that another thread is running
+            if not self.functions:
+                self._load()
+
+    def _load(self) -> None:
         exports = {"kernel": ("i64", ["ptr"])} | {f"hook_{name}": SIGNATURES[name] for name in _EXPORTS}
         self._library = native.Library(
             self.key, lambda: [_kernel_text(self.kernel_name), self.hooks.unit.text], exports
@@ -174,7 +177,7 @@ class Family:
 
 
 _families: OrderedDict[tuple[type, str, bool], Family] = OrderedDict()
-_lock = threading.Lock()
+_lock, _compiling = threading.Lock(), threading.Lock()
 
 
 def family_of(space: Space, kernel: str) -> Family:

@@ -1,0 +1,218 @@
+import dataclasses
+import enum
+import functools
+import itertools
+import math
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+import pytest
+
+from statesearch import CannotCompile
+from tests.compiler.native import Faulted, compiled, defined
+
+
+class Point(NamedTuple):
+    x: int
+    y: int = 7
+
+    def __add__(self, other):
+        return Point(self.x + other.x, self.y + other.y)
+
+    @property
+    def size(self):
+        return abs(self.x) + abs(self.y)
+
+
+@dataclasses.dataclass(frozen=True)
+class Box:
+    corner: Point
+    full: bool = False
+
+
+@attrs.frozen
+class Tag:
+    number: int
+
+
+class Way(enum.Enum):
+    UP = (0, -1)
+    DOWN = (0, 1)
+
+    def twice(self):
+        return 2 * self.value[1]
+
+
+class Base:
+    scale = 3
+
+    def __init__(self):
+        self.__hidden = 11
+
+    def grow(self, n):
+        return n * self.scale + self.__hidden
+
+    @staticmethod
+    def half(n):
+        return n // 2
+
+    @classmethod
+    def scaled(cls, n):
+        return n * cls.scale
+
+
+class Derived(Base):
+    scale = 5
+
+    def grow(self, n):
+        return super().grow(n) + 1
+
+    @functools.cached_property
+    def table(self):
+        return {k: k * k for k in range(9)}
+
+
+@functools.cache
+def cube(n, offset=0, *, factor=1):
+    return factor * n**3 + offset
+
+
+def evens(stop):
+    for n in range(stop):
+        if n > 5:
+            return
+        if n % 2 == 0:
+            yield n
+    yield from (100, 101)
+
+
+WORLD = {
+    **{
+        each.__name__: each
+        for each in (Point, Box, Tag, Way, cube, evens, math, itertools, dataclasses, attrs)
+    },
+    "thing": Derived(),
+    "plus": functools.partial(cube, 2, factor=3),
+    "MAZE": ["#a.", "B1#"],
+    "WALLS": {(0, 1), (3, 2), (-4, 2)},
+    "ROADS": {"A": {"B": 1.5}, "B": {"A": 2, "C": 3}, "C": {}},
+    "NEXT": {3: [1, 2], 0: []},
+    "LONG": {(1, 2, 3, 4, 5): "yes", (3, 2): "short"},
+    "BOXES": [Box(Point(1, 2)), Box(Point(3, 2), True)],
+    "GRID": np.arange(12.0).reshape(3, 4).T,
+    "MASK": np.array([True, False, True, True]),
+    "NOTHING": set(),
+}
+SAME = """
+s[:a] + (9,) + s[a + 1:], s[::-1], s[-2::-2], s[5:1], (*s[:2], a, *s[4:]), s * 2, [0] * a + [1]
+s.index(4), s.count(1), 4 in s, b not in s, len(s), s == (3, 1, 4, 1, 5), list(s) == s, s < (3, 1, a)
+sorted(s), sorted(s, reverse=True), sorted(enumerate(s), key=lambda p: -p[1]), tuple(reversed(s))
+min(s), max(s, key=lambda v: v % 4), min((v for v in s if v > 9), default=-1), max(a, b, 2), min(0.5, a)
+sum(s), sum(v * v for v in s if v > a), any(v > 4 for v in s)
+all(s), math.prod(s), next(v for v in s if v > 3)
+[(i, j) for i in range(a) for j in range(i) if (t := i + j) % 2], [[i * j for j in s[:2]] for i in (a, b)]
+list(zip(s, s[1:], "abc")), list(zip(s, reversed(s))), list(map(abs, (a, b))), list(filter(None, (a, 0, b)))
+list(range(b, a, 2)), list(range(a, b, -1)), a in range(0, 9, 3), range(2, 9)[b], list(reversed(range(a)))
+list(itertools.product((a, b), repeat=2)), list(itertools.combinations(s, 2)), list(itertools.pairwise(s))
+list(itertools.permutations(range(3), 2)), list(itertools.chain(s, (a,), [b]))
+divmod(a, b), a / b, a % -4, -7.5 // 2, -7.5 % 2
+round(2.5), round(a / 2), int(-2.7), a**2, 2.0**b, 1 << abs(a)
+math.sqrt(a * a), math.floor(a / 2), math.ceil(a / 2)
+math.hypot(3, 4), math.isqrt(17), math.lcm(a, 4), math.isinf(a)
+math.dist((0, 0), (3, 4)), float("inf") > a, math.inf
+(a ^ b).bit_count(), abs(b).bit_length(), a and b, a or b
+Point(a, b) + Point(1), Point(a, b).size
+Point(a, b)._replace(y=0), Point(y=1, x=a) == (a, 1), Point(*(a, b))[1]
+dataclasses.replace(Box(Point(a, b)), full=True)
+Box(Point(a, b), True) in BOXES, attrs.evolve(Tag(a), number=b)
+[way.value for way in Way], Way.UP.twice()
+(Way.UP if a else Way.DOWN) is Way.UP, Way.DOWN.name, Tag(a) == (a,)
+thing.grow(a), thing.half(b), thing.scaled(a)
+thing.table.get(a), cube(a, factor=2), plus(b), list(evens(a + 4))
+MAZE[1][0], MAZE[a % 2][b] == "#", MAZE[0][1].upper()
+[c.isdigit() for c in MAZE[1]], int(MAZE[1][1]), ord("a")
+MAZE[0][b] in "#.", "a" <= MAZE[0][1] <= "z", len(MAZE[0]), "NESW".index("NESW"[a]), MAZE[0] in ("#a.", "x")
+(a, b) in WALLS, sorted(WALLS), s[:2] in WALLS
+a in NOTHING, a in {1, 2, 3}, len(set(s)), len({v % 2 for v in s})
+ROADS["B"]["C"], [(k, v) for k, v in ROADS["B"].items()]
+"D" in ROADS, sum(ROADS["B"].values()), list(ROADS.keys())
+NEXT.get(a, []), LONG.get((a, b), "no"), LONG[tuple(range(1, 6))], {"x": 1, "y": 2}["xy"[a % 2]], None is None
+GRID[a, 1], GRID[1][2], GRID[(b, b)], GRID.shape
+len(GRID), sum(GRID[1]), 1 if MASK[a] else 0, isinstance(a, int)
+""".strip().splitlines()
+PROGRAMS = [
+    "cells = list(s)\ncells[a], cells[b] = cells[b], "
+    "cells[a]\nalias = cells\nalias[0] += 1\nreturn tuple(cells)",
+    "xs = []\nfor v in s * 9:\n    xs.append(v)\nxs.insert(b, "
+    "7)\nxs.remove(4)\nxs += [a]\nxs.extend(xs)\nreturn xs.pop(a), xs",
+    "xs = list(s)\nxs[:3] = reversed(xs[:3])\nys = xs[:]\nys.sort()\nxs.reverse()\nreturn xs, ys",
+    "first, *rest, last = s\n(x, y), z = (a, b), 3\nreturn first, rest, last, x, y, z",
+    "best = None\nfor v in s:\n    if best is None or v < best:\n        best = v\nreturn best",
+    "before, total = None, 0\nfor i, v in enumerate(s):\n    if i:\n    "
+    "    total += v - before\n    before = v\nreturn total",
+    "n = 0\nwhile n < 9:\n    n += 2\n    if n == a + 1:\n        break\nelse:\n    n = -1\nreturn n",
+    "total = 0\ndef add(n=b):\n    nonlocal total\n    total += n\nadd(a)\nadd()\nreturn total",
+    "def times(k):\n    return lambda n: n * k\nreturn times(a)(b), times(2)(5)",
+    "waiting, seen = [a], {a}\nfor n in waiting:\n    for m in (n + 1, "
+    "2 * n):\n        if 0 <= m < 9 and m not in seen:\n"
+    "            seen.add(m)\n            waiting.append(m)\nreturn waiting",
+    "k = 1\nlazy = (v * k for v in s)\nk = a\nreturn sum(lazy)",
+    "rows = [[0] * 2] * 2\nrows[0][1] = a\nreturn rows",
+    "path = ()\nfor v in s:\n    path = path + (v,) if v > a else path\nreturn path",
+]
+
+
+def function_of(body):
+    return defined("def f(s, a, b):\n    " + body.replace("\n", "\n    "), **WORLD)
+
+
+@pytest.mark.parametrize("body", [f"return {line}" for line in SAME] + PROGRAMS)
+def test_an_idiom_means_what_it_means_in_python(body):
+    function, state = function_of(body), (3, 1, 4, 1, 5)
+    native = compiled(function, state, 0, 0)
+    for a, b in (3, 2), (0, 1), (-4, 2), (2, -1):
+        assert native(state, a, b) == function(state, a, b)
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("return a * 2**62", "64 bits"),
+        ("return 1 << a * 30", "64 bits"),
+        ("return s[a + 2]", "out of range"),
+        ("return s[-6]", "out of range"),
+        ("return a // (b - 2)", "division by zero"),
+        ("return NEXT[b]", "not in the dict"),
+        ("if a < 0:\n    x = 1\nreturn x", "before it is set"),
+        ("return NEXT.get(b)[0]", "None"),
+        ("x, y = s\nreturn x", "number of values"),
+        ("return math.sqrt(-a)", "not a number"),
+        ("while a:\n    b = 1\nreturn b", "never end"),
+    ],
+)
+def test_where_python_differs_there_is_a_fault_with_its_line(body, reason):
+    with pytest.raises(Faulted, match=rf">:\d: .*{reason}"):
+        compiled(function_of(body), (1, 2, 3, 4, 5), 0, 0)((1, 2, 3, 4, 5), 3, 2)
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("thing.count = 1", "outlives the call"),
+        ("NEXT[3].append(a)", "outlives the call"),
+        ("NEXT[3][0] = a", "outlives the call"),
+        ("WALLS.add((a, b))", "outlives the call"),
+        ("global a_total\na_total = a", "outlives the call"),
+        ("print(a)", r"print\(\)"),
+        ("return f(s, a - 1, b) if a else 0", "recursion"),
+        ("try:\n    return s[a]\nexcept IndexError:\n    return 0", "test with `if`"),
+        ("return MAZE[0][1:] == 'a.'", "a new string"),
+        ("pairs = zip(s, s)\nreturn [x for _ in s for x, _ in pairs]", "read twice"),
+        ("return list(set(s))", "order only Python knows"),
+        ("return (a if b else (a, b)) == 1", "more than one kind"),
+    ],
+)
+def test_what_cannot_be_exact_is_refused_with_its_line(body, reason):
+    with pytest.raises(CannotCompile, match=rf">:\d: cannot compile .*{reason}"):
+        compiled(function_of(body), (1, 2, 3), 0, 0)
