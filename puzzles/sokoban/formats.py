@@ -54,7 +54,7 @@ def load(
 def _is_row(line: str) -> bool:
     """A row starts and ends with a wall, or a box on a goal. The level will refuse a stray letter."""
     return (
-        bool(re.fullmatch(r"[#*](.*[#*])?", line.strip(" -_")))
+        bool(re.fullmatch(r"[#*](.*[#*])?|[#@+$*. _-]*#[#@+$*. _-]*", line.strip(" -_")))
         and "#" in line
         and not re.search(r"[^\W_]{3}", line)
     )

@@ -38,6 +38,19 @@ def build_table(rows: int, columns: int, blank: int, homes: tuple[int, ...], rep
     return table
 
 
+def spread_out(table: Any, count: int, tiles: int) -> Any:
+    """Index the table by four bits for each tile's cell. Ranks count placements in that very order."""
+    cells = np.ogrid[(slice(16),) * tiles]
+    possible = np.ones((16,) * tiles, bool)
+    for k, cell in enumerate(cells):
+        possible &= cell < count
+        for other in cells[:k]:
+            possible &= cell != other
+    sparse = np.zeros(possible.size, np.uint8)
+    sparse[possible.ravel()] = table
+    return sparse
+
+
 @numba.njit(nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
 def _expand(
     table: Any,

@@ -9,17 +9,17 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import field, frozen
 
-from puzzles.tiles.board import Frame, State
+from puzzles.tiles.board import Frame
+from puzzles.tiles.pattern_sums import Groups, Ranked, Sparse, Views
 from statesearch import InputError, Recipe
 from statesearch.heuristics.tables import Report, cached_table, has_table, require_room
 
 _FORMAT = 1
 _MOST_CELLS = 62  # sets of cells are the bits of an integer
-Groups: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 def _partition(parts: Iterable[Any]) -> tuple[Any, ...]:
@@ -56,19 +56,26 @@ class PatternDatabase(Recipe):
 
     def check(self, problem: Any) -> None:
         for cells in self._groups(problem.frame) if self.partition else ():
-            if not has_table(*_depends_on(problem.frame, cells)):
+            if not has_table(*_depends_on(problem.frame, cells, self._is_sparse(problem.frame))):
                 require_room(_table_name(str(self), cells), _peak_bytes(problem.frame, cells))
 
     def is_built(self, frame: Frame) -> bool:
-        return all(has_table(*_depends_on(frame, cells)) for cells in self._groups(frame))
+        return all(
+            has_table(*_depends_on(frame, cells, self._is_sparse(frame))) for cells in self._groups(frame)
+        )
 
-    def build(self, problem: Any) -> "Sum":
+    def build(self, problem: Any) -> Ranked | Sparse:
         frame: Frame = problem.frame
         if not self.partition:
             return PatternDatabase.suited_to(frame).build(problem)
+        self.check(problem)
         groups = self._groups(frame)
-        tables = {cells: _table(str(self), frame, cells) for cells in sorted(groups, key=len, reverse=True)}
-        return _look_up(frame, groups, tables)
+        sparse = self._is_sparse(frame)
+        tables = tuple(_table(str(self), frame, cells, sparse) for cells in groups)
+        return (Sparse if sparse else Ranked)(_views(frame, groups), tables)
+
+    def _is_sparse(self, frame: Frame) -> bool:
+        return len(frame.goal) <= 16 and max(map(len, self._groups(frame))) <= 6
 
     def _groups(self, frame: Frame) -> Groups:
         return _groups(self, frame)
@@ -93,10 +100,10 @@ def _groups(database: PatternDatabase, frame: Frame) -> Groups:
         )
     if sum(database.partition) != count - 1 or min(database.partition) < 1:
         raise InputError(f"{database} does not fit: the sizes must add up to the {count - 1} tiles")
-    # Neighbours hinder each other most. The smallest group takes the first rows, the others take columns.
+    # Neighbours hinder each other most. The first group takes rows, from the blank on; the others take columns.
     free = [cell for cell in range(count) if cell != turned[frame.goal.index(0)]]
     groups = []
-    for size in sorted(database.partition):
+    for size in database.partition:
         groups.append(tuple(sorted(free[:size])))
         free = sorted(free[size:], key=lambda cell: (cell % frame.columns, cell))
     return tuple(groups)
@@ -111,18 +118,19 @@ def _turn(frame: Frame) -> tuple[int, ...]:
     return tuple(r * frame.columns + c for r in rows for c in columns)
 
 
-def _depends_on(frame: Frame, cells: tuple[int, ...]) -> tuple[object, ...]:
-    return "tiles", _FORMAT, frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells
+def _depends_on(frame: Frame, cells: tuple[int, ...], sparse: bool) -> tuple[object, ...]:
+    return "tiles", _FORMAT, frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells, sparse
 
 
-def _table(name: str, frame: Frame, cells: tuple[int, ...]) -> memoryview:
+def _table(name: str, frame: Frame, cells: tuple[int, ...], sparse: bool) -> memoryview:
     def build(report: Report) -> Any:
-        from puzzles.tiles.pattern_builder import build_table
+        from puzzles.tiles.pattern_builder import build_table, spread_out
 
-        return build_table(frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells, report)
+        table = build_table(frame.rows, frame.columns, _turn(frame)[frame.goal.index(0)], cells, report)
+        return spread_out(table, len(frame.goal), len(cells)) if sparse else table
 
     return cached_table(
-        _table_name(name, cells), build, _peak_bytes(frame, cells), *_depends_on(frame, cells)
+        _table_name(name, cells), build, _peak_bytes(frame, cells), *_depends_on(frame, cells, sparse)
     )
 
 
@@ -136,40 +144,8 @@ def _peak_bytes(frame: Frame, cells: tuple[int, ...]) -> int:
     return math.perm(count, len(cells)) * (1 + 3 * (2 if count <= 16 else 4 if count <= 32 else 8))
 
 
-@frozen(eq=False)
-class Sum:
-    """The larger of the tables' sum for the board and for its reflection in the diagonal.
-
-    A view is where each cell lands, and for each table the tiles whose homes land on its cells.
-    """
-
-    views: tuple[tuple[tuple[int, ...], Groups], ...]
-    tables: tuple[memoryview, ...]
-
-    def __call__(self, state: State) -> int:
-        cells = list(state)
-        for cell, tile in enumerate(state):
-            cells[tile] = cell
-        best = 0
-        for lands, groups in self.views:
-            total = 0
-            for table, tiles in zip(self.tables, groups, strict=True):
-                rank = taken = 0
-                for k, tile in enumerate(tiles):
-                    bit = 1 << lands[cells[tile]]
-                    rank = rank * (len(state) - k) + (~taken & (bit - 1)).bit_count()
-                    taken |= bit
-                total += table[rank]
-            best = max(best, total)
-        return best
-
-
-def _look_up(frame: Frame, groups: Groups, tables: dict[tuple[int, ...], memoryview]) -> Sum:
-    return Sum(_views(frame, groups), tuple(tables[cells] for cells in groups))
-
-
 @lru_cache(maxsize=32)
-def _views(frame: Frame, groups: Groups) -> tuple[tuple[tuple[int, ...], Groups], ...]:
+def _views(frame: Frame, groups: Groups) -> Views:
     landings = [_turn(frame)]
     row, column = divmod(landings[0][frame.goal.index(0)], frame.columns)
     if frame.rows == frame.columns and row == column:

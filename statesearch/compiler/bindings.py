@@ -43,6 +43,7 @@ class Slot:
 
     shape: Shape
     offset: int
+    immutable: bool
     source: object = Factory(object)
     words: list[int] = Factory(list)
     kept: object = None
@@ -51,12 +52,16 @@ class Slot:
         if self.shape is INT and type(value) is int:
             self.words = [value]
         elif value is not self.source:
-            if join(self.shape, shape_of(value)) != self.shape:
-                return False
             packer = Packer(symbols)
-            self.words, self.kept = packer.pack(self.shape, value), packer.kept
-            lasting = type(value) in (bytes, memoryview) and memoryview(value).c_contiguous
-            self.source = value if lasting or is_immutable(self.shape) else self
+            words = packer.pack_small(self.shape, value)
+            if words is not None:
+                lasting = self.immutable
+            elif join(self.shape, shape_of(value)) == self.shape:
+                words = packer.pack(self.shape, value)
+                lasting = self.immutable or (type(value) in (bytes, memoryview) and memoryview(value).c_contiguous)
+            else:
+                return False
+            self.words, self.kept, self.source = words, packer.kept, value if lasting else self
         return True
 
 
@@ -149,7 +154,7 @@ class Bindings:
         return self._tables[key][0]
 
     def _slot(self, shape: Shape) -> Slot:
-        self._slots.append(Slot(INT if shape == INT else shape, self._size))
+        self._slots.append(Slot(shape, self._size, is_immutable(shape)))
         self._size += shape.words
         return self._slots[-1]
 

@@ -6,8 +6,8 @@ import struct
 import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection, Iterable
-from functools import reduce
-from itertools import chain
+from functools import cache, reduce
+from itertools import chain, repeat
 from types import MappingProxyType, NoneType
 from typing import Any
 
@@ -19,6 +19,7 @@ from statesearch.compiler.shapes import (
     INT,
     NEVER,
     NONE,
+    TEXT,
     Array,
     Maybe,
     Number,
@@ -74,7 +75,7 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
     if kind in NUMBERS:
         if kind in (int, np.uint64) and not -(2**63) <= min(values) <= max(values) < 2**63:
             return Opaque("an integer beyond 64 bits; split it into a tuple of smaller ones")
-        return Number(frozenset([kind]))
+        return INT if kind is int else Number(frozenset([kind]))
     if kind is NoneType:
         return NONE
     if kind is str or is_plain_enum(kind):
@@ -116,6 +117,11 @@ def _array_shape(value: Any) -> Shape:
         return Opaque(f"an array of {view.dtype}; use an array of integers or floats")
     item = view.dtype.type if from_numpy else type(view.dtype.type(0).item())
     return Array(view.dtype.name, view.ndim, Number(frozenset([item])))
+
+
+@cache
+def _array_shape_of(typecode: str) -> Shape:
+    return _array_shape(array.array(typecode))
 
 
 def is_immutable(shape: Shape) -> bool:
@@ -184,6 +190,34 @@ class Packer:
                     w for item, part in zip(shape.items, parts, strict=True) for w in self.pack(item, part)
                 ]
         return []
+
+    def pack_small(self, shape: Shape, value: Any) -> list[int] | None:
+        """A short cut for what changes from query to query: check and pack in one go, or else give None."""
+        kind = type(value)
+        if kind is int:
+            return [value] if shape == INT else None
+        if kind is str:
+            return [self.symbols.number(value)] if shape == TEXT else None
+        if kind is array.array:
+            return self._in_place(value) if shape == _array_shape_of(value.typecode) else None
+        if kind is not tuple or len(value) > 32:
+            return None
+        if isinstance(shape, Seq) and shape.kind is tuple:
+            items: Iterable[Shape] = repeat(shape.item)
+        elif isinstance(shape, Record) and shape.cls is tuple and len(shape.items) == len(value):
+            items = shape.items
+        else:
+            return None
+        words: list[int] = []
+        for item, part in zip(items, value, strict=False):
+            found = [part] if type(part) is int and item is INT else self.pack_small(item, part)
+            if found is None:
+                return None
+            words += found
+        if isinstance(shape, Record):
+            return words
+        self.kept.append(memory := array.array("q", [*words, 0, 0]))
+        return [memory.buffer_info()[0], len(value)]
 
     def _table(self, shape: Shape, values: Collection[Any]) -> Any:
         """A row of words for each value."""

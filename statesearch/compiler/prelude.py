@@ -32,6 +32,10 @@ def find_number(items: Any, wanted: Any) -> Any:
     """A quick `find` for tuples held as bytes; None for anything else."""
 
 
+def count_bits(number: int) -> Any:
+    """How many bits are set."""
+
+
 def replace(record: Any, /, **changes: Any) -> Any:
     """A named tuple's `_replace`."""
 
@@ -94,11 +98,8 @@ class Integer:
             rest, length = rest >> 1, length + 1
         return length
 
-    def bit_count(self: Any) -> int:
-        rest, count = abs(int(self)), 0
-        while rest:
-            rest, count = rest & (rest - 1), count + 1
-        return count
+    def bit_count(self: Any) -> Any:
+        return count_bits(abs(int(self)))
 
     def item(self: Any) -> int:
         return int(self)

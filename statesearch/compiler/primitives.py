@@ -199,6 +199,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     **{getattr(math, name): partial(_math, name, 2) for name in _TWO_FLOATS},
     prelude.refuse: lambda t, what: t.refuse(t.literal_of(what)),
     prelude.resize: _resize,
+    prelude.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     prelude.bucket_of: _bucket_of,
     prelude.indexable: _indexable,
     prelude.find_number: _find_number,

@@ -45,6 +45,11 @@ class _History:
     bind_seconds: float = 0.0
     said: str = ""
 
+    @property
+    def binding_pays(self) -> bool:
+        """Big lists are packed anew for each search, which short ones do not repay."""
+        return self.compiled and self.bind_seconds <= 1e-3 + self.spent / 4
+
 
 _histories: WeakKeyDictionary[type, _History] = WeakKeyDictionary()
 
@@ -146,7 +151,7 @@ class Engines:
         bounds = None
         if self._forced:
             bounds = self._compile([], math.inf)
-        elif self._may_compile and (self._ready or (history.compiled and history.bind_seconds <= 1e-3)):
+        elif self._may_compile and (self._ready or history.binding_pays):
             try:
                 bounds = self._compile([], math.inf) if self._ready else self._bind()
             except CannotCompile as refusal:
@@ -164,7 +169,11 @@ class Engines:
         self._history.bind_seconds = perf_counter() - began
         self.setup_seconds += self._history.bind_seconds
         ready = [bound for bound in bounds if bound and bound.program.verified]
-        return ready if len(ready) == len(bounds) and _comparable(ready) else None
+        if len(ready) < len(bounds) or not _comparable(ready):
+            self._history.bind_seconds = 0
+            return None
+        self._history.spent = 0
+        return ready
 
     def _compile(self, seen: list[Any], budget: float) -> "list[Bound] | None":
         began, history = perf_counter(), self._history

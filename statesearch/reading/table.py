@@ -6,12 +6,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 from attrs import evolve, frozen
 
 from statesearch.reading.files import Text
-from statesearch.reading.numbers import Decimals, read_numbers
+from statesearch.reading.numbers import Decimals, is_number, read_numbers
 
 _SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be part of a number
 _SAMPLE = 200
@@ -64,15 +64,19 @@ def read_table(text: Text, picture: bool = False) -> Table:
             None, f"cannot read this as a table ({error}); is a quotation mark left open?"
         ) from None
     width = _usual_width([row for _, row in numbered[:_SAMPLE]])
-    first = next((k for k, (_, row) in enumerate(numbered) if picture or not _is_title(row, width)), None)
-    if first is None or width < 2:
+    if width < 2:
         raise text.error(None, "no table here; expected rows of two or more cells, such as A,B,5")
+    first = 0 if picture else _titles([row for _, row in numbered[:_SAMPLE]], width)
+    top = numbered[first][1]
+    if (
+        not picture
+        and len(top) == width - 1
+        and sorted(top) == sorted(row[0] for _, row in numbered[first + 1 :])
+    ):
+        top.insert(0, "")  # a matrix with no cell above the names of its rows
     for line, row in numbered[first:]:
         if len(row) < width or any(row[width:]):
-            corner = not picture and line == numbered[first][0] and len(row) == width - 1
-            if not corner:
-                raise text.error(line, f"{len(row)} cells, where the other rows have {width}")
-            row.insert(0, "")  # a header with no cell above the row names
+            raise text.error(line, f"{len(row)} cells, where the other rows have {width}")
     rows = [row for _, row in numbered[first:]]
     used = [place for place in range(width) if any(row[place] for row in rows)]
     used = list(range(used[-1] + 1)) if picture else used
@@ -112,6 +116,15 @@ def _fit(content: str, separator: str, picture: bool) -> float:
     return share + 0.5 * inside_numbers if separator != " " or inside_numbers else share * 0.6
 
 
-def _is_title(row: list[str], width: int) -> bool:
-    filled = sum(map(bool, row))
-    return (filled == 1 and bool(row[0])) or (len(row) not in (width, width - 1) and filled != width)
+def _titles(rows: list[list[str]], width: int) -> int:
+    """How many rows lie above the table. One that names something in the table is part of it."""
+    for place, (row, below) in enumerate(pairwise(rows)):
+        filled = list(filter(None, row))
+        if len(filled) > 1 or not row[0]:
+            rest = rows[place + 2 :]
+            if not {cell for other in (below, *rest) for cell in other[:2]}.isdisjoint(filled[:2]):
+                return place
+            above_header = not any(map(is_number, row[1:] + below)) and any(map(is_number, chain(*rest)))
+            if not above_header and (len(row) >= width or any(map(is_number, row))):
+                return place
+    return len(rows) - 1

@@ -212,7 +212,7 @@ def test_progress_shows_only_on_a_terminal(cli):
     arguments = (
         "solve",
         "tiles",
-        " ".join(map(str, [*range(14, 0, -1), 15, 0][::-1])),
+        " ".join(map(str, [*range(15, 2, -1), 1, 2, 0])),
         "--algorithm",
         "dijkstra",
         "--time-limit",

@@ -139,7 +139,7 @@ class Doubling(Problem):
     initial = 1
 
     def is_goal(self, n):
-        return n > 2**70
+        return n >> 70
 
     def successors(self, n):
         yield "double", 2 * n, 1

@@ -79,7 +79,8 @@ def test_graphs_from_python(graph):
 
 
 CLEAN = "from,to,cost\nNA,007,1.5\n007,São Paulo,1200\n"
-GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><key id="d" for="edge" attr.name="length"/>
+GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="d" for="edge" attr.name="length"/>
 <graph edgedefault="directed"><node id="NA"/><edge source="NA" target="007"><data key="d">1.5</data></edge>
 <edge source="007" target="São Paulo"><data key="d">1200</data></edge></graph></graphml>"""
 

@@ -130,7 +130,7 @@ def test_a_collection_as_people_save_it(text, titles, write):
         ("#####/# $.#/#####", "0 players"),
         ("## ##/#@$.#/#####", "open"),
         ("######/#@$.?#/######", "not part of a level"),
-        ("#####/#@$./#####", ":?open|wall"),
+        ("#####/#@$./#####", "wall is open in row 2"),
     ],
 )
 def test_a_bad_level_names_its_fault(level, message):

@@ -39,7 +39,9 @@ def test_parity_depends_on_the_shape():
     assert solve(load("1 2 3 0 5 4", size="2x3").problem(1)).status == "unsolvable"
 
 
-@pytest.mark.parametrize("name", ["misplaced", "manhattan", "linear-conflict", "pdb:4-4", "pdb:1.8/2.3.7"])
+@pytest.mark.parametrize(
+    "name", ["misplaced", "manhattan", "linear-conflict", "pdb:4-4", "pdb:7-1", "pdb:1.8/2.3.7"]
+)
 def test_each_heuristic_is_admissible_on_every_8_puzzle(name, eight_puzzle):
     h = resolve_heuristic(Tiles([1, 2, 3, 4, 5, 6, 7, 8, 0]), name)
     assert all(h(state) <= cost for state, cost in eight_puzzle.items())
