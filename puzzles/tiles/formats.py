@@ -36,15 +36,8 @@ def load(
 
 
 def _numbers(line: str) -> list[int]:
-    cells = [cell.strip() for cell in re.split(r"[,;]", line)]
-    if (
-        len(cells) > 1
-        and cells.count("") == 1
-        and all(map(str.isdecimal, filter(None, cells)))
-        and "0" not in cells[:-1]
-        and cells[-1]
-    ):
-        line = " ".join(cell or "0" for cell in cells)  # a spreadsheet's empty cell is the blank
+    if "0" not in re.findall(r"\d+", line):  # a spreadsheet's empty cell is the blank
+        line = re.sub(r"(\d\s*[,;])\s*([,;]\s*\d)", r"\g<1>0\2", line)
     words = re.findall(r"""[^\s,;|/()\[\]{}"':]+""", line)
     if len(words) == 1 and re.fullmatch(r"[0-9_.xX-]{3,10}", words[0]):
         words = list(words[0])  # 867254301

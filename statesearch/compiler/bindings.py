@@ -58,7 +58,9 @@ class Slot:
                 lasting = self.immutable
             elif join(self.shape, shape_of(value)) == self.shape:
                 words = packer.pack(self.shape, value)
-                lasting = self.immutable or (type(value) in (bytes, memoryview) and memoryview(value).c_contiguous)
+                lasting = self.immutable or (
+                    type(value) in (bytes, memoryview) and memoryview(value).c_contiguous
+                )
             else:
                 return False
             self.words, self.kept, self.source = words, packer.kept, value if lasting else self

@@ -20,6 +20,7 @@ from statesearch.compiler.shapes import (
 )
 
 OUT_OF_RANGE = "an index out of range"
+_LANES = f"<{', '.join(f'i8 {lane}' for lane in range(16))}>"
 
 
 def widen(b: Builder, value: Value, shape: Shape) -> Value:
@@ -104,6 +105,28 @@ def write(b: Builder, shape: Seq | List, address: str, index: str, item: Value) 
         b.store(word, address, b.raw("add", start, k))
 
 
+def overwrite(b: Builder, shape: List, address: str, index: str, item: Value) -> None:
+    """Change one item. Bytes are changed 16 at a time: a processor stalls on reading many after writing one."""
+    if not shape.narrow:
+        write(b, shape, address, index, item)
+        return
+    b.check(b.compare("ult", b.raw("add", item.word, 128), 256), b.TOO_WIDE)
+    chunk = b.raw("add", address, b.raw("and", index, -16))
+    here = b.op(f"icmp eq <16 x i8> {_splat(b, b.raw('and', index, 15))}, {_LANES}")
+    old = b.load(chunk, 0, "<16 x i8>")
+    b.store(
+        b.op(f"select <16 x i1> {here}, <16 x i8> {_splat(b, item.word)}, <16 x i8> {old}"),
+        chunk,
+        0,
+        "<16 x i8>",
+    )
+
+
+def _splat(b: Builder, word: str) -> str:
+    byte = b.op(f"insertelement <16 x i8> poison, i8 {b.op(f'trunc i64 {word} to i8')}, i64 0")
+    return b.op(f"shufflevector <16 x i8> {byte}, <16 x i8> poison, <16 x i32> zeroinitializer")
+
+
 def get(b: Builder, value: Value, index: str) -> Value:
     shape = value.shape
     if isinstance(shape, Array):
@@ -160,8 +183,8 @@ def copy_items(b: Builder, shape: Seq | List, address: str, source: Value) -> No
 
 def _copy_bytes(b: Builder, target: str, source: str, size: str) -> None:
     with b.counting(size, 16) as at:
-        chunk = b.load(b.raw("add", source, at), 0, "<2 x i64>")
-        b.store(chunk, b.raw("add", target, at), 0, "<2 x i64>")
+        chunk = b.load(b.raw("add", source, at), 0, "<16 x i8>")
+        b.store(chunk, b.raw("add", target, at), 0, "<16 x i8>")
 
 
 def create(b: Builder, shape: Seq | List, count: str) -> tuple[Value, str]:
@@ -231,13 +254,11 @@ def take(b: Builder, source: Value, shape: Seq | List, first: str, count: str, s
 def find_byte(b: Builder, source: Value, wanted: str) -> str:
     """Where a number first stands in a narrow sequence, or a place past its end. Tests 16 at a time."""
     address, count = extent(b, source)
-    byte = b.op(f"insertelement <16 x i8> poison, i8 {b.op(f'trunc i64 {wanted} to i8')}, i64 0")
-    pattern = b.op(f"shufflevector <16 x i8> {byte}, <16 x i8> poison, <16 x i32> zeroinitializer")
+    pattern = _splat(b, wanted)
     found = b.variable(count)
     with b.counting(count, 16) as at:
         equal = b.op(f"icmp eq <16 x i8> {b.load(b.raw('add', address, at), 0, '<16 x i8>')}, {pattern}")
-        lanes = ", ".join(f"i8 {lane}" for lane in range(16))
-        places = b.op(f"select <16 x i1> {equal}, <16 x i8> <{lanes}>, <16 x i8> splat (i8 -1)")
+        places = b.op(f"select <16 x i1> {equal}, <16 x i8> {_LANES}, <16 x i8> splat (i8 -1)")
         lane = b.op(f"zext i8 {b.op(f'call i8 @llvm.vector.reduce.umin.v16i8(<16 x i8> {places})')} to i64")
         here, before = b.select(b.compare("ult", lane, 16), b.raw("add", at, lane), count), b.get(found)
         b.set(found, b.select(b.compare("ult", here, before), here, before))

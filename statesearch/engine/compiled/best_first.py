@@ -27,6 +27,7 @@ class CompiledBestFirst(Runner):
         "nodes": 1 << 14,
         "table": _SMALL_TABLE,
         "heap": 1 << 13,
+        "places": blocks.PLACES // 2,
         "links": 1 << 12,
         "buckets": BUCKET_KEYS * BUCKET_TIES // 2,
         "occupied": BUCKET_KEYS * BUCKET_TIES // 64,

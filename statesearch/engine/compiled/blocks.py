@@ -17,7 +17,7 @@ ADVANCE, START, TRACE, PEEK, CLEAR, SPREAD = range(6)
 
 NODE_HEADER = 2  # words before a node's row: g, then parent and status
 BUCKET_KEYS, BUCKET_TIES = 4096, 256  # whole keys and ties below these go in buckets, the rest in a heap
-PATH_SLOTS = 2048
+PLACES, PATH_SLOTS = 1 << 16, 2048
 FRAME = 56  # bytes in a depth-first frame: below, entry, next, end, slot, chain, g
 
 
@@ -31,7 +31,7 @@ def _block(name: str, whole: str, real: str) -> Any:
 BestFirstBlock = _block(
     "BestFirstBlock",
     whole="""nodes node_room table mask indexed dense reopened newest revisit goal nearest node
-        heap heap_size heap_room stamp bucketed buckets occupied first_word last_word
+        heap places heap_size heap_room stamp bucketed buckets occupied first_word last_word
         links links_used links_room free_link other met twin""",
     real="g_weight h_weight tie floor ceiling to_beat lowest other_lowest best_meeting",
 )

@@ -1,6 +1,9 @@
 """The compiled frontier: buckets for small whole keys, and a binary heap for the rest.
 
 A key always goes to the same one of the two, so taking the lesser of their tops keeps the order.
+
+A node that improves may have two entries, as in Python. The heap mostly avoids that: a small table
+remembers where it last put each node, by the low bits of its number, and moves that entry up.
 """
 
 import math
@@ -8,35 +11,47 @@ from typing import Any
 
 import numpy as np
 
-from statesearch.engine.compiled.blocks import BUCKET_KEYS, BUCKET_TIES
-from statesearch.engine.compiled.machine import halves, inlined, trailing_zeros, view, words
+from statesearch.engine.compiled.blocks import BUCKET_KEYS, BUCKET_TIES, PLACES
+from statesearch.engine.compiled.machine import halves, inlined, precedes, trailing_zeros, view, words
 
-# `rank` is the entry's age in its upper half and the node in its lower.
-_item = view([("key", np.float64), ("tie", np.float64), ("rank", np.int64)])
+# The key and tie are floats, in bits that sort as they do. `rank` is the entry's age, then its node.
+_item = view([("key", np.int64), ("tie", np.int64), ("rank", np.int64)])
 IN_HEAP = -1
+_SIGN = -(2**63)
 
 
 @inlined
-def _before(key: float, tie: float, rank: int, other: Any) -> Any:
-    return (key < other.key) | (
-        (key == other.key) & ((tie < other.tie) | ((tie == other.tie) & (rank < other.rank)))
-    )
+def _sortable(number: float) -> Any:
+    bits = np.float64(number + 0.0).view(np.int64)
+    return bits ^ (bits >> 63 | _SIGN)
 
 
 @inlined
-def _put(target: Any, key: float, tie: float, rank: int) -> None:
+def _number(bits: int) -> Any:
+    return np.int64(bits ^ (~bits >> 63 | _SIGN)).view(np.float64)
+
+
+@inlined
+def _before(key: int, tie: int, rank: int, other: Any) -> Any:
+    return precedes(key, tie, rank, other.key, other.tie, other.rank)
+
+
+@inlined
+def _put(s: Any, at: int, key: int, tie: int, rank: int) -> None:
+    target = _item(s.heap + 24 * at)
     target.key, target.tie, target.rank = key, tie, rank
+    halves(s.places)[rank & (PLACES - 1)] = at
 
 
 @inlined
-def _rise(heap: int, at: int, key: float, tie: float, rank: int) -> None:
+def _rise(s: Any, at: int, key: int, tie: int, rank: int) -> None:
     while at > 0:
-        parent = _item(heap + 24 * ((at - 1) >> 1))
+        parent = _item(s.heap + 24 * ((at - 1) >> 1))
         if not _before(key, tie, rank, parent):
             break
-        _put(_item(heap + 24 * at), parent.key, parent.tie, parent.rank)
+        _put(s, at, parent.key, parent.tie, parent.rank)
         at = (at - 1) >> 1
-    _put(_item(heap + 24 * at), key, tie, rank)
+    _put(s, at, key, tie, rank)
 
 
 @inlined
@@ -70,8 +85,14 @@ def push(s: Any, key: float, tie: float, node: int) -> None:
             links[2 * link + 1] = halves(s.buckets)[bucket] = link
     else:
         s.stamp += 1
-        _rise(s.heap, s.heap_size, key, tie, ((-s.stamp if s.newest else s.stamp) << 32) + node)
-        s.heap_size += 1
+        rank = ((-s.stamp if s.newest else s.stamp) << 32) + node
+        at = np.int64(halves(s.places)[node & (PLACES - 1)])
+        if not (at < s.heap_size and _item(s.heap + 24 * at).rank & 0xFFFFFFFF == node):
+            at = s.heap_size
+            s.heap_size += 1
+        elif not _before(_sortable(key), _sortable(tie), rank, _item(s.heap + 24 * at)):
+            return
+        _rise(s, at, _sortable(key), _sortable(tie), rank)
 
 
 @inlined
@@ -89,8 +110,8 @@ def peek(s: Any) -> tuple[float, float, int, int]:
         s.first_word += 1
     if s.heap_size:
         top = _item(s.heap)
-        if node < 0 or top.key < key or (top.key == key and top.tie < tie):
-            return top.key, top.tie, top.rank & 0xFFFFFFFF, IN_HEAP
+        if node < 0 or not _before(_sortable(key), _sortable(tie), 0, top):
+            return _number(top.key), _number(top.tie), top.rank & 0xFFFFFFFF, IN_HEAP
     return key, tie, node, where
 
 
@@ -111,9 +132,9 @@ def pop(s: Any, where: int) -> None:
     while 2 * at + 1 < size:
         child = 2 * at + 1
         right = _item(heap + 24 * (child + 1))
-        child += _before(right.key, right.tie, right.rank, _item(heap + 24 * child)) & (child + 1 < size)
+        child += _before(right.key, right.tie, right.rank, _item(heap + 24 * child))
         better = _item(heap + 24 * child)
-        _put(_item(heap + 24 * at), better.key, better.tie, better.rank)
+        _put(s, at, better.key, better.tie, better.rank)
         at = child
     end = _item(heap + 24 * size)
-    _rise(heap, at, end.key, end.tie, end.rank)
+    _rise(s, at, end.key, end.tie, end.rank)

@@ -1,5 +1,6 @@
 """What the kernels need beyond numba's own Python: raw memory, and calls to the problem's hooks."""
 
+from functools import reduce
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -52,6 +53,23 @@ def _prefetch(builder: Any, address: Any) -> Any:
 
 prefetch = _instruction(types.int64, _prefetch)
 trailing_zeros = _instruction(types.int64, lambda builder, word: builder.cttz(word, cgutils.true_bit))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def precedes(_: Any, a: Any, b: Any, c: Any, x: Any, y: Any, z: Any) -> Any:
+    """`(a, b, c) < (x, y, z)` for unsigned words, as one long subtraction with no branch to mispredict."""
+
+    def write(_: Any, builder: Any, __: Any, parts: Any) -> Any:
+        long = ir.IntType(192)
+        shifted = [
+            builder.shl(builder.zext(part, long), long(128 - 64 * (k % 3))) for k, part in enumerate(parts)
+        ]
+        return builder.zext(
+            builder.icmp_unsigned("<", *(reduce(builder.or_, shifted[k : k + 3]) for k in (0, 3))),
+            ir.IntType(64),
+        )
+
+    return types.int64(*[types.int64] * 6), write
 
 
 def _hook(name: str) -> Any:
