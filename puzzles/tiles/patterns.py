@@ -100,7 +100,7 @@ def _groups(database: PatternDatabase, frame: Frame) -> Groups:
         )
     if sum(database.partition) != count - 1 or min(database.partition) < 1:
         raise InputError(f"{database} does not fit: the sizes must add up to the {count - 1} tiles")
-    # Neighbours hinder each other most. The first group takes rows, from the blank on; the others take columns.
+    # Neighbours hinder each other most. The first group takes rows from the blank on, the rest columns.
     free = [cell for cell in range(count) if cell != turned[frame.goal.index(0)]]
     groups = []
     for size in database.partition:

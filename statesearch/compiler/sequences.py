@@ -106,7 +106,7 @@ def write(b: Builder, shape: Seq | List, address: str, index: str, item: Value) 
 
 
 def overwrite(b: Builder, shape: List, address: str, index: str, item: Value) -> None:
-    """Change one item. Bytes are changed 16 at a time: a processor stalls on reading many after writing one."""
+    """Change one item. Bytes go 16 at a time: a processor stalls on reading many after writing one."""
     if not shape.narrow:
         write(b, shape, address, index, item)
         return
