@@ -67,7 +67,10 @@ def _records(
     try:
         with warnings.catch_warnings(action="ignore"):  # about a file with no records
             found = np.loadtxt(
-                io.StringIO(body), [("letter", "U2"), ("numbers", float, 3)], comments="c", ndmin=1
+                io.BytesIO(body.encode("ascii", "replace")),
+                [("letter", "U2"), ("numbers", float, 3)],
+                comments="c",
+                ndmin=1,
             )
         table = found["numbers"]
         if not ((found["letter"] == letter).all() and np.isfinite(table).all()):

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 ENGINES = ("auto", "python", "compiled")
 _TRANSLATE_SECONDS = 0.3  # importing NumPy and LLVM, translating, and loading cached code
+_BYTES_A_SECOND = 50 << 20  # about what compiling takes in memory, for its time
 _LONG_SECONDS = 1.0  # a search that stays in Python for longer says why
 log = logging.getLogger("statesearch")
 
@@ -187,10 +188,13 @@ class Engines:
                     "cannot compile a search from both ends over states with strings; use numbers"
                 )
             needed = max(bound.program.seconds_to_load() for bound in bounds)
-            if not self._forced and needed and (needed > budget or began + 2 * needed > self._meter.deadline):
-                history.patience = needed
-                self._may_compile = needed > budget
-                return None
+            if needed and not self._forced:
+                if needed > budget:
+                    history.patience = needed
+                    return None
+                if began + 2 * needed > self._meter.deadline or self._meter.room() < needed * _BYTES_A_SECOND:
+                    self._may_compile = False
+                    return None
             for bound in bounds:
                 if not bound.program.verified:
                     with setting_up("native code"):

@@ -49,6 +49,20 @@ def unit_points(network: Network) -> tuple[list[tuple[float, float]], float]:
     )
 
 
+def placed_labels(network: Network) -> list[tuple[int, str, int]]:
+    """Each label that has room, with its point and whether it goes above (-1) or below (1)."""
+    taken: list[tuple[float, float, float]] = []
+    placed = []
+    for place, (label, (x, y)) in enumerate(zip(network.labels, unit_points(network)[0], strict=False)):
+        half = 0.0065 * len(label)
+        for side in (-1, 1):
+            if all(abs(x - u) > half + reach or abs(y + 0.028 * side - v) > 0.024 for u, v, reach in taken):
+                taken.append((x, y + 0.028 * side, half))
+                placed.append((place, label, side))
+                break
+    return placed
+
+
 def _drawing(scene: Scene) -> dict[str, Any]:
     match scene.drawing:
         case Terrain(width=width, height=height, shades=shades, goals=goals) as terrain:
@@ -58,7 +72,7 @@ def _drawing(scene: Scene) -> dict[str, Any]:
                 "shades": _packed(shades),
                 "goals": list(map(places(terrain), goals)),
             }
-        case Network(edges=edges, goals=goals, locate=locate, labels=labels) as network:
+        case Network(edges=edges, goals=goals, locate=locate) as network:
             points, height_ = unit_points(network)
             return {
                 "height": height_,
@@ -67,7 +81,7 @@ def _drawing(scene: Scene) -> dict[str, Any]:
                 ),
                 "edges": _packed(array.array("i", (each for a, b in edges for each in (a, b - a)))),
                 "goals": list(map(locate, goals)),
-                "labels": list(labels),
+                "labels": placed_labels(network),
             }
         case Board(width=width, height=height, walls=walls, targets=targets):
             return {"width": width, "height": height, "walls": list(walls), "targets": list(targets)}

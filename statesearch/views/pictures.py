@@ -12,7 +12,7 @@ from attrs import evolve
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from statesearch.drawing import WALL, Board, Network, Terrain
-from statesearch.views.page import asset, unit_points
+from statesearch.views.page import asset, placed_labels, unit_points
 from statesearch.views.scene import RESTART, Run, Scene, outcome_text, places
 
 _FINE = 2  # drawn this much larger and then shrunk, for smooth edges
@@ -154,8 +154,9 @@ def _network(network: Network, status: Any, side: int) -> tuple[Image.Image, Cal
                 (x - radius, y - radius, x + radius, y + radius),
                 _colours()[("line", "open", "closed")[status[place]]],
             )
-    for (x, y), label in zip(points, network.labels, strict=False):
-        pen.text((x, y - 1.6 * radius), label, _colours()["text"], _font(24), "md")
+    for place, label, below in placed_labels(network):
+        x, y = points[place]
+        pen.text((x, y + below * side / 38), label, _colours()["text"], _font(side // 55), "mm")
     return image, points.__getitem__
 
 

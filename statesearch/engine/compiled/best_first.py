@@ -47,6 +47,8 @@ class CompiledBestFirst(Runner):
         s.dense = 0 < count <= _MOST_DENSE
         if s.dense and 3 * len(self.buffers["table"].array) // 2 < count:
             self.buffers["table"] = Buffer(1 << (2 * count // 3).bit_length())
+        elif not s.dense and len(self.buffers["table"].array) > 1 << 16:  # left by a big map
+            self.buffers["table"] = Buffer(_SMALL_TABLE)
         self.buffers["entries"].grow(2 * bound.entry_words + 8, reserve)
         self._fit(len(bound.starts))
         for row in bound.starts:

@@ -110,7 +110,7 @@ async function networkView(panel, drawing, run) {
       context.drawImage(dots.canvas, 0, 0);
       overlay(context, point, run, run.start, drawing.goals, done, 12);
       Object.assign(context, { font: "26px system-ui, sans-serif", textAlign: "center", fillStyle: colour("text") });
-      drawing.labels.forEach((label, place) => context.fillText(label, point(place)[0], point(place)[1] - 26, 2 * margin));
+      for (const [place, label, side] of drawing.labels) context.fillText(label, point(place)[0], point(place)[1] + 9 + 33 * side, 2 * margin);
       return playback.counters;
     },
   };
@@ -153,7 +153,8 @@ async function treeView(panel, _, run) {
   const centre = (node) => [10 + run.nodes[node][1] * across, 36 + run.nodes[node][2] * down];
   const extent = (axis) => Math.max(0, ...run.nodes.map((_, node) => centre(node)[axis]));
   const scroll = add(panel, "div", { class: "scroll" });
-  const svg = add(scroll, "svg", { width: extent(0) + across / 2 + 10, height: extent(1) + 50 });
+  const [width, height] = [extent(0) + across / 2 + 10, extent(1) + 50], zoom = width > 1000 ? 0.72 : 1;
+  const svg = add(scroll, "svg", { width: width * zoom, height: height * zoom, viewBox: `0 0 ${width} ${height}` });
   const edges = run.edges.map(([from, to]) => {
     const [[x, y], [toX, toY]] = [from, to].map(centre), bow = y === toY ? 70 : 0;
     return add(svg, "path", { d: `M${x},${y} Q${(x + toX) / 2},${(y + toY) / 2 + bow} ${toX},${toY}` });
@@ -182,13 +183,14 @@ async function treeView(panel, _, run) {
       });
       run.edges.forEach(([from, to], k) => {
         const parent = known[to]?.[2] === from, taken = onPath(from) >= 0 && onPath(to) === onPath(from) + 1;
-        const seen = known[to] && (parent || playback.status[from] === CLOSED);
+        // In a big graph, only the state being expanded shows its other edges.
+        const seen = known[to] && (edges.length > 40 ? from === playback.current && !done : playback.status[from] === CLOSED);
         edges[k].setAttribute("class", `edge ${taken ? "path" : parent ? "parent" : seen ? "" : "hidden"}`);
       });
       solution.classList.toggle("hidden", !done);
       if (nodes.length) {
         const [x, y] = centre(Math.max(done ? 0 : playback.current, 0));
-        scroll.scrollTo(x - scroll.clientWidth / 2, y - scroll.clientHeight / 2);
+        scroll.scrollTo(x * zoom - scroll.clientWidth / 2, y * zoom - scroll.clientHeight / 2);
       }
       return playback.counters;
     },

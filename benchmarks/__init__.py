@@ -1,0 +1,1 @@
+"""Runs statesearch and its peers on the same work. See docs/performance.md."""

@@ -1,0 +1,111 @@
+"""Grid maps, with eight moves and no cutting of corners."""
+
+import math
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from benchmarks.harness import DATA, WORKS, Done, Work, ours, yardstick
+from puzzles.grid import Grid, GridMap, load
+
+SCENARIO = DATA / "grids" / "brc202d.map.scen"
+
+
+def queries(every=1):
+    SCENARIO.stat()
+    found = load(str(SCENARIO))
+    return [found.problem(number) for number in range(1, len(found) + 1, every)]
+
+
+def in_cpp():
+    """The program checks its costs against the scenario's, so those are what it found."""
+    timed = yardstick("grid", [SCENARIO.with_suffix(""), SCENARIO])
+    listed = [float(line.split()[-1]) for line in SCENARIO.read_text().splitlines()[1:] if line.strip()]
+    return lambda: Done(listed, seconds=timed().seconds)
+
+
+def open_cells(problems):
+    grid = problems[0].map
+    return np.frombuffer(grid.kinds, np.uint8).reshape(grid.height, grid.width) > 0
+
+
+def lengths(paths):
+    return Done([sum(math.dist(a, b) for a, b in pairwise(path)) for path in paths])
+
+
+def with_w9():
+    from w9_pathfinding import envs, pf
+
+    problems = queries(10)
+    rule = {
+        "diagonal_movement": envs.DiagonalMovement.only_when_no_obstacle,
+        "diagonal_movement_cost_multiplier": math.sqrt(2),
+    }
+    finder = pf.AStar(envs.Grid(np.where(open_cells(problems), 1, -1).tolist(), **rule))
+    return lambda: lengths([finder.find_path(each.initial, each.targets[0]) for each in problems])
+
+
+def with_tcod():
+    import tcod.path
+
+    problems = queries(10)
+    free = open_cells(problems).T
+    graph, cost, padded = tcod.path.CustomGraph(free.shape), free.astype(np.int8), np.pad(free, 1)
+    for dx in (-1, 0, 1):
+        for dy in (-1, 0, 1):
+            if dx and dy:
+                sides = np.roll(padded, -dx, 0) & np.roll(padded, -dy, 1)
+                graph.add_edge((dx, dy), 8119, cost=cost, condition=sides[1:-1, 1:-1].astype(np.int8))
+            elif dx or dy:
+                graph.add_edge(
+                    (dx, dy), 5741, cost=cost
+                )  # its costs are whole, and 8119 / 5741 is near the root of 2
+    graph.set_heuristic(cardinal=5741, diagonal=8119)
+
+    def path(problem):
+        finder = tcod.path.Pathfinder(graph)
+        finder.add_root(problem.initial)
+        return finder.path_to(problem.targets[0]).tolist()
+
+    return lambda: lengths(list(map(path, problems)))
+
+
+def scattered(side):
+    cells = np.random.default_rng(1).random((side, side)) > 0.2
+    cells[:8, :8] = True
+    cells[-2:, -2:] = [[False, False], [False, True]]
+    return GridMap.from_array(cells)
+
+
+def short_queries(side):
+    grid = scattered(side)
+    return ours([Grid(grid, (0, k % 4), (7, 7 - k % 3)) for k in range(10_000)])
+
+
+def whole_map(side):
+    return ours([Grid(scattered(side), (0, 0), (side - 1, side - 1))], "astar", bytes_each=True)
+
+
+WORKS["grid"] = Work(
+    "brc202d, 2,519 queries",
+    {
+        "C++ A*": in_cpp,
+        "statesearch A*": lambda: ours(queries(), "astar"),
+        "statesearch jump points": lambda: ours(queries(), "jps"),
+    },
+    tolerance=1e-5,
+)
+WORKS["grid-peers"] = Work(
+    "brc202d, every tenth query, A*",
+    {"statesearch": lambda: ours(queries(10), "astar"), "w9-pathfinding": with_w9, "tcod": with_tcod},
+    tolerance=1e-6,
+)
+WORKS["short"] = Work(
+    "10,000 short queries", {f"{side}x{side}": partial(short_queries, side) for side in (64, 4096)}
+)
+WORKS["big-map"] = Work(
+    "A* over a whole map; for each expansion",
+    {f"{side}x{side}": partial(whole_map, side) for side in (1000, 3163)},
+    "expanded",
+)
