@@ -1,5 +1,6 @@
 """The class that users subclass, and how its optional hooks are found."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -26,6 +27,7 @@ class Problem(Generic[State, Action]):
     - `state_index(state)` with `state_count`: a number below `state_count` for each state.
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
+    - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.
     - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
     - `render(state)`, `render_actions(states, actions)`, `render_solution(states, actions)` and
       `draw()`: text and pictures.
@@ -97,6 +99,8 @@ def initial_state(problem: AnyProblem) -> Any:
         raise ProblemError(f"expected an instance of a Problem subclass, got {type(problem).__name__}")
     if not hasattr(type(problem), "initial") and not hasattr(problem, "initial"):
         raise ProblemError(f"{type(problem).__name__} needs its start state in an attribute named initial")
+    if getattr(getattr(problem.is_goal, "__code__", None), "co_flags", 0) & inspect.CO_GENERATOR:
+        raise ProblemError(f"{type(problem).__name__}.is_goal yields; it must return True or False")
     state = problem.initial
     if getattr(state, "__self__", None) is problem:
         raise ProblemError(

@@ -11,7 +11,7 @@ from statesearch.algorithms.base import Algorithm, Outcome, forward
 from statesearch.algorithms.every_optimum import OptimalSolutions, search_all
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.engine.driver import Driver, Progress, Slices, finish
-from statesearch.engine.limits import NO_LIMIT, Limits, current_meter
+from statesearch.engine.limits import NO_LIMIT, Limits, current_meter, memory_used
 from statesearch.engine.loops import Path
 from statesearch.errors import LimitReached
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible, zero
@@ -216,8 +216,14 @@ class _Search:
                 Status.SOLVED, *solution, stats=driver.stats(), factor=factor, lower_bound=bound, **common
             )
         if limit:
-            common |= {"lower_bound": bound, "closest": outcome.closest, "reason": _ADVICE[limit]}
+            advice = _ADVICE[limit]
+            if limit == "memory" and not driver.stats().expanded:
+                advice = (
+                    f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
+                )
+            common |= {"lower_bound": bound, "closest": outcome.closest, "reason": advice}
             return Result(Status.LIMIT, stats=driver.stats(), **common)
-        return Result(
-            Status.UNSOLVABLE, stats=driver.stats(), reason=reason or "no goal can be reached", **common
-        )
+        if not reason:
+            silent = self._problem.is_goal(self._problem.initial) is None
+            reason = "no goal can be reached" + " (is_goal returned None; is a `return` missing?)" * silent
+        return Result(Status.UNSOLVABLE, stats=driver.stats(), reason=reason, **common)

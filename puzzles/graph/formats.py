@@ -73,6 +73,14 @@ def read_graph(
         table = read_table(text)
         graph, how = read_graph_table(table, layout, weight, undirected, decimals)
         notes += [f"{text.name}:{line}: read as a title" for line in table.skipped]
+        spellings: dict[str, object] = {}
+        if twin := next(
+            (name for name in graph.names if spellings.setdefault(str(name).casefold(), name) != name), None
+        ):
+            notes.append(
+                f"{text.name}: {spellings[str(twin).casefold()]} and {twin} are two nodes; "
+                "is one of them misspelt?"
+            )
     direction = "two-way" if graph.undirected else "one-way (--undirected makes them two-way)"
     notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {direction}")
     if coordinates:

@@ -13,8 +13,12 @@ _KEYS = ("id", "node", "nodeid", "osmid", "name", "city", "station")
 def _split(table: Table, graph: Graph, wanted: list[tuple[str, ...]]) -> tuple[Table, int, list[int]]:
     """The rows of data, the column that names nodes, and the columns wanted."""
     places = [table.find(names) for names in wanted]
-    has_header = None not in places or not all(map(is_number, table.rows[0][-len(wanted) :]))
+    has_header = None not in places or not (
+        graph.find(table.rows[0][0]) is not None or any(map(is_number, table.rows[0][1:]))
+    )
     body = table.body() if has_header else table
+    if not body.rows:
+        raise table.text.error(None, "there is nothing below the header")
     if None in places:
         if len(table.rows[0]) != len(wanted) + 1:
             expected = ", ".join(names[0] for names in wanted)

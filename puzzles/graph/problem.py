@@ -15,6 +15,8 @@ _NO_GOAL: Any = object()
 class Route(Problem[int, int]):
     """States and actions are the numbers of nodes and edges; `result.path` has the nodes' names.
 
+    A function that is passed as the heuristic gets names too.
+
     >>> from statesearch import solve
     >>> roads = {"A": {"B": 1, "C": 5}, "B": {"D": 7}, "C": {"D": 10}}
     >>> solve(Route(roads, "A", "D", estimates={"A": 6, "B": 4, "C": 2})).path
@@ -63,6 +65,9 @@ class Route(Problem[int, int]):
 
     def goals(self) -> tuple[int, ...]:
         return self.targets
+
+    def public_state(self, node: int) -> Hashable:
+        return self.graph.names[node]
 
     def state_index(self, node: int) -> int:
         return node

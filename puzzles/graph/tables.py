@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from attrs import evolve
+
 from puzzles.graph.network import Graph
 from statesearch.errors import unknown
 from statesearch.reading import Decimals, Table, is_number, read_numbers
@@ -40,6 +42,7 @@ def read_graph_table(
     table: Table, layout: Layout | None, weight: str | None, undirected: bool, decimals: Decimals | None
 ) -> tuple[Graph, str]:
     """The graph, and how it was read."""
+    table = table if layout == "edges" else _names_first(table)
     matrix = (
         None if layout == "edges" or (weight and not layout) else _matrix_parts(table, layout is not None)
     )
@@ -48,6 +51,19 @@ def read_graph_table(
     if layout == "matrix":
         raise table.text.error(None, "this is no matrix: it needs as many rows of weights as columns")
     return _edges(table, weight, undirected, decimals)
+
+
+def _names_first(table: Table) -> Table:
+    """If a column repeats the header, it names a matrix's rows: put it first, and spell both alike."""
+    header, rows = table.rows[0], table.rows[1:]
+    for place in range(len(header) if len(header) == len(table.rows) > 2 else 0):
+        names = {row[place].lower(): row[place] for row in rows}
+        across = [names.get(cell.lower(), "") for cell in header[:place] + header[place + 1 :]]
+        if len(names) == len(rows) and set(across) == set(names.values()) and not all(map(is_number, across)):
+            return evolve(
+                table, rows=[["", *across], *([row[place], *row[:place], *row[place + 1 :]] for row in rows)]
+            )
+    return table
 
 
 def _is_weight(cell: str) -> bool:
@@ -113,6 +129,12 @@ def _edges(
     )
     has_header = bool(ends or named or table.find(_WEIGHTS) is not None)
     source, target = ends or (0, 1)
+    if has_header and len(table.rows) == 1:
+        raise table.text.error(None, "there are no edges below the header")
+    if has_header and any(table.headings[k].startswith(_WEIGHTS) for k in (source, target)):
+        raise table.text.error(
+            table.lines[0], "cannot tell which columns hold the nodes; call them from and to"
+        )
     titles = first if has_header else [f"column {k + 1}" for k in range(len(first))]
     place = _weight_column(
         table, has_header, weight, [k for k in numeric if k not in (source, target)], (source, target)

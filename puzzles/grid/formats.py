@@ -26,7 +26,9 @@ def load(
     ] = None,
     moves: Annotated[Literal[8, 4], "With diagonal steps, or without."] = 8,
     corners: Annotated[Corners, "Whether a diagonal step may pass no wall, one, or even two."] = "never",
-    walls: Annotated[str | None, "More characters that mean a wall, such as 1 in a maze of 0 and 1."] = None,
+    walls: Annotated[
+        str | None, "What else means a wall: characters, or in a table a value such as -1."
+    ] = None,
     map: Annotated[str | None, "The map for a scenario, if it is not beside it."] = None,
     decimals: Annotated[Decimals | None, "The decimal mark in a table of costs, where it is unclear."] = None,
 ) -> Instances:

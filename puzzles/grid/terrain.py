@@ -46,27 +46,33 @@ class GridMap:
 
     @classmethod
     def from_array(cls, cells: Any, wall: float | None = None) -> "GridMap":
-        """`cells[y, x]` is True where open, or the cost of entering. Infinity, NaN and `wall` are walls."""
+        """`cells[y, x]` is True where open, or the cost of entering. Infinity, NaN and `wall` are walls.
+
+        So are masked cells. If all that is not `wall` is zero, as in an image, each step costs 1.
+        """
         import numpy as np
 
         try:
-            cells = np.asarray(cells)
+            hidden, cells = np.ma.getmask(cells), np.asarray(cells)
         except ValueError:
             raise InputError("the rows of the map differ in length") from None
         if cells.ndim != 2 or cells.dtype.kind not in "biuf":
             raise InputError("a map is a two-dimensional array of booleans or costs")
+        if np.ndim(wall):  # type: ignore[arg-type]
+            raise InputError(
+                "wall is one value; for several, pass np.where(np.isin(cells, walls), np.inf, cells)"
+            )
         check_size(*cells.shape[::-1])
         if cells.dtype.kind == "b":
-            return cls(cells.shape[1], cells.shape[0], (cells != bool(wall)).tobytes())
-        is_open = (cells < math.inf) & (cells != wall)
+            return cls(cells.shape[1], cells.shape[0], ((cells != bool(wall)) & ~hidden).tobytes())
+        is_open = (cells < math.inf) & (cells != wall) & ~hidden
         if (cells[is_open] < 0).any():
             raise InputError("the map has a negative cost; if those cells are walls, say so with wall=")
-        zeros = (cells == 0).any()
-        if wall is None and zeros:
+        if wall is None and (cells[is_open] == 0).any():
             raise InputError(
                 "0 may mean a wall or open ground; pass wall=0, wall=1, or wall=math.inf for free cells"
             )
-        if (cells[is_open] == 1).all() or (wall == 1 and not cells[is_open].any()):
+        if (cells[is_open] == 1).all() or (wall != math.inf and not cells[is_open].any()):
             return cls(cells.shape[1], cells.shape[0], is_open.tobytes())
         code = "d" if cells.dtype.kind == "f" else "q"
         costs = array.array(code, np.where(is_open, cells, 0).astype(code).tobytes())

@@ -14,6 +14,7 @@ from statesearch.plugins import Instance, Instances
 from statesearch.reading import Line, Text, read_table, text_or_inline, whole_number
 
 _JAM_CAR = re.compile(r"\s*(\S+)\s+(\S+)\s+([hv])\s+(\S+)", re.IGNORECASE)
+_CAR_ROW = re.compile(r"""(?i)orientation|[,;\t|][ "]*[hv][ "]*[,;\t|][ "]*[0-9]""")
 _COLUMNS = (
     ("car", "name", "id"),
     ("orientation", "direction"),
@@ -33,21 +34,20 @@ def load(
     size: Annotated[int | None, "The side of the board, for a CSV file whose name does not say it."] = None,
 ) -> Instances:
     """Rush Hour, on a board of any size."""
-    text = text_or_inline(source, lambda board: len(board) > 3 and re.search(r"[.o_-]", board))
+    text = text_or_inline(source, lambda board: len(board) > 3 and re.search(r"[.o_0-]", board))
     lines = text.lines(comments=("# ", "//"))
-    if any(
-        re.search(r"""[,;\t|][ "]*[hv][ "]*[,;\t|][ "]*[0-9]""", line.text, re.IGNORECASE)
-        for line in lines[:12]
-    ) and not any(_JAM_CAR.fullmatch(line.text) for line in lines[:12]):
+    top = [line.text for line in lines[:12]]
+    is_jams = any(map(_JAM_CAR.fullmatch, top))
+    if not is_jams and any(map(_CAR_ROW.search, top)):
         return _amsterdam(text, metric, target, size)
-    found = list(
-        _jams(text, lines, metric) if any(_JAM_CAR.fullmatch(line.text) for line in lines[:12]) else []
-    )
+    found = list(_jams(text, lines, metric)) if is_jams else []
     notes: list[str] = []
     if not found:
         found = list(_pictures(text, text.lines(comments=("//",)), metric, target, notes))
     if not found:
         raise text.error(None, "no board here; expected rows of letters, with . for an empty cell")
+    if len(found) == 1 and (name := found[0].make().lot.names[0]) != "X":  # type: ignore[attr-defined]
+        notes.append(f"the target car is {name}")
     return Instances(found, notes)
 
 
@@ -59,39 +59,47 @@ def _pictures(
     text: Text, lines: list[Line], metric: Metric, target: str | None, notes: list[str]
 ) -> Iterator[Instance]:
     rows: list[Line] = []
-    blocks: list[list[Line]] = []
+    boards: list[Line] = []
     for number, line in lines:
         words = re.findall(r"""[^\s,;|"']+""", line)
-        board = max(words, key=len, default="")
-        if (
-            len(board) >= 16
-            and math.isqrt(len(board)) ** 2 == len(board)
-            and (len(words) > 1 or len(board) in (25, 36) or len(board) > 48)
-        ):
-            blocks.append([Line(number, board)])
-        elif len(words) == 1 and not _is_title(board):
-            rows.append(Line(number, board))
-        elif words and len(board) == 1:
+        longest = max(words, key=len, default="")
+        square = math.isqrt(len(longest)) ** 2 == len(longest)
+        if len(longest) > 24 and (square or len(words) > 1 or len(lines) < len(longest) // 2):
+            boards.append(Line(number, longest))  # with or without the database's numbers around it
+        elif len(longest) == 1 or (len(words) == 1 and not _is_title(longest)):
             rows.append(Line(number, "".join(words)))
-        elif len(words) > 1 and len(set(map(len, words))) == 1 and not any(map(_is_title, words)):
-            blocks.append([Line(number, " ".join(words))])
-        elif len(board) > 24 and sum(word.isdecimal() for word in words) == len(words) - 1:
-            blocks.append([Line(number, board)])  # a database line with a mistake in it
-        else:
+        elif len(words) > 2 and len(set(map(len, words))) == 1 and not any(map(_is_title, words)):
+            boards.append(Line(number, " ".join(words)))
+        elif re.search(r"[^\W\d_]{3}", line) and not re.search(r"\.\.|ooo", line):
             notes.append(f"{text.name}:{number}: read as a title")
+        else:
+            raise text.error(number, "expected a row of a board, such as XX..B.")
+    for board in sorted(boards + _stacked(text, rows)):
+        with text.at(board.number):
+            yield _named(RushHour(board.text, metric, target=target))
+
+
+def _stacked(text: Text, rows: list[Line]) -> list[Line]:
+    """Blank lines part boards, unless they lie among the rows of a single one."""
     runs = [
         [line for _, line in run]
         for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])
     ]
-    # Blank lines part boards, unless they only lie among the rows of one.
-    blocks += (
-        runs
-        if all(len(run) >= len(run[0].text) - 1 for run in runs) or len(rows) > 1.5 * len(rows[0].text)
-        else [rows]
-    )
-    for block in sorted(blocks):
-        with text.at(block[0].number):
-            yield _named(RushHour(" ".join(line.text for line in block), metric, target=target))
+    if rows and len(rows) == len(rows[0].text):
+        runs = [rows]
+    for run in runs:
+        # A title may have swallowed a row, or a row may be missing, so a file's boards must be square.
+        if (
+            text.name
+            and len(run) > 1
+            and {len(line.text) for line in run} == {len(run[0].text)} != {len(run)}
+        ):
+            raise text.error(
+                run[0].number,
+                f"{len(run)} rows of {len(run[0].text)} cells; for a board that is not square, "
+                "write its rows on one line with spaces between",
+            )
+    return [Line(run[0].number, " ".join(line.text for line in run)) for run in runs]
 
 
 def _is_title(word: str) -> bool:
@@ -155,5 +163,5 @@ def _amsterdam(text: Text, metric: Metric, target: str | None, size: int | None)
             None, "this format has the board's size only in the file's name, such as 6x6; give --size"
         )
     with text.at(None):
-        problem = RushHour(with_target_first(cars, target), metric, size=(side, side))
+        problem = RushHour(with_target_first(cars, target, side), metric, size=(side, side))
     return Instances([problem], [f"{text.name}: a {side}x{side} board, with target {problem.lot.names[0]}"])

@@ -9,7 +9,7 @@ from statesearch import InputError
 State: TypeAlias = tuple[int, ...]  # how far along its lane each car is; the target comes first
 Cell: TypeAlias = tuple[int, int]
 MOST_SIDE = 60
-EMPTY, WALLS, TARGETS = ".o_-0", "x#", "XrA"
+EMPTY, WALLS, TARGETS = "._-0", "x#", "XrA"
 
 
 class Car(NamedTuple):
@@ -104,13 +104,18 @@ def parse_picture(picture: str, target: str | None = None) -> tuple[list[Car], i
     if not rows or len(set(map(len, rows))) > 1:
         raise InputError(f"the rows differ in length: {', '.join(str(len(row)) for row in rows[:20])}")
     marks: dict[str, list[Cell]] = {}
+    empty = EMPTY if "." in picture or "_" in picture else EMPTY + "o"  # otherwise o is a car
+    if target is None and "xx" in rows[(len(rows) - 1) // 2] and picture.islower():
+        target = "x"
     for y, row in enumerate(rows):
         for x, mark in enumerate(row):
-            if mark not in EMPTY:
+            if mark not in empty:
                 marks.setdefault(mark, []).append((x, y))
     walls = [cell for mark in WALLS if mark != target for cell in marks.pop(mark, [])]
+    if "o" in marks and len(marks["o"]) not in (2, 3):
+        raise InputError("both . and o seem to mean an empty cell; use one of them")
     cars = [_car(name, cells) for name, cells in sorted(marks.items())]
-    return with_target_first(cars, target), len(rows[0]), len(rows), walls
+    return with_target_first(cars, target, len(rows)), len(rows[0]), len(rows), walls
 
 
 def _car(name: str, cells: list[Cell]) -> Car:
@@ -124,19 +129,12 @@ def _car(name: str, cells: list[Cell]) -> Car:
     return car
 
 
-def with_target_first(cars: list[Car], target: str | None) -> list[Car]:
+def with_target_first(cars: list[Car], target: str | None, height: int) -> list[Car]:
     names = [car.name for car in cars]
     chosen = target or next((name for name in TARGETS if name in names), None)
     if chosen not in names:
         raise InputError(f"there is no target car {target or 'X, r or A'}; name it with --target")
-    if target is None and chosen != "X":
-        # With X absent, a car such as R or r on the exit row may be meant as well as A.
-        first = cars[names.index(chosen)]
-        rivals = [
-            car.name
-            for car in cars
-            if car.name in ("A", "R") and car is not first and car.horizontal and car.y == 2
-        ]
-        if rivals and not (first.horizontal and first.y == 2):
-            raise InputError(f"either {chosen} or {rivals[0]} may be the target car; name it with --target")
+    on_exit_row = [car.name for car in cars if car.horizontal and car.y == (height - 1) // 2]
+    if target is None and chosen != "X" and on_exit_row and chosen not in on_exit_row:
+        raise InputError(f"either {chosen} or {on_exit_row[0]} may be the target car; name it with --target")
     return sorted(cars, key=lambda car: car.name != chosen)

@@ -22,7 +22,10 @@ class Level:
         self.rows = picture.replace("/", "\n").replace("|", "\n").strip("\n").split("\n")
         marks = {(x, y): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row)}
         if strange := set(marks.values()) - set(_MARKS):
-            raise InputError(f"{min(strange)!r} is not part of a level; there are # @ + $ * . and space")
+            row = next(y for (_, y), mark in marks.items() if mark in strange) + 1
+            raise InputError(
+                f"{min(strange)!r} in row {row} is not part of a level; there are # @ + $ * . and space"
+            )
         players, boxes, goals = (
             [cell for cell in marks if marks[cell] in kinds] for kinds in ("@+", "$*", ".*+")
         )

@@ -39,8 +39,10 @@ def _numbers(line: str) -> list[int]:
     if "0" not in re.findall(r"\d+", line):  # a spreadsheet's empty cell is the blank
         line = re.sub(r"(\d\s*[,;])\s*([,;]\s*\d)", r"\g<1>0\2", line)
     words = re.findall(r"""[^\s,;|/()\[\]{}"':]+""", line)
-    if len(words) == 1 and re.fullmatch(r"[0-9_.xX-]{3,10}", words[0]):
-        words = list(words[0])  # 867254301
+    if len(words) in (1, len(words[0]) if words else 0) and all(
+        re.fullmatch(r"[0-9_.xX-]{3,10}", word) for word in words
+    ):
+        words = list("".join(words))  # 867254301, or 867 254 301
     return [0 if word in _BLANKS else whole_number(word.removesuffix("."), "a tile") for word in words]
 
 

@@ -28,6 +28,7 @@ ALGORITHMS: dict[str, tuple[str, Callable[..., Algorithm]]] = {
     "anytime": ("anytime:3", Anytime),
     "beam": ("beam:100", Beam),
 }
+_OTHER_NAMES = {"a*": "astar", "ida*": "ida", "ucs": "dijkstra", "uniform-cost": "dijkstra"}
 
 
 def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
@@ -53,6 +54,7 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
 def _parse(text: str) -> Algorithm | None:
     spelling, _, ties = text.strip().lower().partition("/")
     name, _, numbers = spelling.partition(":")
+    name = _OTHER_NAMES.get(name, name)
     if name not in ALGORITHMS:
         return None
     example, make = ALGORITHMS[name]

@@ -34,7 +34,7 @@ def command(
 ) -> int:
     """List the least cost from the start to every state."""
     with terminal() as screen:
-        problem = options.load(source, pick, needs_goal=False).one()
+        problem = options.load(source, pick, needs_goal=False).spare_inputs(out).one()
         limits: dict[str, Any] = {
             "time_limit": time_limit,
             "expansion_limit": expansion_limit,

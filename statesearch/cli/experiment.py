@@ -37,7 +37,7 @@ def report(folder: Annotated[Path, typer.Argument(help="A folder of runs.")]) ->
 
 def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
     from statesearch.lab.experiment import run_experiment
-    from statesearch.lab.report import summary
+    from statesearch.lab.report import broken_promises, summary
 
     with terminal() as screen:
         try:
@@ -52,6 +52,8 @@ def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
             summary(runs).text(),
             f"{len(runs):,} runs are in {out}; for plots: statesearch experiment report {out}",
         )
+        for warning in broken_promises(runs):
+            complain(f"warning: {warning}")
         if errors := [each for each in runs if each["status"] == "error"]:
             complain(f"warning: {len(errors):,} runs ended in an error; the first: {errors[0]['reason']}")
 

@@ -1,9 +1,11 @@
 """The options that commands share, and those that they derive from a plug-in's loader."""
 
 import inspect
+import os
 import typing
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 from typing import Annotated, Any, Literal
 
@@ -48,6 +50,15 @@ class Loaded:
     instances: Instances
     numbers: list[int]
     seconds: float
+
+    def spare_inputs(self, out: Path | None) -> "Loaded":
+        if (
+            out
+            and out.exists()
+            and any(os.path.exists(name) and out.samefile(name) for name in self.source.parcel.files)
+        ):
+            raise InputError(f"{out} is an input; give --out another name")
+        return self
 
     def one(self) -> AnyProblem:
         if len(self.numbers) > 1:

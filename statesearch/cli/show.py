@@ -28,7 +28,7 @@ def command(
 ) -> int:
     """Write a page or a picture that plays the search. Several searches run side by side."""
     with terminal() as screen:
-        problem = options.load(source, pick).one()
+        problem = options.load(source, pick).spare_inputs(out).one()
         files = [os.path.basename(name) for name in source.parcel.files if not name.endswith(".py")]
         title = ": ".join([os.path.basename(source.puzzle), *files[:1]])
         limits = {"time_limit": time_limit, "expansion_limit": expansion_limit, "memory_limit": memory_limit}

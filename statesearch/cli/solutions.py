@@ -15,7 +15,8 @@ from statesearch.views.sheet import number_text
 _MOST_MOVES, _WIDTH = 400, 100
 
 
-def describe(problem: AnyProblem, result: Result) -> list[str]:
+def describe(problem: AnyProblem, result: Result, unproven: bool = False) -> list[str]:
+    """`unproven` says that the heuristic is the user's own."""
     work = f"{result.algorithm}" + (
         "" if result.heuristic in ("default", "zero") else f" with {result.heuristic}"
     )
@@ -39,6 +40,7 @@ def describe(problem: AnyProblem, result: Result) -> list[str]:
         ]
     moves = action_texts(problem, result.states, result.actions)
     promise = "not known to be the cheapest" if result.factor is None else result.guarantee
+    promise += ", if your heuristic is admissible" * (unproven and result.factor is not None)
     promise += f"; stopped by the {result.limit} limit" if result.limit else ""
     count = f"{len(moves):,} move{'s' * (len(moves) != 1)}"
     return [

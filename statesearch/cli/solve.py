@@ -15,6 +15,8 @@ from statesearch.errors import InputError
 from statesearch.lab.parcels import Source
 from statesearch.lab.records import Record, as_line, as_record, failure_record
 from statesearch.lab.setups import heuristic_from
+from statesearch.plugins import is_file_spec
+from statesearch.problem import Problem
 from statesearch.result import Result
 from statesearch.solving import plan_for, solve
 from statesearch.views.sheet import number_text
@@ -91,7 +93,9 @@ def command(
         elif play and result.solved:
             solutions.play(screen, problem, result)
         else:
-            screen.say(*solutions.describe(problem, result))
+            own = is_file_spec(source.puzzle) and type(problem).heuristic is not Problem.heuristic
+            unproven = result.heuristic != "zero" and (own or callable(estimate))
+            screen.say(*solutions.describe(problem, result, unproven))
         return _STATUSES[result.status]
 
 

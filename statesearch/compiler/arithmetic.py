@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -62,12 +63,16 @@ def _require_double_precision(b: Builder, *values: Value) -> None:
         b.refuse("arithmetic on float32; convert the array with .astype(float)")
 
 
+def _one(kind: Any) -> Any:
+    return 1 if issubclass(kind, IntEnum) else kind(1)
+
+
 def _result_shape(b: Builder, op: Operator, *operands: Value) -> Number:
     """Ask Python and NumPy what type the result has, for each type that the operands may have."""
     _require_double_precision(b, *operands)
     samples: list[tuple[Any, ...]] = [()]
     for operand in operands:
-        samples = [(*sample, kind(1)) for sample in samples for kind in types_of(operand)]
+        samples = [(*sample, _one(kind)) for sample in samples for kind in types_of(operand)]
     try:
         with np.errstate(all="ignore"):
             types = frozenset(type(op(*sample)) for sample in samples)
@@ -206,8 +211,8 @@ def compare(b: Builder, op: Operator, left: Value, right: Value) -> Value:
         result = boolean(op(int(left.word), int(right.word)))
     else:
         result = b.from_bit(b.compare(name if op is operator.eq else f"s{name}", left.word, right.word))
-    plain = {int, float, bool}
-    kinds = {bool if {p, q} <= plain else np.bool_ for p in types_of(left) for q in types_of(right)}
+    pairs = [(p, q) for p in types_of(left) for q in types_of(right)]
+    kinds = {np.bool_ if any(issubclass(each, np.generic) for each in pair) else bool for pair in pairs}
     return Value(Number(frozenset(kinds)), result.words)
 
 

@@ -16,10 +16,9 @@ from typing import Any
 import numpy as np
 from attrs import Factory, define, field, frozen
 
-from statesearch.compiler import prelude
 from statesearch.compiler.data import CONTAINERS, NUMBERS, Packer, Symbols, is_immutable, shape_of
 from statesearch.compiler.records import compares_by_fields, field_names
-from statesearch.compiler.shapes import INT, Maybe, Seq, Shape, Static, join
+from statesearch.compiler.shapes import INT, Maybe, Seq, Shape, Static, is_prelude, join
 
 
 @frozen
@@ -73,6 +72,7 @@ class Image:
 
     words: "array.array[int]"
     kept: object
+    symbols: Symbols
 
     @property
     def address(self) -> int:
@@ -107,6 +107,8 @@ class Bindings:
         self._objects: dict[int, Known] = {id(root): self.root}
         self._tables: dict[Hashable, tuple[Slot, Callable[[Any], Any]]] = {}
         self._tabulated = -1
+        self._constants: list[Any] | None = None
+        self._most_symbols = 0
         self._lock = threading.Lock()
 
     def follow(
@@ -142,7 +144,7 @@ class Bindings:
 
     def adopt(self, value: object) -> Known:
         """Make an object known that is no data, such as one that was found inside data."""
-        if getattr(value, "__module__", None) == prelude.__name__:
+        if is_prelude(value):
             return built_in(value)
         known = Known(len(self._steps) + 1, value)
         if self._objects.setdefault(id(value), known) is known:
@@ -150,7 +152,7 @@ class Bindings:
         return self._objects[id(value)]
 
     def table(self, key: Hashable, function: Callable[[Any], Any], result: Shape) -> Slot:
-        """A function's value for every symbol, worked out by Python; None where it raises."""
+        """A function's value for every string, worked out by Python; None where it raises."""
         if key not in self._tables:
             self._tables[key] = self._slot(Seq(Maybe(result))), function
         return self._tables[key][0]
@@ -166,11 +168,19 @@ class Bindings:
         self._found.clear()
         self._objects.clear()
 
-    def bind(self, root: object, reserved: list[int]) -> Image | None:
-        """Pack the data that this root leads to; None if the translation does not fit it."""
+    def bind(
+        self, root: object, reserved: list[int], mention: Callable[[Symbols], object] = id
+    ) -> Image | None:
+        """Pack the data that this root leads to; None if the translation does not fit it.
+
+        `mention` numbers any further strings that the code will meet.
+        """
         values = [root]
         with self._lock:
+            if not self._most_symbols or len(self.symbols.members) > self._most_symbols:
+                self._forget_strings()
             try:
+                mention(self.symbols)
                 for parent, step, test, expected in self._steps:
                     value = step(values[parent])
                     values.append(value)
@@ -191,15 +201,25 @@ class Bindings:
                 while self._tables and self._tabulated != len(self.symbols.members):
                     self._tabulate()
                 words = array.array("q", reserved + [word for slot in self._slots for word in slot.words])
-            except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
+            except Exception:  # a step may run the user's code, such as a cached property
                 return None
-            return Image(words, [slot.kept for slot in self._slots])
+            self._most_symbols = self._most_symbols or 2 * len(self.symbols.members) + 256
+            return Image(words, [slot.kept for slot in self._slots], self.symbols)
+
+    def _forget_strings(self) -> None:
+        """Strings from earlier bindings would make every table ever longer."""
+        self._constants = list(self.symbols.members) if self._constants is None else self._constants
+        self.symbols, self._tabulated, self._most_symbols = Symbols(self._constants), -1, 0
+        for slot in self._slots:
+            slot.source = slot
 
     def _tabulate(self) -> None:
         members = list(self.symbols.members)
         for slot, function in self._tables.values():
             packer = Packer(self.symbols)
-            slot.words = packer.pack(slot.shape, [_or_none(function, each) for each in members])
+            slot.words = packer.pack(
+                slot.shape, [_or_none(function, each) if type(each) is str else None for each in members]
+            )
             slot.kept = packer.kept
         self._tabulated = len(members)
 
@@ -211,7 +231,7 @@ def is_word(value: object) -> bool:
 def _or_none(function: Callable[[Any], Any], member: object) -> object:
     try:
         result = function(member)
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except (TypeError, ValueError):
         return None
     return None if type(result) is int and not is_word(result) else result
 

@@ -1,10 +1,13 @@
 """Decides what a call means: a function to inline, a primitive, a new record, or a refusal."""
 
+import enum
 import functools
 import inspect
 from operator import attrgetter
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
+
+import attrs
 
 from statesearch.compiler import prelude
 from statesearch.compiler.bindings import Known, built_in, is_data
@@ -95,6 +98,10 @@ class Calls(Operators):
 
     def _construct(self, known: Known, arguments: tuple[Value, ...], keywords: Keywords) -> Value:
         cls = known.value
+        if isinstance(cls, enum.EnumType) and len(arguments) == 1:
+            return self.subscript(
+                self.reach(known, "by value", lambda each: {m.value: m for m in each}), arguments[0]
+            )
         if not only_stores_fields(cls):
             if any(_can_change(each.shape) for each in (*arguments, *keywords.values())):
                 self.refuse(f"{cls.__name__}() on a list or an object; pass it numbers and tuples")
@@ -109,7 +116,8 @@ class Calls(Operators):
         names = field_names(cls) or ()
         for name in names:
             if name not in given:
-                if not is_data(signature.parameters[name].default):
+                default = signature.parameters[name].default
+                if default is attrs.NOTHING or not is_data(default):
                     self.refuse(f"the default of {cls.__name__}.{name}; pass its value")
                 given[name] = self.reach(known, ("default", name), _default(name), constant=True)
         return record([given[name] for name in names], cls, names)
@@ -117,11 +125,8 @@ class Calls(Operators):
     def _call_on_text(self, text: Value, name: str, arguments: tuple[Value, ...]) -> Value:
         given = tuple(map(self.literal_of, arguments))
         if name in _TEXT_RESULTS and NotImplemented not in given:
-            method = getattr(str, name)
-            table = self.tabulated(
-                text, (name, given), lambda each: method(each, *given), _TEXT_RESULTS[name]
-            )
-            return self.present(table)
+            method = functools.wraps(getattr(str, name))(lambda each: getattr(each, name)(*given))
+            return self.tabulated(text, method, _TEXT_RESULTS[name], key=(name, given))
         if name == "index" and len(arguments) == 1:
             self.use(ord, arguments[0])
             return self.use(prelude.Sequence.index, self.characters(text), arguments[0])

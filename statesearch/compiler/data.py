@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from statesearch.compiler import prelude
-from statesearch.compiler.records import field_names
+from statesearch.compiler.records import attribute_names, field_names
 from statesearch.compiler.shapes import (
     INT,
     NEVER,
@@ -39,23 +39,30 @@ CONTAINERS = (tuple, list, set, frozenset, range, *DICTS, *BUFFERS)
 NUMBERS = {int, bool, float, *(np.dtype(code).type for code in "?bBhHiIlLqQfd")}
 
 
+class _TooDeep(Exception):
+    pass
+
+
 def shape_of(value: object) -> Shape:
     """Pairs and mixed tuples are records. Other tuples are sequences, so that any length will fit."""
-    if type(value) is tuple and len(value) != 2 and len(set(map(type, value))) < 2:
-        item = common_shape(value)
-        if not _has_gaps(item):
-            return Seq(item)
-    return common_shape([value])
+    try:
+        if type(value) is tuple and len(value) != 2 and len(set(map(type, value))) < 2:
+            item = _common_shape(value, 0)
+            if not _has_gaps(item):
+                return Seq(item)
+        return _common_shape([value], 0)
+    except _TooDeep:
+        return Opaque("data that is nested too deeply or refers to itself; number the parts instead")
 
 
 def _has_gaps(shape: Shape) -> bool:
     return isinstance(shape, Opaque) or (isinstance(shape, Record) and any(map(_has_gaps, shape.items)))
 
 
-def common_shape(values: Collection[Any], depth: int = 0) -> Shape:
+def _common_shape(values: Collection[Any], depth: int) -> Shape:
     """A shape that holds all of these. It works a column at a time, so that big data is quick."""
     if depth > 8:
-        return Opaque("data that is nested too deeply or refers to itself; number the parts instead")
+        raise _TooDeep
     kinds = set(map(type, values))
     if len(kinds) == 1:
         return _shape_of_kind(kinds.pop(), values, depth + 1)
@@ -67,13 +74,13 @@ def common_shape(values: Collection[Any], depth: int = 0) -> Shape:
 
 def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
     def inside(parts: Any) -> Shape:
-        return common_shape(list(chain.from_iterable(parts)), depth)
+        return _common_shape(list(chain.from_iterable(parts)), depth)
 
     def columns(rows: Any) -> tuple[Shape, ...]:
-        return tuple(common_shape(column, depth) for column in zip(*rows, strict=True))
+        return tuple(_common_shape(column, depth) for column in zip(*rows, strict=True))
 
-    if kind in NUMBERS:
-        if kind in (int, np.uint64) and not -(2**63) <= min(values) <= max(values) < 2**63:
+    if kind in NUMBERS or issubclass(kind, enum.IntEnum):
+        if issubclass(kind, int | np.uint64) and not -(2**63) <= min(values) <= max(values) < 2**63:
             return Opaque("an integer beyond 64 bits; split it into a tuple of smaller ones")
         return INT if kind is int else Number(frozenset([kind]))
     if kind is NoneType:
@@ -88,6 +95,7 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
         if len(lengths) == 1 and max(lengths) <= 32 and _has_gaps(item):
             return Record(columns(values))
         return Seq(item)
+    values = {id(each): each for each in values}.values()  # shared parts count once, so a cycle is soon found
     if kind is list:
         return Seq(inside(values), list)
     if kind is range:
@@ -99,9 +107,11 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
         return Record((Seq(keys), Seq(entries), Seq(INT), Seq(INT)), cls, field_names(cls) or ())
     if kind in BUFFERS:
         return join_all(map(_array_shape, values))
-    names = field_names(kind)
-    if names is not None and all(hasattr(each, name) for each in values for name in names):
+    spellings = {attribute_names(each) for each in values}
+    if len(spellings) == 1 and (names := spellings.pop()) is not None:
         return Record(columns([getattr(each, name) for name in names] for each in values), kind, names)
+    if len(spellings) > 1:
+        return Opaque(f"{kind.__name__} objects with different attributes; set the same ones on all")
     return Opaque(f"a {kind.__name__}; use numbers, strings, tuples, lists, dicts, sets or arrays")
 
 
@@ -147,9 +157,9 @@ def float_word(number: float) -> int:
 class Symbols:
     """Numbers the strings and enum members in the order they are met."""
 
-    def __init__(self) -> None:
-        self.members: list[Any] = []
-        self._numbers: dict[Any, int] = {}
+    def __init__(self, members: Iterable[Any] = ()) -> None:
+        self.members = list(members)
+        self._numbers = {member: number for number, member in enumerate(self.members)}
         self._lock = threading.Lock()
 
     def number(self, member: object) -> int:
@@ -167,6 +177,7 @@ class Packer:
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = symbols
         self.kept: list[object] = []
+        self._shared: dict[tuple[int, Shape], tuple[object, list[int]]] = {}
 
     def pack(self, shape: Shape, value: Any) -> list[int]:
         match shape:
@@ -179,7 +190,9 @@ class Packer:
             case Maybe():
                 return [1] + [0] * shape.inner.words if value is None else [0, *self.pack(shape.inner, value)]
             case Seq():
-                return self._keep(self._table(shape.item, value))
+                if (id(value), shape) not in self._shared:
+                    self._shared[id(value), shape] = value, self._keep(self._table(shape.item, value))
+                return self._shared[id(value), shape][1]
             case Array():
                 return self._in_place(value)
             case Record() if shape.cls in (prelude.Dict, prelude.Set):

@@ -8,10 +8,10 @@ from typing import Any
 from statesearch.compiler import arithmetic, prelude
 from statesearch.compiler.arithmetic import Operator
 from statesearch.compiler.bindings import Known
-from statesearch.compiler.builder import NO_VALUE, Value, boolean, record
+from statesearch.compiler.builder import NO_VALUE, Value, boolean, literal, record
 from statesearch.compiler.calls import Calls
 from statesearch.compiler.objects import BUILDS_TEXT
-from statesearch.compiler.shapes import BOOL, NONE, TEXT, Maybe, Number, Record, Symbol, describe
+from statesearch.compiler.shapes import BOOL, NONE, TEXT, Maybe, Number, Record, Seq, Symbol, describe
 from statesearch.compiler.source import as_generator
 
 OPERATORS: dict[type, Operator] = {
@@ -36,6 +36,10 @@ OPERATORS: dict[type, Operator] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+
+
+def _unwrapped(value: Value) -> Value:
+    return Value(value.shape.inner, value.words[1:]) if isinstance(value.shape, Maybe) else value
 
 
 class Expressions(Calls):
@@ -158,6 +162,10 @@ class Expressions(Calls):
             result = self.contains(right, left)
         else:
             right = self.evaluate(node)
+            if isinstance(op, ast.NotEq) and any(
+                self.special(_unwrapped(each), "__ne__") for each in (left, right)
+            ):
+                self.refuse("!= on a class with its own __ne__; write `not ... == ...`")
             if isinstance(op, ast.Eq | ast.NotEq):
                 result = self.equal(left, right)
             elif isinstance(op, ast.Is | ast.IsNot):
@@ -175,8 +183,10 @@ class Expressions(Calls):
     def _identical(self, left: Value, right: Value) -> Value:
         if NONE in (left.shape, right.shape):
             return self.is_none(right if left.shape == NONE else left)
-        shapes = [each.shape.inner if isinstance(each.shape, Maybe) else each.shape for each in (left, right)]
-        if shapes == [BOOL, BOOL] or all(isinstance(each, Symbol) and each != TEXT for each in shapes):
+        a, b = _unwrapped(left).shape, _unwrapped(right).shape
+        if a == b and (
+            a == BOOL or (isinstance(a, Symbol) and a != TEXT) or (isinstance(a, Number) and a.enum)
+        ):
             return self.equal(left, right)
         self.refuse(f"`is` on a {describe(left.shape)}; write ==")
 
@@ -216,6 +226,8 @@ class Expressions(Calls):
         return self.call(function, *arguments, keywords=keywords)
 
     def _spread(self, value: Value) -> list[Value]:
+        if isinstance(value.shape, Seq) and literal(value.words[1]) is not None:
+            return self.unpack(value, int(value.words[1]))
         if not (isinstance(value.shape, Record) and issubclass(value.shape.cls, tuple)):
             self.refuse("* on a sequence whose length may vary; unpack it into names first")
         return value.items

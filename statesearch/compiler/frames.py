@@ -17,6 +17,8 @@ from statesearch.compiler.shapes import UNSET, Record, Shape, Static
 from statesearch.compiler.source import Definition, survey
 
 Keywords = Mapping[str, Value]
+_CONSUMED = Value(UNSET)
+_RETURN = ast.Return(None)
 
 
 @frozen(eq=False)
@@ -49,6 +51,7 @@ class Frame:
     arguments: dict[str, Value]
     caller: Frame | None
     on_yield: Callable[[Value], None] | None = None
+    on_return: Callable[[Value], None] | None = None
     returns: Label = Factory(list)
     loops: list[tuple[Label, Label]] = Factory(list)  # where `break` and `continue` go
 
@@ -58,6 +61,7 @@ class Frames(Flow, ABC):
         super().__init__(guesses, faults, failure)
         self.bindings = bindings
         self._frame: Frame | None = None
+        self._consumer: Callable[[Value], None] | None = None
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value: ...
@@ -76,7 +80,7 @@ class Frames(Flow, ABC):
     def locate(self, node: ast.stmt | ast.expr | Definition) -> None:
         """Messages name the user's line, never one of the prelude."""
         owner = self.frame.function.owner
-        if owner.step >= 0:
+        if owner.step >= 0 and node is not _RETURN:
             self.where = f"{os.path.basename(owner.value.__code__.co_filename)}:{node.lineno}"
 
     @contextmanager
@@ -95,10 +99,22 @@ class Frames(Flow, ABC):
         return frame
 
     def inline(self, function: Function, arguments: tuple[Value, ...], keywords: Keywords) -> Value:
+        consumer, self._consumer = self._consumer, None
         named = self._match(function, arguments, keywords)
         if survey(function.node)[1]:
             return Value(Generator(function, named, self._frame, list(self.loops)))
-        return self._run(Frame(0, function, named, self._frame))
+        if consumer is None or isinstance(function.node, ast.Lambda):
+            return self._run(Frame(0, function, named, self._frame))
+        self._run(Frame(0, function, named, self._frame, on_return=consumer))
+        return _CONSUMED
+
+    def call_into(self, function: Value, argument: Value, consume: Callable[[Value], None]) -> None:
+        """Use a call's result at each `return`, so that one may give a list and another a generator."""
+        self._consumer = consume
+        result = self.call(function, argument)
+        self._consumer = None
+        if result is not _CONSUMED:
+            consume(result)
 
     def drain(self, generator: Generator, body: Callable[[Value], None]) -> None:
         """Translate a generator, with the body in place of each `yield`."""
@@ -125,7 +141,7 @@ class Frames(Flow, ABC):
             if isinstance(node, ast.Lambda):
                 result = self.evaluate(node.body)
             else:
-                self.follow(frame.returns, lambda: self.execute(node.body))
+                self.follow(frame.returns, lambda: self.execute([*node.body, _RETURN]))
                 result = self.land(frame.returns)
         if not _captures(result.shape):
             for name in names:

@@ -3,7 +3,7 @@
 import builtins
 import inspect
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, reduce
 from operator import attrgetter
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -13,7 +13,6 @@ from attrs import frozen
 from statesearch.compiler import prelude, sequences
 from statesearch.compiler.bindings import Constant, Known, Slot, built_in, is_word
 from statesearch.compiler.builder import NO_VALUE, Value, boolean, integer, literal, real, record
-from statesearch.compiler.data import common_shape
 from statesearch.compiler.frames import Frames, Method
 from statesearch.compiler.shapes import (
     TEXT,
@@ -89,12 +88,18 @@ class Objects(Frames):
                 self.refuse(why, where)
         return value
 
-    def tabulated(self, symbol: Value, key: Hashable, function: Callable[[Any], Any], result: Shape) -> Value:
-        """A function of a string or an enum member, looked up in a table that Python fills."""
-        return sequences.get(self, self._read(self.bindings.table(key, function, result)), symbol.word)
+    def tabulated(
+        self, text: Value, function: Callable[[str], Any], result: Shape, key: Hashable = None
+    ) -> Value:
+        """A function of a string, looked up in a table that Python fills."""
+        found = sequences.get(
+            self, self._read(self.bindings.table(key or function, function, result)), text.word
+        )
+        self.check(self.compare("eq", found.word, 0), f"a string that {function.__name__}() does not take")
+        return self.present(found)
 
     def characters(self, text: Value) -> Value:
-        return self.present(self.tabulated(text, tuple, lambda each: tuple(str.__iter__(each)), Seq(TEXT)))
+        return self.tabulated(text, tuple, Seq(TEXT))
 
     def look_up(self, name: str) -> Value:
         if holder := self.holder(name):
@@ -112,8 +117,8 @@ class Objects(Frames):
         try:
             if name in cells:
                 place = cells.index(name)
-                return self.reach(owner, name, lambda f: f.__closure__[place].cell_contents)
-            return self.reach(owner, name, lambda f: _global(f.__globals__, name), constant=True)
+                return self.reach(owner, ("cell", name), lambda f: f.__closure__[place].cell_contents)
+            return self.reach(owner, ("global", name), lambda f: _global(f.__globals__, name), constant=True)
         except (KeyError, ValueError):
             self.refuse(f"{name}, which is not defined")
 
@@ -133,11 +138,11 @@ class Objects(Frames):
                 )
             case Symbol() if shape == TEXT:
                 return Value(TextMethod(value, name))
-            case Symbol(kind=kind) if not callable(getattr(kind, name, None)):
-                members: Any = kind
-                if all(hasattr(each, name) for each in members):
-                    result = common_shape([getattr(each, name) for each in members])
-                    return self.tabulated(value, (kind, name), _of_kind(kind, name), result)
+            case Array() if name == "size":
+                return integer(reduce(lambda a, b: self.raw("mul", a, b), value.words[1:]))
+            case Symbol(kind=kind) | Number(enum=type() as kind) if _is_stored(kind, name):
+                table = self.reach(self.bindings.adopt(kind), ("members", name), _by_member(name))
+                return self.call(self.attribute(table, "__getitem__"), value)
         for cls in self._classes(shape):
             if found := self._of_class(value, self.bindings.adopt(cls), name):
                 return found
@@ -169,7 +174,7 @@ class Objects(Frames):
             case Symbol():
                 return [shape.kind]
             case Number(real=False):
-                return [prelude.Integer]
+                return [shape.enum or prelude.Integer]
         return {Seq: [prelude.Sequence], List: [prelude.List]}.get(type(shape), [])  # type: ignore[return-value]
 
     def _of_class(self, receiver: Value, cls: Known, name: str) -> Value | None:
@@ -201,8 +206,10 @@ class Objects(Frames):
         if found is _MISSING or computed or isinstance(type(owner).__getattribute__, FunctionType):
             unknown = CHANGES_DATA if name in _MUTATORS else f".{name} of a {type(owner).__name__}"
             self.refuse(f"{unknown}; use plain attributes, set before the search")
-        if not hasattr(owner, name):
-            self.refuse(f".{name}, which is not set")
+        try:
+            getattr(owner, name)
+        except Exception:  # an empty slot, or a cached property that fails; Python may never come here
+            self.refuse(f".{name}, which cannot be read before the search; set it in __init__")
         shared = name not in getattr(owner, "__dict__", ()) and not isinstance(found, plain)
         value = self.reach(known, name, attrgetter(name), constant=shared)
         if isinstance(value.shape, Opaque):
@@ -214,5 +221,10 @@ def _global(namespace: dict[str, Any], name: str) -> Any:
     return namespace[name] if name in namespace else vars(builtins)[name]
 
 
-def _of_kind(kind: type, name: str) -> Callable[[Any], Any]:
-    return lambda member: getattr(member, name) if type(member) is kind else None
+def _is_stored(members: Any, name: str) -> bool:
+    """Whether every member of an enum holds this attribute. A property is translated instead."""
+    return name in ("name", "value") or all(name in vars(member) for member in members)
+
+
+def _by_member(name: str) -> Callable[[Any], Any]:
+    return lambda members: {member: getattr(member, name) for member in members}

@@ -44,6 +44,10 @@ def _is_text(shape: Shape) -> bool:
     return shape == TEXT or (isinstance(shape, Opaque) and shape.why == BUILDS_TEXT)
 
 
+def _code_points(text: str) -> tuple[int, ...]:
+    return tuple(map(ord, text))
+
+
 class Operators(Objects):
     def use(self, function: Callable[..., Any], *arguments: Value) -> Value:
         """Call a function of the prelude."""
@@ -145,7 +149,7 @@ class Operators(Objects):
             if method := self.special(one, "__eq__"):
                 return self.truth(self.call(method, other))
             if isinstance(one.shape, Array | Static) or (
-                isinstance(one.shape, Record) and not compares_by_fields(one.shape.cls)
+                isinstance(one.shape, Record) and not compares_by_fields(one.shape.cls, one.shape.names)
             ):
                 self.refuse(f"== on a whole {describe(one.shape)}; compare numbers or tuples")
         match a, b:
@@ -161,7 +165,7 @@ class Operators(Objects):
                 )
         if kind_of(a) and kind_of(a) is kind_of(b):
             return self.use(prelude.same_items, left, right)
-        if any(isinstance(each, Number) and not each.types <= {int, float, bool} for each in (a, b)):
+        if any(isinstance(each, Number) and each.from_numpy for each in (a, b)):
             self.refuse("== between a NumPy number and something else; convert it with int()")
         return boolean(False)
 
@@ -179,7 +183,8 @@ class Operators(Objects):
         if method := self.special(left, f"__{op.__name__}__"):
             return self.call(method, right)
         if a == b == TEXT:
-            return self.order(op, self.use(ord, left), self.use(ord, right))
+            points = [self.tabulated(each, _code_points, Seq(INT)) for each in (left, right)]
+            return self.order(op, *points)
         if not kind_of(a) or kind_of(a) is not kind_of(b):
             self.refuse(f"ordering {describe(a)} and {describe(b)}; compare numbers or tuples")
         if isinstance(a, Record) and isinstance(b, Record):
@@ -286,6 +291,3 @@ class Operators(Objects):
             )
         else:
             self.refuse(f"a loop over a {describe(shape)}; use a tuple, a list, a dict or a set")
-
-    def symbol_function(self, text: Value, function: Callable[[Any], Any]) -> Value:
-        return self.present(self.tabulated(text, function, function, INT))

@@ -16,8 +16,9 @@ from statesearch.compiler.data import HASH_MULTIPLIER
 from statesearch.compiler.frames import Generator
 from statesearch.compiler.objects import BUILDS_TEXT
 from statesearch.compiler.operators import Operators, kind_of
-from statesearch.compiler.records import only_stores_fields
+from statesearch.compiler.records import compares_by_fields, field_names, only_stores_fields
 from statesearch.compiler.shapes import (
+    INT,
     NEVER,
     TEXT,
     Array,
@@ -30,6 +31,7 @@ from statesearch.compiler.shapes import (
     Symbol,
     describe,
     is_flat,
+    is_prelude,
 )
 
 _EMPTY = record([])
@@ -44,9 +46,7 @@ def number(t: Operators, value: Value) -> Value:
 
 def _int(t: Operators, value: Value) -> Value:
     value = t.present(value)
-    return (
-        t.symbol_function(value, int) if value.shape == TEXT else arithmetic.to_integer(t, number(t, value))
-    )
+    return t.tabulated(value, int, INT) if value.shape == TEXT else arithmetic.to_integer(t, number(t, value))
 
 
 def _float(t: Operators, value: Value) -> Value:
@@ -58,7 +58,7 @@ def _float(t: Operators, value: Value) -> Value:
 def _ord(t: Operators, value: Value) -> Value:
     if t.present(value).shape != TEXT:
         t.fault("a number where a character is needed")
-    return t.symbol_function(t.present(value), ord)
+    return t.tabulated(t.present(value), ord, INT)
 
 
 def _math(name: str, count: int, t: Operators, *arguments: Value) -> Value:
@@ -83,7 +83,7 @@ def _isinstance(t: Operators, value: Value, cls: Value) -> Value:
     match shape:
         case Number():
             kinds = set(shape.types)
-        case Symbol(kind=kind) | Seq(kind=kind) | Record(cls=kind) if kind.__module__ != prelude.__name__:
+        case Symbol(kind=kind) | Seq(kind=kind) | Record(cls=kind) if not is_prelude(kind):
             kinds = {kind}
         case List():
             kinds = {list}
@@ -100,7 +100,10 @@ def _replace(t: Operators, value: Value, /, **changes: Value) -> Value:
     value = t.present(value)
     shape = value.shape
     if not (
-        isinstance(shape, Record) and changes.keys() <= set(shape.names) and only_stores_fields(shape.cls)
+        isinstance(shape, Record)
+        and changes.keys() <= set(shape.names)
+        and shape.names == field_names(shape.cls)
+        and only_stores_fields(shape.cls)
     ):
         t.refuse(f"replace() on this {describe(shape)}; use a class that only stores its fields")
     fields = dict(zip(shape.names, value.items, strict=True)) | changes
@@ -115,6 +118,9 @@ def _resize(t: Operators, items: Value, length: Value) -> Value:
 
 def _key_words(t: Operators, key: Value, shape: Shape) -> list[str]:
     key = t.present(key)
+    for each in (shape, key.shape):
+        if isinstance(each, Record) and not compares_by_fields(each.cls, each.names):
+            t.refuse(f"a {describe(each)} as a key; use a class that compares by all its fields")
     if isinstance(shape, Record) and (kind_of(key.shape) is tuple or isinstance(key.shape, Record)):
         parts = key.items if isinstance(key.shape, Record) else t.unpack(key, len(shape.items))
         return [word for pair in zip(parts, shape.items, strict=False) for word in _key_words(t, *pair)]
@@ -133,7 +139,7 @@ def _bucket_of(t: Operators, key: Value, keys: Value) -> Value:
         for word in _key_words(t, key, shape):
             t.set(total, t.raw("mul", t.raw("add", t.get(total), word), HASH_MULTIPLIER))
 
-    if isinstance(shape, Seq) and is_flat(shape.item):
+    if isinstance(shape, Seq) and is_flat(shape.item) and kind_of(t.present(key).shape) is tuple:
         t.iterate(key, lambda part: mix(part, shape.item))
     elif is_flat(shape):
         mix(key, shape)
@@ -190,6 +196,10 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     list: partial(_collect, list),
     tuple: partial(_collect, tuple),
     operator.index: lambda t, value: integer(t.index(value)),
+    **{
+        op: partial(lambda op, t, a, b: t.binary(op, a, b), op)
+        for op in (operator.add, operator.sub, operator.mul)
+    },
     **dict.fromkeys([str, repr, format, chr, bin, hex], _text),
     dataclasses.replace: _replace,
     attrs.evolve: _replace,
@@ -199,6 +209,8 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     **{getattr(math, name): partial(_math, name, 2) for name in _TWO_FLOATS},
     prelude.refuse: lambda t, what: t.refuse(t.literal_of(what)),
     prelude.resize: _resize,
+    prelude.is_iterator: lambda t, value: boolean(isinstance(value.shape, Generator)),
+    prelude.is_constant: lambda t, value: boolean(t.literal_of(value) is not NotImplemented),
     prelude.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     prelude.bucket_of: _bucket_of,
     prelude.indexable: _indexable,

@@ -14,13 +14,29 @@ def field_names(cls: Any) -> tuple[str, ...] | None:
     return tuple(each.name for each in attrs.fields(cls)) if attrs.has(cls) else None
 
 
+def attribute_names(value: Any) -> tuple[str, ...] | None:
+    """Its fields, then whatever else has been set on it. None if it is more than a bundle of attributes."""
+    cls: Any = type(value)
+    fields = field_names(cls)
+    others = tuple(name for name in getattr(value, "__dict__", ()) if name not in (fields or ()))
+    if isinstance(value, tuple):
+        return None if others else fields
+    plain = cls.__new__ is object.__new__ and cls.__getattribute__ is object.__getattribute__
+    if not plain or hasattr(cls, "__getattr__") or (fields is None and not others):
+        return None
+    names = (*(fields or ()), *others)
+    return names if all(hasattr(value, name) for name in names) else None
+
+
 def _generated(method: object) -> bool:
     code = getattr(method, "__code__", None)
     return code is not None and code.co_filename.startswith(("<string>", "<attrs generated"))
 
 
-def compares_by_fields(cls: Any) -> bool:
-    """Whether `==` is equality of all the fields, and nothing else."""
+def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
+    """Whether `==` is equality of all the fields, which are these if any are given, and nothing else."""
+    if names and names != field_names(cls):
+        return False
     if issubclass(cls, tuple):
         return cls.__eq__ is tuple.__eq__
     owner = next(each for each in cls.__mro__ if "__eq__" in vars(each))

@@ -2,14 +2,17 @@
 
 import array
 from collections.abc import Hashable, Iterator
+from enum import Enum
 from itertools import repeat
 from typing import Any
 
+import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import sequences
 from statesearch.compiler.builder import Value, literal
-from statesearch.compiler.data import Packer, Symbols, common_shape
+from statesearch.compiler.data import Packer, Symbols, shape_of
+from statesearch.compiler.flow import Guesses
 from statesearch.compiler.operators import kind_of
 from statesearch.compiler.records import compares_by_fields, field_names, only_stores_fields
 from statesearch.compiler.shapes import (
@@ -24,7 +27,6 @@ from statesearch.compiler.shapes import (
     Symbol,
     describe,
     is_flat,
-    join_all,
 )
 from statesearch.compiler.statements import Translator
 
@@ -117,7 +119,8 @@ class Layout:
             at += 1
             if isinstance(shape, Symbol):
                 return list(map(symbols.members.__getitem__, words))
-            return list(map(bool, words)) if shape == BOOL else words
+            kind = bool if shape == BOOL else getattr(shape, "enum", None)
+            return list(map(kind, words)) if kind else words
 
         return column(self.shape)  # type: ignore[no-any-return]
 
@@ -125,8 +128,13 @@ class Layout:
 def can_decode(shape: Shape) -> bool:
     """Whether words of this shape give back the very value that Python would have."""
     if isinstance(shape, Record):
-        return (shape.cls is tuple or only_stores_fields(shape.cls)) and all(map(can_decode, shape.items))
-    return shape in (INT, FLOAT, BOOL, NONE) or isinstance(shape, Symbol)
+        return (
+            shape.cls is tuple
+            or (only_stores_fields(shape.cls) and compares_by_fields(shape.cls, shape.names))
+        ) and all(map(can_decode, shape.items))
+    return (
+        shape in (INT, FLOAT, BOOL, NONE) or isinstance(shape, Symbol) or bool(getattr(shape, "enum", None))
+    )
 
 
 def _parts(value: Any) -> Any:
@@ -142,13 +150,12 @@ def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
     if kind is int and -(2**63) <= value < 2**63:
         return INT
     if kind is tuple and lengths is not None and len(value) not in (0, 2):
-        item = (
-            INT if set(map(type, value)) == {int} else join_all(_shape(each, None, False) for each in value)
-        )
-        small = isinstance(item, Number) and max(map(abs, value)) < 100
-        if is_flat(item) and (item is not INT or max(map(abs, value)) < 2**63):
+        plain = set(map(type, value)) == {int} and max(map(abs, value)) < 2**63
+        item, *others = {INT} if plain else {_shape(each, None, False) for each in value}
+        if not others:
             lengths.append(len(value))
-            return Seq(item, narrow=narrow and small and len(value) > 4)
+            small = item in (INT, BOOL) and len(value) > 4 and max(map(abs, value)) < 100
+            return Seq(item, narrow=narrow and small)
     if kind is tuple and not value:
         raise NotFixed(
             "a tuple that grows and shrinks; give it a fixed length, such as a place for each item"
@@ -158,13 +165,23 @@ def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
             raise NotFixed(f"a {kind.__name__}; let it only store its fields, and compare by all of them")
         items = tuple(_shape(each, lengths, narrow) for each in _parts(value))
         return Record(items, kind, field_names(kind) or ())
-    shape = common_shape([value]) if not isinstance(value, frozenset | bytes) else NONE
+    shape = shape_of(value) if isinstance(value, int | str | Enum | np.generic) else NONE
     if not is_flat(shape):
         remedy = (
             "hold it as the bits of an integer" if kind is frozenset else "use 64-bit integers, in tuples"
         )
         raise NotFixed(f"{'None' if value is None else f'a {kind.__name__}'}; {remedy}")
     return shape
+
+
+def learnt(guesses: Guesses, shape: Shape, key: Hashable = "row") -> Shape:
+    """A number in a row has every type that is ever written there: NumPy's too, with their limits."""
+    if isinstance(shape, Record):
+        items = tuple(learnt(guesses, item, (key, k)) for k, item in enumerate(shape.items))
+        return Record(items, shape.cls, shape.names)
+    if isinstance(shape, Seq):
+        return Seq(learnt(guesses, shape.item, key), narrow=shape.narrow)
+    return guesses.learn(key, shape)
 
 
 class Rows:
@@ -185,22 +202,15 @@ class Rows:
             if isinstance(shape, Seq):
                 words = at, next(lengths)
                 at = t.raw("add", at, self._padded(shape, words[1]))
-                return Value(Seq(self._learnt(shape.item, key), narrow=shape.narrow), words)
+                return Value(Seq(learnt(t.guesses, shape.item, key), narrow=shape.narrow), words)
             word, at = t.load(at), t.raw("add", at, 8)
-            return Value(self._learnt(shape, key), (word,))
+            return Value(learnt(t.guesses, shape, key), (word,))
 
         return visit(self._shape, "row")
 
     def write(self, address: str, value: Value) -> None:
         """May overshoot the row by 15 bytes."""
         self._write(address, value, self._shape, "row", iter(self._lengths))
-
-    def _learnt(self, shape: Shape, key: Hashable) -> Shape:
-        """A number in a row has every type that is ever written there: NumPy's too, with their limits."""
-        if isinstance(shape, Record):
-            items = tuple(self._learnt(item, (key, k)) for k, item in enumerate(shape.items))
-            return Record(items, shape.cls, shape.names)
-        return self._t.guesses.learn(key, shape)
 
     def _padded(self, shape: Seq, length: str) -> str:
         t = self._t

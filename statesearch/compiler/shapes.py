@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import IntEnum
 from functools import reduce
 
 import numpy as np
@@ -28,6 +29,16 @@ class Number(Shape):
     @property
     def real(self) -> bool:
         return any(issubclass(each, float | np.floating) for each in self.types)
+
+    @property
+    def from_numpy(self) -> bool:
+        return any(issubclass(each, np.generic) for each in self.types)
+
+    @property
+    def enum(self) -> type | None:
+        """Its `IntEnum` class, if it is always a member of one."""
+        kind, *others = self.types
+        return kind if issubclass(kind, IntEnum) and not others else None
 
     @property
     def whole(self) -> bool:
@@ -204,13 +215,17 @@ def is_flat(shape: Shape) -> bool:
     return isinstance(shape, Symbol) or (isinstance(shape, Number) and not shape.real) or shape == NEVER
 
 
+def is_prelude(thing: object) -> bool:
+    return str(getattr(thing, "__module__", "")).startswith("statesearch.compiler.prelude")
+
+
 def describe(shape: Shape) -> str:
     """A shape in a user's words."""
     match shape:
         case Number():
             return " or ".join(sorted(each.__name__ for each in shape.types))
         case Symbol(kind=kind) | Seq(kind=kind) | Record(cls=kind):
-            return kind.__name__.lower() if kind.__module__.endswith(".prelude") else kind.__name__
+            return kind.__name__.lower() if is_prelude(kind) else kind.__name__
         case Absent():
             return shape.name
         case Maybe():

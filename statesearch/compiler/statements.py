@@ -56,7 +56,11 @@ class Translator(Expressions):
             case ast.Continue():
                 self.leave(self.frame.loops[-1][1])
             case ast.Return(value=result):
-                self.leave(self.frame.returns, self.evaluate(result) if result else NO_VALUE)
+                value = self.evaluate(result) if result else NO_VALUE
+                if self.frame.on_return:
+                    self.frame.on_return(value)
+                    value = NO_VALUE
+                self.leave(self.frame.returns, value)
             case ast.Raise():
                 self.fault("an exception")
             case ast.Assert(test=test, msg=message):

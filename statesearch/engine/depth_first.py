@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from time import perf_counter
 from typing import Any, TypeAlias
 
@@ -31,11 +32,12 @@ class PythonDepthFirst:
         self.least_h: Cost = math.inf
         self.nearest: list[Any] = []
         self.root = 0
+        self.unchanged = 0  # how much of `nearest` is still on the trail
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         self.root, self.bound, self.over = len(path) - 1, slack(bound), math.inf
         self.trail = {state: (state, None, 0, 0, depth) for depth, state in enumerate(path[:-1])}
-        h = estimate(self.space, path[-1])
+        h, self.unchanged = estimate(self.space, path[-1]), 0
         self.waiting = [(path[-1], None, g, h, self.root)]
         if self.observer is not None:
             self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True))
@@ -64,6 +66,8 @@ class PythonDepthFirst:
                 state, action, g, h, depth = node = waiting[-1]
                 while len(trail) > depth:
                     trail.popitem()
+                if depth < self.unchanged:
+                    self.unchanged = depth
                 if state in trail:
                     waiting.pop()
                     continue
@@ -79,7 +83,10 @@ class PythonDepthFirst:
                 if found:
                     return Stop.GOAL
                 if h < self.least_h:
-                    self.least_h, self.nearest = h, list(trail)
+                    self.nearest[self.unchanged :] = list(
+                        islice(reversed(trail), len(trail) - self.unchanged)
+                    )[::-1]
+                    self.least_h, self.unchanged = h, len(trail)
                 self.expanded += 1
 
                 children = []

@@ -1,6 +1,7 @@
 """Heuristics that are made for a problem when a search needs them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -48,6 +49,17 @@ class Larger:
 
     def __call__(self, state: Any) -> Cost:
         return max(self.first(state), self.second(state))
+
+
+@frozen
+class Viewed:
+    """A user's function, given states as the problem shows them to the outside."""
+
+    heuristic: Heuristic
+    view: Callable[[Any], Any]
+
+    def __call__(self, state: Any) -> Cost:
+        return self.heuristic(self.view(state))
 
 
 def may_be_admissible(heuristic: Heuristic | None) -> bool:

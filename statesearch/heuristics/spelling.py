@@ -1,13 +1,15 @@
 """Turns a name, a function or a recipe into the heuristic for one problem."""
 
-from functools import reduce
+import inspect
+from functools import partial, reduce
+from types import FunctionType
 from typing import Any
 
 from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.differential import Differential
-from statesearch.heuristics.recipes import HeuristicSpec, Larger, Recipe, zero
+from statesearch.heuristics.recipes import HeuristicSpec, Inadmissible, Larger, Recipe, Viewed, zero
 from statesearch.problem import AnyProblem, Heuristic, optional_hook
 
 
@@ -43,7 +45,7 @@ def find_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic | Reci
     if not isinstance(spec, str):
         if not (callable(spec) or isinstance(spec, Recipe)):
             raise InputError(f"a heuristic is a name or a function of a state, not {spec!r:.60}")
-        return spec
+        return spec if isinstance(spec, Recipe) else _from_outside(problem, spec)
     offered = offered_heuristics(problem)
     name, _, argument = spec.strip().partition(":")
     found = offered.get(name) or offered.get(name.lower())
@@ -55,6 +57,23 @@ def find_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic | Reci
         for part in argument.split(","):
             find_heuristic(problem, part)
     return found.with_argument(argument) if argument else found  # type: ignore[no-any-return]
+
+
+def _from_outside(problem: AnyProblem, heuristic: Heuristic) -> Heuristic:
+    if isinstance(heuristic, Inadmissible):
+        return Inadmissible(_from_outside(problem, heuristic.heuristic))
+    if isinstance(heuristic, FunctionType):
+        code = heuristic.__code__
+        if (
+            not code.co_flags & inspect.CO_VARARGS
+            and not code.co_argcount - len(heuristic.__defaults__ or ()) <= 1 <= code.co_argcount
+        ):
+            raise InputError(f"the heuristic {heuristic.__name__} must take one argument, the state")
+    view = optional_hook(problem, "public_state")
+    is_function = inspect.isroutine(heuristic) or isinstance(heuristic, partial)
+    if view and is_function and heuristic is not zero and getattr(heuristic, "__self__", None) is not problem:
+        return Viewed(heuristic, view)
+    return heuristic
 
 
 def resolve_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:

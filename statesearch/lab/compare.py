@@ -32,6 +32,18 @@ def branching_factor(generated: int, depth: int) -> float | None:
     return high
 
 
+def broken_promise(who: str, cost: Cost, best: Cost) -> str | None:
+    """The warning for a run that claimed the least cost, or none at all, if another did better."""
+    if best is None or (cost is not None and (cost <= best or is_noise(best, cost))):
+        return None
+    return (
+        f"{who} should be optimal, "
+        f"but found {'no solution' if cost is None else f'cost {number_text(cost)}'} "
+        f"where {number_text(best)} is possible; its heuristic overestimates, "
+        "and `statesearch check` shows where"
+    )
+
+
 @frozen
 class Comparison:
     setups: list[Setup]
@@ -49,20 +61,10 @@ class Comparison:
         found = []
         for setup, results in zip(self.setups, self.results, strict=True):
             for number, (result, best) in enumerate(zip(results, self.best_costs, strict=True), 1):
-                dearer = (
-                    best is not None
-                    and result.optimal
-                    and result.cost > best
-                    and not is_noise(best, result.cost)
-                )
-                if dearer or (best is not None and result.status is Status.UNSOLVABLE):
-                    got = f"cost {number_text(result.cost)}" if dearer else "no solution"
-                    where = f" on problem {number}" * (len(results) > 1)
-                    found.append(
-                        f"{setup} should be optimal, "
-                        f"but found {got}{where} where {number_text(best)} is possible; "
-                        "its heuristic overestimates, and `statesearch check` shows where"
-                    )
+                who = f"on problem {number}, " * (len(results) > 1) + str(setup)
+                claims = result.optimal or result.status is Status.UNSOLVABLE
+                if claims and (warning := broken_promise(who, result.cost, best)):
+                    found.append(warning)
                     break
         return found
 

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import field, frozen
 
 from statesearch.engine.loops import Path
-from statesearch.problem import Cost, state_label, state_text
+from statesearch.problem import Cost, Problem, state_label, state_text
 from statesearch.views.sheet import Sheet, number_text
 
 
@@ -114,6 +114,13 @@ class HeuristicReport:
                 verdict(self.consistent, "consistent", f"{self.inconsistent:,} violations", self.states),
             ),
         ]
+        if self.name == "default" and type(self.problem).heuristic is Problem.heuristic:
+            rows.append(
+                (
+                    "note",
+                    f"{type(self.problem).__name__} has no method named heuristic, so this is about zero",
+                )
+            )
         if self.accuracy is not None:
             rows.append(
                 (

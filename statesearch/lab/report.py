@@ -3,12 +3,14 @@
 import base64
 import html
 import importlib.util
+import math
 import os
 import statistics
 import string
 from pathlib import Path
 
 from statesearch.errors import InputError, missing_extra
+from statesearch.lab.compare import broken_promise
 from statesearch.lab.records import Record
 from statesearch.lab.store import read_machines, read_runs
 from statesearch.views.page import asset
@@ -60,6 +62,23 @@ def summary(runs: list[Record]) -> Sheet:
     )
 
 
+def broken_promises(runs: list[Record]) -> list[str]:
+    """For each setup, a run that should have been optimal and was beaten."""
+    least: dict[int, float] = {}
+    for run in runs:
+        if run["status"] == "solved":
+            least[run["instance"]] = min(run["cost"], least.get(run["instance"], math.inf))
+    found = {}
+    for setup, own in by_setup(runs).items():
+        for number, run in sorted(own.items(), reverse=True):
+            claims = run["status"] == "unsolvable" or run.get("guarantee") == "optimal"
+            if claims and (
+                warning := broken_promise(f"on instance {number}, {setup}", run["cost"], least.get(number))
+            ):
+                found[setup] = warning
+    return list(found.values())
+
+
 def write_report(out: str | os.PathLike[str]) -> list[Path]:
     """Write `runs.csv`, `report.html` and, with matplotlib, `plots/`. Returns the files."""
     folder = Path(out)
@@ -99,7 +118,8 @@ def write_report(out: str | os.PathLike[str]) -> list[Path]:
         .substitute(
             title=html.escape(f"{runs[0]['conditions']['puzzle']}: {len(runs):,} runs"),
             common=len(solved_by_all(grouped)),
-            summary=summary(runs).html(),
+            summary=summary(runs).html()
+            + "".join(f"<p><b>Warning:</b> {html.escape(each)}</p>" for each in broken_promises(runs)),
             figures=figures,
             errors="<h2>Errors</h2>"
             + Sheet(["instance", "algorithm", "heuristic", "error"], failed[:_MOST_LISTED]).html()

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from attrs import evolve, frozen
 
@@ -14,6 +14,7 @@ from statesearch.reading.files import Text
 from statesearch.reading.numbers import Decimals, is_number, read_numbers
 
 _SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be part of a number
+_ARROWS = ("", "->", "-->", "=>", "\u2192")  # a column of nothing but these says nothing
 _SAMPLE = 200
 
 
@@ -66,7 +67,7 @@ def read_table(text: Text, picture: bool = False) -> Table:
     width = _usual_width([row for _, row in numbered[:_SAMPLE]])
     if width < 2:
         raise text.error(None, "no table here; expected rows of two or more cells, such as A,B,5")
-    first = 0 if picture else _titles([row for _, row in numbered[:_SAMPLE]], width)
+    first = 0 if picture else _titles(numbered[:_SAMPLE], width)
     top = numbered[first][1]
     if (
         not picture
@@ -76,10 +77,12 @@ def read_table(text: Text, picture: bool = False) -> Table:
         top.insert(0, "")  # a matrix with no cell above the names of its rows
     for line, row in numbered[first:]:
         if len(row) < width or any(row[width:]):
-            raise text.error(line, f"{len(row)} cells, where the other rows have {width}")
+            raise text.error(
+                line, f"{len(row)} cell{'s' * (len(row) > 1)}, where the other rows have {width}"
+            )
     rows = [row for _, row in numbered[first:]]
-    used = [place for place in range(width) if any(row[place] for row in rows)]
-    used = list(range(used[-1] + 1)) if picture else used
+    used = [place for place in range(width) if any(row[place] not in _ARROWS for row in rows)]
+    used = list(range(max(used, default=0) + 1)) if picture else used
     if len(used) < 2:
         raise text.error(None, "only one column holds anything; expected two or more")
     if len(used) < width or any(len(row) > width for row in rows):
@@ -116,15 +119,20 @@ def _fit(content: str, separator: str, picture: bool) -> float:
     return share + 0.5 * inside_numbers if separator != " " or inside_numbers else share * 0.6
 
 
-def _titles(rows: list[list[str]], width: int) -> int:
+def _titles(numbered: list[tuple[int, list[str]]], width: int) -> int:
     """How many rows lie above the table. One that names something in the table is part of it."""
-    for place, (row, below) in enumerate(pairwise(rows)):
+    for place, ((line, row), (next_line, below)) in enumerate(pairwise(numbered)):
         filled = list(filter(None, row))
         if len(filled) > 1 or not row[0]:
-            rest = rows[place + 2 :]
-            if not {cell for other in (below, *rest) for cell in other[:2]}.isdisjoint(filled[:2]):
+            later = [other for _, other in numbered[place + 1 :]]
+            if not {cell for other in later for cell in other[:2]}.isdisjoint(filled[:2]):
                 return place
-            above_header = not any(map(is_number, row[1:] + below)) and any(map(is_number, chain(*rest)))
-            if not above_header and (len(row) >= width or any(map(is_number, row))):
+            # A title that happens to have the table's width must stand apart, above a header.
+            apart = next_line > line + 1 and not any(map(is_number, below)) and not all(map(_is_word, filled))
+            if any(map(is_number, row)) if len(row) != width else not apart:
                 return place
-    return len(rows) - 1
+    return len(numbered) - 1
+
+
+def _is_word(cell: str) -> bool:
+    return " " not in cell

@@ -155,17 +155,25 @@ def _short(value: Any) -> str:
 
 
 def _lay_out(nodes: Sequence[Node]) -> None:
-    """Each leaf has a column, and a parent stands over the middle of its children."""
-    widths = [0] * len(nodes)
-    for number in reversed(range(len(nodes))):
-        widths[number] = widths[number] or 1
-        if nodes[number].parent >= 0:
-            widths[nodes[number].parent] += widths[number]
-    next_free = {-1: 0}
+    """A state hangs from its last parent. Each leaf has a column, and a parent stands over its children."""
+
+    def ancestors(number: int) -> list[int]:
+        return [number, *ancestors(nodes[number].parent)] if number >= 0 else []
+
     for number, node in enumerate(nodes):
+        if node.history and number not in ancestors(node.history[-1][2]):
+            node.parent = node.history[-1][2]
+    order = sorted(range(len(nodes)), key=lambda number: len(ancestors(number)))
+    widths = dict.fromkeys([-1, *order], 0)
+    for number in reversed(order):
+        widths[number] = widths[number] or 1
+        widths[nodes[number].parent] += widths[number]
+    next_free = {-1: 0}
+    for number in order:
+        node = nodes[number]
         left = next_free[number] = next_free[node.parent]
         next_free[node.parent] += widths[number]
-        node.x, node.y = left + widths[number] / 2, nodes[node.parent].y + 1 if node.parent >= 0 else 0
+        node.x, node.y = left + widths[number] / 2, len(ancestors(number)) - 1
 
 
 def outcome_text(result: Result) -> str:

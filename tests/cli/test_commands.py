@@ -158,6 +158,10 @@ def test_distances_with_a_budget_counts_and_a_path(cli):
     assert "limit was reached" in cli("distances", *board, "--expansion-limit", 9, status=3).stderr
 
 
+def test_an_input_is_never_overwritten(cli, write):
+    assert "is an input" in cli("distances", "grid", write("m.txt", "S.."), "--out", "m.txt", status=2).stderr
+
+
 def test_check_exits_with_one_on_a_violation(cli):
     out = cli("check", *ROADS, status=1).stdout
     assert "estimates: admissible" in out
@@ -169,7 +173,7 @@ def test_check_exits_with_one_on_a_violation(cli):
 
 
 def test_compare_warns_of_a_run_that_should_be_optimal(cli, write):
-    bad = write("bad.py", "def h(node):\n    return 99 * (node == 1)")
+    bad = write("bad.py", "def h(node):\n    return 99 * (node == 'B')")
     done = cli(
         "compare", *ROADS, "--algorithm", "astar", "--algorithm", "dijkstra", "--heuristic", f"{bad}:h"
     )

@@ -63,7 +63,7 @@ def compiled(function, *example):
             raise Faulted("the data does not fit")
         if call(image.address, SCRATCH.ctypes.data, out.ctypes.data):
             raise Faulted(unit.faults[SCRATCH[0]])
-        return _decoded(result[-1], iter(out.tolist()), bindings.symbols.members)
+        return _decoded(result[-1], iter(out.tolist()), image.symbols.members)
 
     return run
 

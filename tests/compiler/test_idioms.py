@@ -44,6 +44,54 @@ class Way(enum.Enum):
         return 2 * self.value[1]
 
 
+class Turn(enum.IntEnum):
+    NONE, RIGHT, BACK, LEFT = range(4)
+
+    @property
+    def share(self):
+        return 1 / self
+
+
+class Coin:
+    bonus = 0
+
+    def __init__(self, worth):
+        self.worth = worth
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Pair:
+    a: int
+    b: int
+
+    def __eq__(self, other):
+        return self.a + self.b == other.a + other.b
+
+    def __ne__(self, other):
+        return True
+
+    def __hash__(self):
+        return self.a + self.b
+
+
+@attrs.frozen
+class Made:
+    number: int = attrs.field(factory=int)
+
+
+def knotted():
+    nodes = [Coin([]) for _ in range(300)]
+    for node in nodes:
+        node.worth += nodes
+    return nodes
+
+
+def shadowed():
+    coins = [Coin(1), Coin(2)]
+    coins[1].bonus = 50
+    return coins
+
+
 class Base:
     scale = 3
 
@@ -90,7 +138,7 @@ def evens(stop):
 WORLD = {
     **{
         each.__name__: each
-        for each in (Point, Box, Tag, Way, cube, evens, math, itertools, dataclasses, attrs)
+        for each in (Point, Box, Tag, Way, Turn, Pair, Made, cube, evens, math, itertools, dataclasses, attrs)
     },
     "thing": Derived(),
     "plus": functools.partial(cube, 2, factor=3),
@@ -103,6 +151,10 @@ WORLD = {
     "GRID": np.arange(12.0).reshape(3, 4).T,
     "MASK": np.array([True, False, True, True]),
     "NOTHING": set(),
+    "COINS": [Coin(1), Coin(5)],
+    "PAIRS": {Pair(1, 2)},
+    "KNOT": knotted(),
+    "SHADOWED": shadowed(),
 }
 SAME = """
 s[:a] + (9,) + s[a + 1:], s[::-1], s[-2::-2], s[5:1], (*s[:2], a, *s[4:]), s * 2, [0] * a + [1]
@@ -140,6 +192,8 @@ ROADS["B"]["C"], [(k, v) for k, v in ROADS["B"].items()]
 NEXT.get(a, []), LONG.get((a, b), "no"), LONG[tuple(range(1, 6))], {"x": 1, "y": 2}["xy"[a % 2]], None is None
 GRID[a, 1], GRID[1][2], GRID[(b, b)], GRID.shape
 len(GRID), sum(GRID[1]), 1 if MASK[a] else 0, isinstance(a, int)
+Turn(a % 4) is Turn.LEFT, Turn.RIGHT + a, Turn(b % 4).name, Turn.BACK.share, Way((0, 1)).name, list(Turn)
+COINS[a % 2].worth + COINS[0].bonus, sorted(MAZE), GRID.size, bool(ROADS["C"].items()), len(NEXT.values())
 """.strip().splitlines()
 PROGRAMS = [
     "cells = list(s)\ncells[a], cells[b] = cells[b], "
@@ -157,6 +211,7 @@ PROGRAMS = [
     "waiting, seen = [a], {a}\nfor n in waiting:\n    for m in (n + 1, "
     "2 * n):\n        if 0 <= m < 9 and m not in seen:\n"
     "            seen.add(m)\n            waiting.append(m)\nreturn waiting",
+    "xs = list(s)\nfor k, (u, v) in enumerate(itertools.pairwise(xs)):\n    xs[k + 1] = u + v\nreturn xs",
     "k = 1\nlazy = (v * k for v in s)\nk = a\nreturn sum(lazy)",
     "rows = [[0] * 2] * 2\nrows[0][1] = a\nreturn rows",
     "path = ()\nfor v in s:\n    path = path + (v,) if v > a else path\nreturn path",
@@ -209,6 +264,12 @@ def test_where_python_differs_there_is_a_fault_with_its_line(body, reason):
         ("try:\n    return s[a]\nexcept IndexError:\n    return 0", "test with `if`"),
         ("return MAZE[0][1:] == 'a.'", "a new string"),
         ("pairs = zip(s, s)\nreturn [x for _ in s for x, _ in pairs]", "read twice"),
+        ("return KNOT[a].worth[b].bonus", "refers to itself"),
+        ("return SHADOWED[a].bonus", "different attributes"),
+        ("return Pair(a, b) in PAIRS", "as a key"),
+        ("return Pair(a, b) != Pair(b, a)", "__ne__"),
+        ("return Made().number", "default"),
+        ("return list(reversed(enumerate(s)))", "iterator"),
         ("return list(set(s))", "order only Python knows"),
         ("return (a if b else (a, b)) == 1", "more than one kind"),
     ],

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from puzzles.tiles import Tiles
-from statesearch import CannotCompile, Problem, solve
+from statesearch import CannotCompile, Problem, distances, solve
 from statesearch.engine import choice
 from statesearch.engine.compiled import program
 from tests.conftest import skip_unless
@@ -149,7 +149,7 @@ def test_overflow_raises_when_forced_and_returns_to_python_under_auto(eager):
     with pytest.raises(CannotCompile, match=r"test_exactness.py:\d+: .*64 bits"):
         solve(Doubling(), engine="compiled")
     result = solve(Doubling())
-    assert (result.cost, result.engine, result.stats.expanded) == (71, "python", 71)
+    assert (result.cost, result.engine, result.stats.expanded) == (70, "python", 70)
     assert "64 bits" in result.why_python
 
 
@@ -225,6 +225,58 @@ def test_a_state_that_outgrows_its_bytes_is_compiled_again():
             yield "tick", tuple(digits), 1
 
     assert both(Odometer()).states[-1] == (0, 0, 300, 0, 0)
+
+
+class Flagged(Problem):
+    initial = (0, False, False)
+
+    def is_goal(self, state):
+        return state[0] == 60
+
+    def successors(self, state):
+        n, odd, count = state
+        if n < 0:
+            return ()
+        if n < 50:
+            return [("on", (n + 1, not odd, count), 1)]
+        return (("more", (n + step, not odd, count + 1), 1) for step in (1,))
+
+
+def test_states_keep_their_types():
+    assert repr(both(Flagged()).states) == repr(solve(Flagged(), engine="python").states)
+    assert (60, False, 10) in distances(Flagged(), 60, engine="compiled")
+
+
+def test_an_enum_property_sees_changed_data():
+    prices = {1: 1}
+
+    class Ground(Enum):
+        MUD = 1
+
+        @property
+        def price(self):
+            return prices[self.value]
+
+    class Wading(Counting):
+        def successors(self, n):
+            yield Ground.MUD, n + 1, Ground.MUD.price
+
+    assert both(Wading()).cost == 12
+    prices[1] = 5
+    assert both(Wading()).cost == 60
+
+
+def test_strings_of_earlier_problems_are_forgotten():
+    class Reading(Counting):
+        def successors(self, n):
+            yield self.rows[n], n + 1, len(self.rows[n])
+
+    problem = Reading()
+    for k in range(100):
+        problem.rows = tuple(f"{k} {n}" for n in range(12))
+        both(problem)
+    (made,) = program._families[Reading, "best_first_kernel", False].programs
+    assert len(made.hooks.bindings.symbols.members) < 400
 
 
 class Side(Enum):

@@ -26,6 +26,7 @@ def made(**hooks):
         ({"initial": [0]}, "tuple for a list"),
         ({"initial": lambda self: 0}, "is a method"),
         ({"is_goal": ...}, "needs a method is_goal"),
+        ({"is_goal": lambda self, s: (yield s == 3)}, "must return True or False"),
         ({"successors": ...}, "needs a method successors"),
         ({"successors": lambda self, s: None}, "returned None"),
         ({"successors": lambda self, s: [(s + 1, 1)]}, r"\(action, next_state, cost\)"),

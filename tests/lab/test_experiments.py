@@ -105,6 +105,17 @@ def test_runs_are_stored_extended_and_reported(tiles, write, tmp_path):
     assert "greedy with h.py:h" in (out / "report.html").read_text()
 
 
+def test_a_run_that_should_be_optimal_and_is_not_gets_a_warning(tiles, write, tmp_path, cli):
+    write("boards.txt", "8 6 7 2 5 4 3 0 1")
+    write(
+        "h.py",
+        "def h(state):\n    return 30 * sum(tile != cell for cell, tile in enumerate(state, 1) if tile)",
+    )
+    assert "astar with h.py:h should be optimal" in cli("experiment", "run", tiles, "--out", "out").stderr
+    write_report(tmp_path / "out")
+    assert "where 31 is possible" in (tmp_path / "out" / "report.html").read_text()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

@@ -18,7 +18,7 @@ READERS = {
         rushhour.load,
         [
             "..B.\nXXB.\n..x.\n....",
-            "02 ooBoAABooooooooo 9",
+            "02 oooBoooooBooAAoBoooooooooooooooooooo 14",
             "J\n4\n0 1 h 2\n2 0 v 2\n.",
             "car,orientation,col,row,length\nX,H,1,2,2",
         ],

@@ -53,6 +53,12 @@ def test_the_straight_line_is_always_admissible(problem, geographic, data):
     assert check_heuristic(Route(graph, 0, goals=problem.targets)).passed
 
 
+def test_a_heuristic_function_gets_names(engine):
+    route, exact = Route({2: {1: 1, 0: 3}, 1: {0: 1}}, 2, 0), {0: 0, 1: 1, 2: 2}
+    assert check_heuristic(route, lambda node: exact[node]).accuracy == 1
+    assert solve(route, heuristic=exact.get, engine=engine).path == [2, 1, 0]
+
+
 def test_a_table_that_overestimates_is_not_called_optimal():
     roads = {"S": {"A": 1, "G": 3}, "A": {"G": 1}}
     assert solve(Route(roads, "S", "G", estimates={"A": 1})).optimal
@@ -123,6 +129,7 @@ def test_a_graph_as_people_save_it(content, write):
         ("from,to,cost\nA,B,1\nB,C,x", ":3: 'x' is not a number"),
         ("A,B,1\nB,C,2\nC,D", ":3: 2 cells"),
         ("A,B,1\nB,C,-2", ":2: .*negative"),
+        ("from,to,cost\n(a),(b),km\nA,B,1\nB,C,2", ":2: 'km' is not"),
         ("A;B;1,5\nB;C;2.5", (":2: .*decimal comma")),
         ("A,B,\nB,C,2\nC,D,3", ":1: .*missing"),
         ("A,B\nB,C,2\nC,D,3", ":1: 2 cells"),

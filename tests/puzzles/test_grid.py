@@ -175,6 +175,39 @@ def test_a_bad_map_names_its_fault(text, message, write):
         load(write("maze.txt", text))
 
 
+@pytest.mark.parametrize(
+    ("text", "walls", "cost"),
+    [
+        ("1.0e+00 9.0e+00 1.0e+00\n1.0e+00 2.0e+00 1.0e+00", None, 5),
+        ("2 3\n.#.\n.#.", None, None),
+        ("2 3\n1 9 1\n1 2 1", None, 5),
+        ("0.0,1.0,0.0\n0.0,0.0,0.0", "1", 4),
+        ("1.0,0.0,1.0\n1.0,0.0,1.0", "0", None),
+        ("1,255,1\n2,5,2", "255", 10),
+        ("1,-1,1\n1,1,1", "-1", 4),
+        ("S#G\n   \n###", None, 4),
+        ("S G\n# #", None, 2),
+    ],
+)
+def test_no_row_or_wall_is_misread(text, walls, cost, write):
+    assert (
+        solve(load(write("map.txt", text), start="0,0", goal=["2,0"], moves=4, walls=walls).problem(1)).cost
+        == cost
+    )
+
+
+@pytest.mark.parametrize("text", ["S #\n\n  G", "S,,1\n,,\n1,1,G"])
+def test_an_empty_row_that_may_be_floor_is_not_guessed_at(text, write):
+    with pytest.raises(InputError, match=":2: this empty row"):
+        load(write("map.txt", text))
+
+
+def test_masks_and_images():
+    masked = np.ma.array([[1, 1, 1], [1, 1, 1]], mask=[[0, 1, 0], [0, 0, 0]])
+    image = GridMap.from_array(np.array([[0, 255, 0], [0, 0, 0]], np.uint8), wall=255)
+    assert [solve(Grid(each, (0, 0), (2, 0), moves=4)).cost for each in (masked, image)] == [4, 4]
+
+
 def test_a_scenario_finds_its_map_beside_it(write):
     write("my room.map", "type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.T.\r\n.SG\r\n")
     found = load(

@@ -130,6 +130,17 @@ def test_a_bad_board_names_its_fault(text, message, write):
         load(write("board.txt", text))
 
 
+def test_no_car_is_lost_or_mistaken_for_the_target():
+    card = "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR."
+    assert [solve(load(each).problem(1)).cost for each in (card, card.lower(), card.replace("O", "o"))] == [
+        8,
+        8,
+        8,
+    ]
+    with pytest.raises(InputError, match="either A or P"):
+        load("AA..../...B../.PPB../....../....../......")
+
+
 def test_generated_boards_take_the_slides_that_they_say(write):
     text = generate(random.Random(2), count=3)
     found = load(write("boards.txt", text))

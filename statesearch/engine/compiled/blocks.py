@@ -37,6 +37,6 @@ BestFirstBlock = _block(
 )
 DepthFirstBlock = _block(
     "DepthFirstBlock",
-    whole="frame root depth slots nearest nearest_room nearest_size",
+    whole="frame root depth slots nearest nearest_room nearest_size unchanged",
     real="bound over",
 )

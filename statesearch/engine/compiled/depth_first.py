@@ -38,7 +38,7 @@ class CompiledDepthFirst(Runner):
         self.buffers["slots"].array.fill(0)
         stack = self.buffers["entries"].array
         stack[: FRAME // 8] = 0
-        s.frame = s.depth = 0
+        s.frame = s.depth = s.unchanged = 0
         s.root, s.bound, s.over, s.pause_at = len(path) - 1, slack(bound), math.inf, s.expanded + 1
         self._start_g = g
         for depth, state in enumerate(path):  # each state becomes the only successor of the one before

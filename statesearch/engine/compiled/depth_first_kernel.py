@@ -71,6 +71,7 @@ def _advance(s: Any) -> Any:
                 return EMPTY
             words(s.slots)[top.slot] = top.chain
             s.frame, s.depth = top.below, s.depth - 1
+            s.unchanged = s.depth if s.depth < s.unchanged else s.unchanged
             continue
         if s.expanded >= s.pause_at:
             return PAUSED
@@ -115,7 +116,8 @@ def _advance(s: Any) -> Any:
             return GOAL
         if h < s.least_h:
             s.least_h, s.nearest_size = h, s.depth
-            _trace(s, s.frame, s.nearest, s.depth)
+            _trace(s, s.frame, s.nearest + s.unchanged * stride, s.depth - s.unchanged)
+            s.unchanged = s.depth
     return PAUSED
 
 

@@ -11,7 +11,7 @@ from statesearch.compiler.bindings import Bindings
 from statesearch.compiler.builder import Value, integer, real
 from statesearch.compiler.flow import Guesses
 from statesearch.compiler.primitives import number
-from statesearch.compiler.rows import Layout, Rows, can_decode
+from statesearch.compiler.rows import Layout, Rows, can_decode, learnt
 from statesearch.compiler.sequences import widen
 from statesearch.compiler.shapes import INT, NEVER, Number, Opaque, Shape
 from statesearch.compiler.statements import Translator
@@ -39,9 +39,9 @@ _REPLAYED = Opaque("an action that is not made of numbers and strings; use a tup
 class Hooks:
     unit: Unit
     bindings: Bindings
+    state: Shape
     action: Shape | None  # None if Python must replay a path to get its actions
     cost: Shape
-    estimate: Shape
 
 
 def translate_hooks(space: Space, layout: Layout, fixed: bool) -> Hooks:
@@ -69,8 +69,14 @@ def translate_hooks(space: Space, layout: Layout, fixed: bool) -> Hooks:
         f"define {_signature('expand_aside')} noinline {{\n"
         f"  %count = call i64 @hook_expand({', '.join(SIGNATURES['expand'][1])})\n  ret i64 %count\n}}\n"
     )
-    cost, estimate = (guesses.shapes.get(key, INT) for key in ("cost", "estimate"))
-    return Hooks(Unit(text, unit.faults), bindings, None if action is _REPLAYED else action, cost, estimate)
+    cost = guesses.shapes.get("cost", INT)
+    return Hooks(
+        Unit(text, unit.faults),
+        bindings,
+        learnt(guesses, layout.shape),
+        None if action is _REPLAYED else action,
+        cost,
+    )
 
 
 def _signature(name: str) -> str:
@@ -123,7 +129,7 @@ class _Writer:
 
         successors = self._hook(t, "successors")
         assert successors
-        t.iterate(t.call(successors, self._rows.read("%row")), emit)
+        t.call_into(successors, self._rows.read("%row"), lambda moves: t.iterate(moves, emit))
         return f"i64 {t.get(count)}"
 
     def _is_goal(self, t: Translator) -> str:

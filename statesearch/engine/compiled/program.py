@@ -37,10 +37,11 @@ class Program:
         self.key = cache.digest(_kernel_key(kernel), self.hooks.unit.text)
         self.verified = False
         self.functions: dict[str, Any] = {}
-        cost, estimate = self.hooks.cost, self.hooks.estimate
-        assert isinstance(cost, Number) and isinstance(estimate, Number)
+        cost = self.hooks.cost
+        assert isinstance(cost, Number)
         self.whole_costs, self.real_costs = cost.whole, cost.real
-        self.whole_estimates, self.real_estimates = estimate.whole, estimate.real
+        # Where a number may be of two types, only Python can tell which it is at each step of a path.
+        self.types_are_known = not (cost.whole and cost.real) and self.hooks.state == layout.shape
 
     def seconds_to_load(self) -> float:
         if self.functions or cache.has("code", self.key):
@@ -69,8 +70,12 @@ class Program:
         if layout.shape != self.layout.shape or (self.fixed and layout.lengths != self.layout.lengths):
             return None
         bindings, width = self.hooks.bindings, layout.words
-        starts = [layout.encode(state, bindings.symbols) for state in space.starts]
-        image = bindings.bind(space, [width, *layout.lengths])
+        starts: list[list[int]] = []
+        image = bindings.bind(
+            space,
+            [width, *layout.lengths],
+            lambda symbols: starts.extend(layout.encode(each, symbols) for each in space.starts),
+        )
         entry_words = ROW + width + (self.hooks.action.words if self.hooks.action else 0)
         return None if image is None else Bound(self, space, layout, image, starts, width, entry_words)
 
@@ -88,17 +93,19 @@ class Bound:
     entry_words: int
 
     def encode(self, state: object) -> list[int]:
-        return self.layout.encode(state, self.program.hooks.bindings.symbols)
+        return self.layout.encode(state, self.image.symbols)
 
     def states(self, table: memoryview, start: int, stride: int) -> list[Any]:
-        return self.layout.decode(table, start, stride, self.program.hooks.bindings.symbols)
+        return Layout(self.program.hooks.state, self.layout.lengths).decode(
+            table, start, stride, self.image.symbols
+        )
 
     def actions(self, entries: memoryview) -> list[Any] | None:
         hooks = self.program.hooks
         if hooks.action is None:
             return None
         return Layout(hooks.action, ()).decode(
-            entries, ROW + self.width, self.entry_words, hooks.bindings.symbols
+            entries, ROW + self.width, self.entry_words, self.image.symbols
         )
 
     def number(self, value: float) -> Cost:
@@ -110,9 +117,10 @@ class Bound:
         """Build a path from the entries of its steps. The first has only its state."""
         states, steps = self.states(entries, ROW, self.entry_words), entries[8 * self.entry_words :]
         actions = self.actions(steps)
-        if actions is not None and not (self.program.whole_costs and self.program.real_costs):
+        if actions is not None and self.program.types_are_known:
             return Path(states, actions, self.number(cost) if actions else start_g)
         actions, total = [], start_g
+        states[0] = self.space.starts[0] if states[0] == self.space.starts[0] else states[0]
         for k, place in enumerate(steps.cast("q")[SPARE :: self.entry_words].tolist()):
             moves = checked_moves(self.space, states[k])
             if place >= len(moves) or moves[place][1] != states[k + 1]:
