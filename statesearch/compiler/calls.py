@@ -3,6 +3,8 @@
 import enum
 import functools
 import inspect
+import sys
+import sysconfig
 from operator import attrgetter
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
@@ -20,6 +22,7 @@ from statesearch.compiler.records import field_names, only_stores_fields
 from statesearch.compiler.shapes import BOOL, INT, TEXT, List, Record, Shape, Static, describe
 from statesearch.compiler.source import definition
 
+_STDLIB = sysconfig.get_path("stdlib")
 _CACHED = type(functools.cache(len))
 _TEXT_RESULTS = {
     **dict.fromkeys(["isalnum", "isalpha", "isdigit", "islower", "isspace", "isupper"], BOOL),
@@ -75,7 +78,7 @@ class Calls(Operators):
                 except TypeError:
                     self.refuse(f"these arguments to {name}()")
                 return PRIMITIVES[target](self, *arguments, **keywords)
-        if isinstance(target, FunctionType):
+        if isinstance(target, FunctionType) and not _is_library(target):
             return self.inline(self._function(known), arguments, keywords)
         if isinstance(target, type) and target.__module__ not in ("builtins", "itertools", "numpy"):
             return self._construct(known, arguments, keywords)
@@ -131,6 +134,14 @@ class Calls(Operators):
             self.use(ord, arguments[0])
             return self.use(prelude.Sequence.index, self.characters(text), arguments[0])
         return self.opaque(BUILDS_TEXT)
+
+
+def _is_library(function: FunctionType) -> bool:
+    """A refusal deep inside one of these would tell the user nothing."""
+    package = str(function.__module__).partition(".")[0]
+    return package == "numpy" or (
+        package in sys.stdlib_module_names and function.__code__.co_filename.startswith((_STDLIB, "<frozen"))
+    )
 
 
 def _argument(which: str | int) -> Any:

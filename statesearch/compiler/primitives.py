@@ -200,7 +200,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
         op: partial(lambda op, t, a, b: t.binary(op, a, b), op)
         for op in (operator.add, operator.sub, operator.mul)
     },
-    **dict.fromkeys([str, repr, format, chr, bin, hex], _text),
+    **dict.fromkeys([str, repr, format, chr, hex], _text),
     dataclasses.replace: _replace,
     attrs.evolve: _replace,
     prelude.replace: _replace,

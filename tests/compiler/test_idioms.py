@@ -3,6 +3,7 @@ import enum
 import functools
 import itertools
 import math
+import operator
 from typing import NamedTuple
 
 import attrs
@@ -138,7 +139,22 @@ def evens(stop):
 WORLD = {
     **{
         each.__name__: each
-        for each in (Point, Box, Tag, Way, Turn, Pair, Made, cube, evens, math, itertools, dataclasses, attrs)
+        for each in (
+            Point,
+            Box,
+            Tag,
+            Way,
+            Turn,
+            Pair,
+            Made,
+            cube,
+            evens,
+            math,
+            operator,
+            itertools,
+            dataclasses,
+            attrs,
+        )
     },
     "thing": Derived(),
     "plus": functools.partial(cube, 2, factor=3),
@@ -194,6 +210,7 @@ GRID[a, 1], GRID[1][2], GRID[(b, b)], GRID.shape
 len(GRID), sum(GRID[1]), 1 if MASK[a] else 0, isinstance(a, int)
 Turn(a % 4) is Turn.LEFT, Turn.RIGHT + a, Turn(b % 4).name, Turn.BACK.share, Way((0, 1)).name, list(Turn)
 COINS[a % 2].worth + COINS[0].bonus, sorted(MAZE), GRID.size, bool(ROADS["C"].items()), len(NEXT.values())
+bin(a ^ 5).count("1"), sum(map(operator.mul, s, s))
 """.strip().splitlines()
 PROGRAMS = [
     "cells = list(s)\ncells[a], cells[b] = cells[b], "

@@ -35,6 +35,17 @@ class Range:
 
 
 @dataclass(eq=False)
+class Binary:
+    """What `bin` gives. Its one common use is to count the bits that are set."""
+
+    number_: int
+
+    def count(self, digit: str) -> int:
+        assert digit == "1", "counting other than the ones in bin()"
+        return self.number_.bit_count()
+
+
+@dataclass(eq=False)
 class Set:
     """A set in the data. `order[starts[h]:starts[h + 1]]` are the places of the keys with hash `h`."""
 

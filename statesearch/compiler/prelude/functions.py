@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.containers import LocalSet, Range
+from statesearch.compiler.prelude.containers import Binary, LocalSet, Range
 from statesearch.compiler.prelude.stubs import (
     indexable,
     is_constant,
@@ -133,6 +133,10 @@ def sorted_(source: Any, /, *, key: Any = None, reverse: bool = False) -> list[A
     return result
 
 
+def bin_(number: Any, /) -> Binary:
+    return Binary(index(number))
+
+
 def divmod_(a: Any, b: Any, /) -> Any:
     return a // b, a % b
 
@@ -223,6 +227,7 @@ def permutations(source: Any, r: int) -> Any:
 STAND_INS: dict[Any, Callable[..., Any]] = {
     all: all_,
     any: any_,
+    bin: bin_,
     divmod: divmod_,
     enumerate: enumerate_,
     filter: filter_,
