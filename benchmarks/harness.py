@@ -59,8 +59,10 @@ def run_here(work, who):
     began = time.process_time()
     done = timed()
     seconds = time.process_time() - began if done.seconds is None else done.seconds
-    own_peak = peak_bytes(resource.RUSAGE_SELF if done.seconds is None else resource.RUSAGE_CHILDREN)
-    print(json.dumps(vars(done) | {"seconds": seconds, "peak": own_peak}))
+    # A child's peak is never reported as less than that of the process which started it.
+    own, children = peak_bytes(), peak_bytes(resource.RUSAGE_CHILDREN)
+    peak = own if not children or done.seconds is None else children if children > 1.1 * own else None
+    print(json.dumps(vars(done) | {"seconds": seconds, "peak": peak}))
 
 
 def ours(problems, *setup, engine="compiled", bytes_each=False, **options):

@@ -181,7 +181,10 @@ class Graph:
         order = near.argsort(kind="stable")
         first = np.r_[0, np.bincount(near, minlength=len(self.names)).cumsum()]
         first, edges, ends = (packed(each.astype(np.int32)) for each in (first, order, far[order]))
-        return Adjacency(first, edges, ends, packed(self.weights[order]))
+        small = self.weights.dtype == np.int64 and self.weights.max(initial=0) < 2**31
+        return Adjacency(
+            first, edges, ends, packed(self.weights[order].astype(np.int32 if small else self.weights.dtype))
+        )
 
 
 def check_size(nodes: int, edges: int) -> None:

@@ -1,6 +1,7 @@
 """Dijkstra's algorithm from one state to all."""
 
 import math
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -21,15 +22,24 @@ class Distances(Mapping[Any, Cost]):
 
     def __init__(self, loop: BestFirstLoop, driver: Driver) -> None:
         self.loop, self.stats, self.engine = loop, driver.stats(), driver.engines.name
+        self._asked = 0
+        weakref.finalize(self, loop.close).atexit = False
 
     @cached_property
     def _reached(self) -> tuple[dict[Any, int], list[Cost]]:
         states, costs, status = self.loop.reached()
         return {state: node for node, state in enumerate(states) if status[node] == CLOSED}, costs
 
-    def __getitem__(self, state: object) -> Cost:
+    def _find(self, state: object) -> tuple[int, Cost]:
+        """A few look-ups ask the loop. For many, it pays to build every state."""
+        self._asked += 1
+        if self._asked < 100 and (found := self.loop.find(state)):
+            return found
         nodes, costs = self._reached
-        return costs[nodes[state]]
+        return nodes[state], costs[nodes[state]]
+
+    def __getitem__(self, state: object) -> Cost:
+        return self._find(state)[1]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._reached[0])
@@ -42,7 +52,7 @@ class Distances(Mapping[Any, Cost]):
 
     def path(self, state: object) -> Path:
         """A cheapest way to a state: its `states`, `actions` and `cost`."""
-        return self.loop.path(self._reached[0][state])
+        return self.loop.path(self._find(state)[0])
 
     def counts(self) -> dict[Cost, int]:
         """How many states lie at each distance, nearest first."""

@@ -69,14 +69,11 @@ class Layout:
         return found(self.shape)
 
     def holds(self, value: object) -> bool:
-        """Whether the value has this shape. If it does not fit a narrow one, `encode` raises."""
-
-        def widened(shape: Shape) -> Shape:
-            if isinstance(shape, Record):
-                return Record(tuple(map(widened, shape.items)), shape.cls, shape.names)
-            return Seq(shape.item) if isinstance(shape, Seq) else shape
-
-        return Layout.of(value, narrow=False) == Layout(widened(self.shape), self.lengths)
+        """Whether the value has this shape, and fits it."""
+        try:
+            return self in (Layout.of(value, narrow=True), Layout.of(value, narrow=False))
+        except NotFixed:
+            return False
 
     def encode(self, value: object, symbols: Symbols) -> list[int]:
         def words(shape: Shape, value: Any) -> list[int]:

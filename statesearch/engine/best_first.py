@@ -253,6 +253,10 @@ class PythonBestFirst:
             cost += step[3]
         return Path([step[0] for step in steps], [step[2] for step in steps[1:]], cost)
 
+    def find(self, state: object) -> tuple[int, Cost] | None:
+        node = self.numbers.get(state)
+        return None if node is None or self.status[node] != CLOSED else (node, self.g[node])
+
     def solution(self) -> Path:
         return self.path(self.goal)
 

@@ -17,6 +17,7 @@ T = TypeVar("T")
 L = TypeVar("L", bound=Loop)
 Slices: TypeAlias = Generator[None, None, T]  # work that pauses now and then, and ends with a T
 _SLICE_SECONDS = 0.02
+_SECONDS_TO_FREE = 1.2e-7  # for each state held in Python; a time limit has to leave room for that
 
 
 @frozen
@@ -118,7 +119,8 @@ class Driver:
 
     def attend(self) -> None:
         """Report progress now and then. Raises `LimitReached` when time or memory has run out."""
-        self.meter.check()
+        stored = self._counters()[3] if self.engines.name == "python" and self.meter.limits.time else 0
+        self.meter.check(stored * _SECONDS_TO_FREE)
         if self._progress and perf_counter() - self._reported > 0.1:
             self._reported = perf_counter()
             self._progress(Progress(self.stats(), self.bound(), self.engines.name))

@@ -68,9 +68,9 @@ class Meter:
         if self.limits.time is not None and self.deadline == math.inf:
             self.deadline = perf_counter() + self.limits.time
 
-    def check(self) -> None:
+    def check(self, seconds_needed: float = 0) -> None:
         now = perf_counter()
-        if now >= self.deadline:
+        if now + seconds_needed >= self.deadline:
             raise LimitReached("time")
         if now >= self._next_look:
             self._next_look = now + 0.02

@@ -117,6 +117,9 @@ class BestFirstLoop(Loop, Protocol):
 
     def path(self, node: int) -> Path: ...
 
+    def find(self, state: object) -> tuple[int, Cost] | None:
+        """A closed state's number and g. It may miss a state given in other types, such as 1.0 for 1."""
+
     def reached(self) -> tuple[list[Any], list[Cost], list[int]]:
         """Each state, its g and its status, by its number."""
 

@@ -85,7 +85,8 @@ class Abstraction(Recipe):
             import numpy as np
 
             table = np.full(count, math.inf)
-            indices, costs = search(report).loop.spread()
+            found = search(report)
+            indices, costs = found.loop.spread()
             table[indices] = costs
             report(count, count)
             return table

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -15,7 +14,7 @@ from statesearch.heuristics.recipes import Recipe, may_be_admissible, zero
 from statesearch.heuristics.tables import Report, cached_table, reporter, require_room, table_driver
 from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook
 
-_FORMAT = 1
+_FORMAT = 2
 # Tables in use, each with its space and number of pivots. A batch finds its table here.
 _recent: deque[tuple[object, Sequence[float]]] = deque(maxlen=8)
 
@@ -32,16 +31,14 @@ class Landmarks:
     table: Any
     at_goals: tuple[Cost, ...]
     base: Heuristic
+    nothing: Cost  # zero, of the table's type
 
     def __call__(self, state: Any) -> Cost:
-        best = self.base(state)
-        at = self.index(state) * len(self.at_goals)
+        at, best = self.index(state) * len(self.at_goals), self.nothing
         for goal in self.at_goals:
-            here = self.table[at]
-            if here > goal:
-                best = max(best, here - goal)
-            at += 1
-        return best
+            gap = self.table[at] - goal
+            best, at = gap if gap > best else best, at + 1
+        return max(self.base(state), best)
 
 
 @frozen
@@ -68,12 +65,13 @@ class Differential(Recipe):
         builder = _Builder(problem, self.pivots, str(self))
         table, width = builder.table(), builder.width
         rows = [table[width * at : width * (at + 1)] for at in builder.goal_indices()]
-        at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else (builder.endless * -1,) * width
+        at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else ()
         return Landmarks(
             builder.index,
             table,
             at_goals,
             problem.heuristic if may_be_admissible(problem.heuristic) else zero,
+            0 if isinstance(table, tuple) else 0.0,
         )
 
 
@@ -84,7 +82,6 @@ class _Builder:
         if predecessors := optional_hook(problem, "predecessors"):
             self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
         self.width = pivots * len(self.spaces)
-        self.endless: Cost = math.inf
         self._states: list[Any] = []
         self._numbers: dict[Any, int] = {}
         self._exact = False
@@ -98,7 +95,6 @@ class _Builder:
             self._states = list(reached)
             kinds = set(map(type, reached.values()))
             self._exact = not kinds <= {int, float} or max(reached.values()) > 2**50
-            self.endless = Decimal("inf") if Decimal in kinds else math.inf
             if not self.dense:
                 self._numbers.update((state, number) for number, state in enumerate(self._states))
         return self._states
@@ -108,7 +104,7 @@ class _Builder:
         goals = hook() if hook else filter(self.problem.is_goal, self.states())
         return [self.index(goal) for goal in goals if self.dense or goal in self._numbers]
 
-    def table(self) -> Sequence[Cost]:
+    def table(self) -> Any:
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
         shared = space_key and (type(self.problem).__qualname__, space_key(), self.width, self.pivots)
         if shared:
@@ -122,11 +118,15 @@ class _Builder:
         if not shared or self._exact:
             require_room(self.name, size)
             columns = self._fill(anchor, count, reporter(self.name)).ravel()
-            return tuple(columns) if self._exact else columns.data
+            if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
+                most = max(abs(cost) for cost in columns if abs(cost) != math.inf)
+                return tuple(max(-most, min(cost, most)) for cost in columns)
+            return columns.data
         depends_on = "differential", _FORMAT, shared, self.index(anchor)
-        table = cached_table(
-            self.name, lambda report: self._fill(anchor, count, report), size, *depends_on
-        ).cast("d")
+        stored = cached_table(
+            self.name, lambda report: _smallest(self._fill(anchor, count, report)), size, *depends_on
+        )
+        table = stored.cast("d") if len(stored) == 8 * count * self.width else stored.cast("f")
         _recent.appendleft((shared, table))
         return table
 
@@ -152,12 +152,20 @@ class _Builder:
         import numpy as np
 
         found: Distances = sweep(evolve(self.spaces[side], starts=[pivot]), table_driver())
-        column = np.full(count, self.endless, object if self._exact else float)
+        column = np.full(count, math.inf, object if self._exact else float)
         if self.dense:
             indices, costs = found.loop.spread()
         else:
             known = [state for state in found if state in self._numbers]
             indices, costs = list(map(self.index, known)), [found[state] for state in known]
         column[indices] = costs
-        found.loop.close()
         return column
+
+
+def _smallest(table: Any) -> Any:
+    """Single precision where it is exact: a search spends its time waiting for this table."""
+    import numpy as np
+
+    with np.errstate(over="ignore"):
+        single = table.astype(np.float32)
+    return single if (single == table).all() else table

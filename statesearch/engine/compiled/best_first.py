@@ -117,27 +117,39 @@ class CompiledBestFirst(Runner):
         self.s.node = node
         return self.bound.path(self.traced(), self.s.trace_cost)
 
+    def find(self, state: object) -> tuple[int, Cost] | None:
+        s = self.s
+        if not self.bound.layout.holds(state):
+            return None
+        self.buffers["entries"].array[: self.bound.width] = self.bound.encode(state)
+        self.run(blocks.FIND)
+        return None if s.node < 0 else (s.node, self._columns(s.node, s.node + 1)[0].item())
+
     def solution(self) -> Path:
         return self.path(self.s.goal)
 
     def closest(self) -> list[Any]:
         return self.path(self.s.nearest).states
 
-    def _columns(self) -> tuple[Any, Any]:
-        nodes = self.buffers["nodes"].array[: self.s.stored * self._node_words].reshape(-1, self._node_words)
+    def _columns(self, first: int, last: int) -> tuple[Any, Any]:
+        nodes = (
+            self.buffers["nodes"]
+            .array[first * self._node_words : last * self._node_words]
+            .reshape(-1, self._node_words)
+        )
         g = nodes[:, 0].view(np.float64)
         return g if self.bound.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & 3
 
     def reached(self) -> tuple[list[Any], list[Cost], list[int]]:
         table = self.buffers["nodes"].view(self.s.stored * self._node_words)
-        g, status = self._columns()
+        g, status = self._columns(0, self.s.stored)
         return self.bound.states(table, NODE_HEADER, self._node_words), g.tolist(), status.tolist()
 
     def spread(self) -> tuple[Any, Any]:
         self.buffers["trace"].grow(self.s.stored, self.reserve)
         self.point()
         self.run(blocks.SPREAD)
-        g, status = self._columns()
+        g, status = self._columns(0, self.s.stored)
         closed = status == CLOSED
         return self.buffers["trace"].array[: self.s.stored][closed], g[closed]
 

@@ -227,6 +227,11 @@ def _visit_all(s: Any) -> Any:
 def kernel(s: Any) -> Any:
     if s.task == blocks.TRACE:
         return _trace(s)
+    if s.task == blocks.FIND:
+        width = hook.row_words(s.data)
+        node = _find(s, s.entries, _hash(s, s.entries, width), width)[0]
+        s.node = node if node >= 0 and _header(_address(s, node, width)).link & 3 == CLOSED else -1
+        return PAUSED
     if s.task == blocks.CLEAR or s.task == blocks.SPREAD:
         return _visit_all(s)
     return _advance(s)

@@ -13,7 +13,7 @@ FAULTED, NO_ROOM = -1, -2
 # What a kernel returns besides a `Stop`.
 FAULT, NEEDS_ENTRIES, NEEDS_ROOM, INEXACT = range(10, 14)
 # What it is asked to do.
-ADVANCE, START, TRACE, PEEK, CLEAR, SPREAD = range(6)
+ADVANCE, START, TRACE, PEEK, CLEAR, SPREAD, FIND = range(7)
 
 NODE_HEADER = 2  # words before a node's row: g, then parent and status
 BUCKET_KEYS, BUCKET_TIES = 4096, 256  # whole keys and ties below these go in buckets, the rest in a heap

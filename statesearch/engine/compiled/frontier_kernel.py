@@ -127,14 +127,14 @@ def pop(s: Any, where: int) -> None:
         s.free_link = link
         return
     # Move the hole down to a leaf and let the last entry rise from there: one comparison a level.
+    # Each level waits for the one before, so `left` counts in bytes, which spares a multiplication.
     s.heap_size -= 1
-    heap, size, at = s.heap, s.heap_size, 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        right = _item(heap + 24 * (child + 1))
-        child += _before(right.key, right.tie, right.rank, _item(heap + 24 * child))
-        better = _item(heap + 24 * child)
+    heap, size, at, left = s.heap, s.heap_size, 0, 24
+    while left < 24 * size:
+        right = _item(heap + 24 + left)
+        step = _before(right.key, right.tie, right.rank, _item(heap + left))
+        better = _item(heap + left + (-step & 24))
         _put(s, at, better.key, better.tie, better.rank)
-        at = child
+        at, left = 2 * at + 1 + step, 2 * left + 24 + (-step & 48)
     end = _item(heap + 24 * size)
     _rise(s, at, end.key, end.tie, end.rank)

@@ -35,7 +35,7 @@ class Program:
         self.kernel_name, self.layout, self.fixed = kernel, layout, fixed
         self.hooks = translate_hooks(space, layout, fixed)
         self.key = cache.digest(_kernel_key(kernel), self.hooks.unit.text)
-        self.verified = False
+        self.verified, self._width = False, layout.words
         self.functions: dict[str, Any] = {}
         cost = self.hooks.cost
         assert isinstance(cost, Number)
@@ -69,7 +69,7 @@ class Program:
     def bind(self, space: Space, layout: Layout) -> "Bound | None":
         if layout.shape != self.layout.shape or (self.fixed and layout.lengths != self.layout.lengths):
             return None
-        bindings, width = self.hooks.bindings, layout.words
+        bindings, width = self.hooks.bindings, self._width if self.fixed else layout.words
         starts: list[list[int]] = []
         image = bindings.bind(
             space,
@@ -168,20 +168,19 @@ class Family:
         return None
 
     def _layout(self, space: Space) -> Layout:
+        initial = space.problem.initial
         try:
-            layout = Layout.of(initial := space.problem.initial, self.narrow)
-            if not all(state is initial or layout.holds(state) for state in space.starts):
+            layout = Layout.of(initial, self.narrow)
+            if all(state is initial or layout.holds(state) for state in space.starts):
+                return layout
+            if not self.narrow:
                 raise NotFixed("another shape than the initial state's; keep to one shape")
         except NotFixed as error:
             raise CannotCompile(
                 f"{where_is(space.successors)}: cannot compile a state with {error}"
             ) from None
-        if self.narrow and any(
-            Layout.of(state, True) != layout for state in space.starts if state is not initial
-        ):
-            self.narrow = False
-            return self._layout(space)
-        return layout
+        self.narrow = False
+        return self._layout(space)
 
 
 _families: OrderedDict[tuple[type, str, bool], Family] = OrderedDict()
