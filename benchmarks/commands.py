@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -61,6 +62,22 @@ def experiment(settings, jobs, boards=None):
             runs = map(json.loads, Path(folder, "runs.jsonl").read_text().splitlines())
             return Done(sorted(each["cost"] for each in runs), seconds=seconds)
 
+    for name in re.findall(
+        r"pdb:[0-9-]+|linear-conflict", settings
+    ):  # so that neither contender builds the tables
+        run(
+            "solve",
+            "tiles",
+            KORF,
+            "--goal",
+            "blank-first",
+            "--pick",
+            79,
+            "--heuristic",
+            name,
+            "--engine",
+            "compiled",
+        )
     return timed
 
 

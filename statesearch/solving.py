@@ -78,9 +78,7 @@ class Steps(Iterator[Event]):
     ) -> None:
         self.result: Result | None = None
         self._events: deque[Event] = deque()
-        bounds = Limits(
-            *(limits.pop(f"{name}_limit", None) for name in ("time", "expansion", "memory")), **limits
-        )
+        bounds = Limits.named(**limits)
         self._work = _Search(problem, Driver("python", bounds, self._events.append, stepping=True)).run(
             algorithm, heuristic
         )

@@ -1,5 +1,7 @@
 """`statesearch compare`."""
 
+from typing import Any
+
 from statesearch.cli import options
 from statesearch.cli.terminal import LIMIT, NO_SOLUTION, SOLVED, complain, terminal
 from statesearch.lab.compare import compare
@@ -15,15 +17,12 @@ def command(
     engine: options.Engine = "auto",
     pick: options.Pick = None,
     json: options.Json = False,
-    time_limit: options.TimeLimit = None,
-    expansion_limit: options.ExpansionLimit = None,
-    memory_limit: options.MemoryLimit = None,
+    **limits: Any,
 ) -> int:
     """Run each algorithm with each heuristic, and print one table."""
     with terminal() as screen:
         loaded = options.load(source, pick)
         problems = list(map(loaded.instances.problem, loaded.numbers))
-        limits = {"time_limit": time_limit, "expansion_limit": expansion_limit, "memory_limit": memory_limit}
         comparison = compare(
             problems, algorithm or (), heuristic or (), engine=engine, progress=screen.searching, **limits
         )

@@ -28,18 +28,11 @@ def command(
     json: options.Json = False,
     engine: options.Engine = "auto",
     pick: options.Pick = None,
-    time_limit: options.TimeLimit = None,
-    expansion_limit: options.ExpansionLimit = None,
-    memory_limit: options.MemoryLimit = None,
+    **limits: Any,
 ) -> int:
     """List the least cost from the start to every state."""
     with terminal() as screen:
         problem = options.load(source, pick, needs_goal=False).spare_inputs(out).one()
-        limits: dict[str, Any] = {
-            "time_limit": time_limit,
-            "expansion_limit": expansion_limit,
-            "memory_limit": memory_limit,
-        }
         found = distances(problem, budget, engine=engine, progress=screen.searching, **limits)
         screen.clear()
         if to is not None:

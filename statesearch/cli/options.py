@@ -36,9 +36,15 @@ Pick = Annotated[str | None, typer.Option(help="Which instances of the file, fro
 Json = Annotated[bool, typer.Option("--json", help="Print lines of JSON, and nothing else.")]
 Jobs = Annotated[int, typer.Option(min=1, max=1024, help="How many processes to use.")]
 Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to use instead.")]
-TimeLimit = Annotated[float | None, typer.Option(help="Seconds, for each search.")]
-ExpansionLimit = Annotated[int | None, typer.Option(help="Expansions, for each search.")]
-MemoryLimit = Annotated[str | None, typer.Option(help="For the whole process, such as 2GB.")]
+
+
+def _limits(
+    time_limit: Annotated[float | None, typer.Option(help="Seconds, for each search.")] = None,
+    expansion_limit: Annotated[int | None, typer.Option(help="Expansions, for each search.")] = None,
+    memory_limit: Annotated[str | None, typer.Option(help="For the whole process, such as 2GB.")] = None,
+) -> None:
+    """The options that a command gets by taking `**limits`."""
+
 
 # The command to run once the arguments are parsed. Typer would hide Ctrl-C and a closed pipe from `main`.
 chosen: list[Callable[[], int | None]] = []
@@ -84,6 +90,8 @@ def puzzle_command(
 ) -> Callable[..., None]:
     """A command for typer that takes the puzzle, its loader's parameters, and then the command's own."""
     own = _parameters(command)[1:]
+    if own[-1].kind is inspect.Parameter.VAR_KEYWORD:
+        own[-1:] = _parameters(_limits)
     takes_value = {"--" + each.name.replace("_", "-") for each in own if not isinstance(each.default, bool)}
     words = [
         word for before, word in zip(["", *arguments], arguments, strict=False) if before not in takes_value

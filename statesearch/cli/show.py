@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,16 +22,13 @@ def command(
     heuristic: options.Heuristics = None,
     engine: options.Engine = "auto",
     pick: options.Pick = None,
-    time_limit: options.TimeLimit = None,
-    expansion_limit: options.ExpansionLimit = None,
-    memory_limit: options.MemoryLimit = None,
+    **limits: Any,
 ) -> int:
     """Write a page or a picture that plays the search. Several searches run side by side."""
     with terminal() as screen:
         problem = options.load(source, pick).spare_inputs(out).one()
         files = [os.path.basename(name) for name in source.parcel.files if not name.endswith(".py")]
         title = ": ".join([os.path.basename(source.puzzle), *files[:1]])
-        limits = {"time_limit": time_limit, "expansion_limit": expansion_limit, "memory_limit": memory_limit}
         scene = show(
             problem,
             out,

@@ -38,23 +38,15 @@ def command(
         bool, typer.Option("--trace", help="Print each step, with the open and closed lists.")
     ] = False,
     play: Annotated[bool, typer.Option("--play", help="Step through the solution.")] = False,
-    time_limit: options.TimeLimit = None,
-    expansion_limit: options.ExpansionLimit = None,
-    memory_limit: options.MemoryLimit = None,
+    **limits: Any,
 ) -> int:
     """Find a cheapest solution to each instance."""
-    limits = Limits(time_limit, expansion_limit, memory_limit)
+    bounds = Limits.named(**limits)
     with terminal() as screen:
         loaded = options.load(source, pick)
         with source.parcel.packing():
             estimate = heuristic_from(heuristic)
-        settings: dict[str, Any] = {
-            "engine": engine,
-            "time_limit": time_limit,
-            "expansion_limit": expansion_limit,
-            "memory_limit": memory_limit,
-            "progress": screen.searching,
-        }
+        settings: dict[str, Any] = {"engine": engine, "progress": screen.searching, **limits}
         spread = jobs > 1 or scheduler is not None
         if (trace or play) and (json or spread or len(loaded.numbers) > 1):
             raise InputError(
@@ -62,7 +54,7 @@ def command(
             )
         if len(loaded.numbers) > 1:
             if spread:
-                records = _in_workers(loaded, algorithm, heuristic, limits, engine, jobs, scheduler)
+                records = _in_workers(loaded, algorithm, heuristic, bounds, engine, jobs, scheduler)
             else:
                 records = _one_by_one(loaded, algorithm, estimate, settings)
             return _batch(screen, loaded, records, json)

@@ -38,6 +38,11 @@ class Limits:
     expansions: int | None = field(default=None, validator=_not_negative)
     memory: int | None = field(default=None, validator=_not_negative, converter=parse_bytes)
 
+    @classmethod
+    def named(cls, time_limit: Any = None, expansion_limit: Any = None, memory_limit: Any = None) -> "Limits":
+        """From the keywords that users write."""
+        return cls(time_limit, expansion_limit, memory_limit)
+
 
 def memory_used() -> int:
     import psutil

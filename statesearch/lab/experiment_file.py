@@ -70,7 +70,7 @@ def _checked(settings: dict[str, Any]) -> Experiment:
     engine = settings.get("engine", "auto")
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
-    limits = Limits(*(settings.get(f"{name}_limit") for name in ("time", "expansion", "memory")))
+    limits = Limits.named(**{key: value for key, value in settings.items() if key.endswith("_limit")})
     source = Source(settings["puzzle"], _arguments(settings))
     with source.parcel.packing():
         instances = source.load()

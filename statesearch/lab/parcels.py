@@ -1,12 +1,15 @@
 """Carries a user's code and data to worker processes, which may share no disk with this one."""
 
 import ast
+import importlib.abc
+import importlib.util
 import io
 import pickle
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -29,12 +32,12 @@ class Parcel:
     """Copies of the files that were read, and of the modules that lie beside a user's file."""
 
     files: dict[str, bytes] = Factory(dict)
-    modules: dict[str, bytes] = Factory(dict)  # by their paths below the folder that they are imported from
+    modules: dict[str, tuple[str, bytes]] = Factory(dict)  # the path and source of each, by its name
     folder: str = Factory(lambda: full_path(""))  # what the files' names are relative to
 
     def digest(self) -> str:
         """Of what the files hold, whatever their names."""
-        return cache.digest(*sorted({*self.files.values(), *self.modules.values()}))
+        return cache.digest(*sorted({*self.files.values(), *(source for _, source in self.modules.values())}))
 
     @contextmanager
     def packing(self) -> Iterator[None]:
@@ -45,32 +48,39 @@ class Parcel:
                 self._add_imports(Path(full_path(path)).parent, self.files[path])
 
     def _add_imports(self, folder: Path, source: bytes) -> None:
-        """The modules and packages in this folder that the source imports, and those that they import."""
-        for node in ast.walk(ast.parse(source)):
-            names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
-            names += (
-                [node.module] if isinstance(node, ast.ImportFrom) and node.module and not node.level else []
-            )
-            for top in {name.partition(".")[0] for name in names} - {"statesearch", "puzzles"}:
-                for file in [folder / f"{top}.py", *(folder / top).rglob("*.py")]:
-                    relative = file.relative_to(folder).as_posix()
-                    if relative not in self.modules and file.is_file():
-                        self.modules[relative] = file.read_bytes()
-                        self._add_imports(folder, self.modules[relative])
+        """The modules in this folder that the source has imported, and those that they have."""
+        nodes = list(ast.walk(ast.parse(source)))
+        names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+        names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+        tops = {name.partition(".")[0] for name in names} - {"statesearch", "puzzles"}
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in tops and name not in self.modules:
+                stem = folder.joinpath(*name.split("."))
+                file = Path(getattr(module, "__file__", None) or stem / "__init__.py")
+                if file in (stem.with_suffix(".py"), stem / "__init__.py") and (
+                    file.is_file() or stem.is_dir()
+                ):
+                    self.modules[name] = str(file), file.read_bytes() if file.is_file() else b""
+                    self._add_imports(folder, self.modules[name][1])
 
     def unpack(self) -> None:
         """From now on this process, a worker, reads the copies."""
         seal(self.files, self.folder)
-        if self.modules:
-            folder = cache.folder("modules") / cache.digest(self.modules)
-            with cache.building("modules", folder.name):
-                for relative, content in self.modules.items():
-                    path = folder / relative
-                    if not path.exists() or path.read_bytes() != content:
-                        with suppress(OSError):  # on this machine the originals will do
-                            path.parent.mkdir(parents=True, exist_ok=True)
-                            path.write_bytes(content)
-            sys.path.append(str(folder))
+        sys.meta_path.insert(0, _Importer(self.modules))
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+    def __init__(self, modules: dict[str, tuple[str, bytes]]) -> None:
+        self._modules = modules
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return importlib.util.spec_from_loader(name, self) if name in self._modules else None
+
+    def get_filename(self, fullname: str) -> str:
+        return self._modules[fullname][0]
+
+    def get_data(self, path: str) -> bytes:
+        return dict(self._modules.values())[path]
 
 
 @define

@@ -7,7 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from statesearch.lab.records import Record
 
@@ -71,7 +71,9 @@ def _logarithmic(*axes: Any) -> None:
         axis.set_major_formatter(
             lambda value, _: f"{value:g}" if value < 1e4 else f"{value:.0e}".replace("e+0", "e")
         )
-        axis.set_minor_formatter(lambda value, _, narrow=high < 10 * low: f"{value:g}" if narrow else "")
+        axis.set_minor_formatter(NullFormatter())
+        if high < 100 * low:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else range(1, 10)))
 
 
 def _cactus(grouped: _Runs, looks: dict[str, Any]) -> Figure:
