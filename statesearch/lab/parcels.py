@@ -69,7 +69,7 @@ class Parcel:
         sys.meta_path.insert(0, _Importer(self.modules))
 
 
-class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
     def __init__(self, modules: dict[str, tuple[str, bytes]]) -> None:
         self._modules = modules
 

@@ -23,7 +23,7 @@ byId("panels").className = data.kind;
 const panels = [];
 for (const run of data.runs) {
   const section = add(byId("panels"), "section");
-  add(section, "h2", {}, run.title);
+  add(section, "h2", { title: run.title }, run.title);
   const view = await makeView(section, data.drawing, run), list = add(section, "dl"), counters = {};
   for (const name of Object.keys(run.totals)) {
     const pair = add(list, "div");
