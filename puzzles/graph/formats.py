@@ -9,7 +9,7 @@ from puzzles.graph import dimacs, node_tables
 from puzzles.graph.graphml import read_graphml
 from puzzles.graph.network import Graph
 from puzzles.graph.problem import Route
-from puzzles.graph.tables import Layout, read_graph_table
+from puzzles.graph.tables import Layout, read_graph_table, without_counts
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
 from statesearch.reading import Decimals, read_table, read_text
@@ -70,7 +70,7 @@ def read_graph(
     elif dimacs.is_dimacs(text):
         graph, how = dimacs.read_arcs(text, undirected), "DIMACS arcs"
     else:
-        table = read_table(text)
+        table = read_table(without_counts(text, layout))
         graph, how = read_graph_table(table, layout, weight, undirected, decimals)
         notes += [f"{text.name}:{line}: read as a title" for line in table.skipped]
         spellings: dict[str, object] = {}

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from puzzles.graph.network import Graph
 from statesearch.errors import unknown
-from statesearch.reading import Decimals, Table, is_number, read_numbers
+from statesearch.reading import Decimals, Table, Text, is_number, read_numbers
 
 Layout = Literal["edges", "matrix"]
 _ENDS = (
@@ -73,23 +73,34 @@ def _is_weight(cell: str) -> bool:
 def _matrix_parts(table: Table, forced: bool) -> tuple[list[str] | None, int, int] | None:
     """The names, and how many rows and columns come before the weights."""
     rows, width = table.rows, len(table.rows[0])
-    for top, left in (1, 1), (1, 0), (0, 1), (0, 0):
-        if len(rows) - top == width - left and not (top and end_columns(table) and not left):
-            across, down = rows[0][left:], [row[0] for row in rows[top:]]
-            diagonal = [row[left + k] for k, row in enumerate(rows[top:])]
-            plausible = forced or all(
-                re.fullmatch(r"[0.,]+", cell) or cell.lower() in _NO_EDGE for cell in diagonal
-            )
-            if top and left:
-                if (
-                    sorted(across) == sorted(down)
-                    and len(set(down)) == len(down)
-                    and (plausible or not is_number(rows[0][0]))
-                ):
-                    return across, 1, 1
-            elif plausible and all(_is_weight(cell) for row in rows[top:] for cell in row[left:]):
-                return across if top else down if left else None, top, left
+    for top, left in (0, 0), (1, 1), (1, 0), (0, 1):
+        if len(rows) - top != width - left or (top and not left and end_columns(table)):
+            continue
+        across, down = rows[0][left:], [row[0] for row in rows[top:]]
+        names = across if top else down if left else None
+        diagonal = [row[left + k] for k, row in enumerate(rows[top:])]
+        hollow = all(re.fullmatch(r"[0.,e+]+", cell) or cell.lower() in _NO_EDGE for cell in diagonal)
+        if top and left:
+            fits = sorted(across) == sorted(down) and (hollow or not rows[0][0] or len(rows) > 2)
+        elif names and width <= 3 and all(map(is_number, names)):
+            fits = forced  # more likely a short list of edges
+        else:
+            fits = (hollow or forced) and all(_is_weight(cell) for row in rows[top:] for cell in row[left:])
+        # Numbers that head the rows and columns leave the corner empty; a zero there is a weight.
+        if (
+            fits
+            and not (top and left and is_number(rows[0][0]))
+            and (rows[0][0] or top or not _is_headed(rows))
+        ):
+            return names, top, left
     return None
+
+
+def _is_headed(rows: list[list[str]]) -> bool:
+    """Whether an empty corner has names beside it, and is not just the start of an empty diagonal."""
+    counts = [[str(k + first) for k in range(len(rows) - 1)] for first in (0, 1)]
+    diagonal = any(row[k] for k, row in enumerate(rows))
+    return sorted(rows[0][1:]) == sorted(row[0] for row in rows[1:]) and (diagonal or rows[0][1:] in counts)
 
 
 def _matrix(
@@ -112,7 +123,9 @@ def _matrix(
     with table.text.at(None):
         graph = Graph.from_matrix(weights, names, undirected)
     zero = "a free edge" if (graph.weights == 0).any() else "no edge"
-    return graph, f"a matrix from row to column, with 0 as {zero}" + ("" if names else " and nodes from 0")
+    return graph, f"a matrix from row to column, with 0 as {zero}" + (
+        "" if names else " and nodes from 0 (or give --layout edges)"
+    )
 
 
 def _edges(
@@ -128,7 +141,7 @@ def _edges(
         not re.search(r"[0-9]", first[k]) and first[k] for k in numeric
     )
     has_header = bool(ends or named or table.find(_WEIGHTS) is not None)
-    source, target = ends or (0, 1)
+    source, target = ends or _first_two(table, has_header)
     if has_header and len(table.rows) == 1:
         raise table.text.error(None, "there are no edges below the header")
     if has_header and any(table.headings[k].startswith(_WEIGHTS) for k in (source, target)):
@@ -153,6 +166,28 @@ def _edges(
     graph = Graph.from_edges(zip(body.column(source), body.column(target), weights, strict=True), undirected)
     weighed = "each of weight 1" if place is None else f"with weights from {titles[place]}"
     return graph, f"edges from {titles[source]} to {titles[target]}, {weighed}"
+
+
+def _first_two(table: Table, has_header: bool) -> tuple[int, int]:
+    """The first two columns, after any that only numbers the edges."""
+    headings = table.headings
+    unweighed = [each for each in headings if not each.startswith(_WEIGHTS) and each not in _MEASURES]
+    return (1, 2) if has_header and headings[0] in _LABELS and len(unweighed) > 2 else (0, 1)
+
+
+def without_counts(text: Text, layout: Layout | None) -> Text:
+    """Exercises often begin with the numbers of nodes and of edges."""
+    found = re.match(r"\s*([0-9]{1,9})[ \t,;]+([0-9]{1,9})[ \t]*\n", text.content)
+    rest = [re.split(r"[\s,;]+", line.text.strip()) for line in text.lines()[1:]] if found else []
+    if not found or not rest or int(found[2]) != len(rest):
+        return text
+    if len(rest[0]) > 2:
+        return Text(text.name, "\n" * found[0].count("\n") + text.content[found.end() :])
+    if layout is None and int(found[1]) == len({cell for row in rest for cell in row}):
+        raise text.error(
+            1, "this may count the nodes and edges, or be an edge; remove it, or give --layout edges"
+        )
+    return text
 
 
 def _weight_column(
@@ -184,7 +219,7 @@ def _weight_column(
         [
             k
             for k in others
-            if any(re.match(r"[\W]*[0-9]", row[k]) for row in table.rows[has_header:50])
+            if any(re.search(r"^\W*[0-9]|[=:]\s*[0-9]", row[k]) for row in table.rows[has_header:50])
             and not (headings and headings[k] in _LABELS)
         ],
     ):

@@ -30,10 +30,22 @@ def parse_map(text: Text, walls: str | None = None, decimals: Decimals | None = 
     lines = [Line(number, line) for number, line in enumerate(everything, 1) if re.search(r"[^\s,;]", line)]
     first = next((k for k, line in enumerate(lines) if not _is_title(line.text)), len(lines))
     first += _is_size(lines[first:])
-    notes, lines = [f"{text.name}:{line.number}: read as a heading" for line in lines[:first]], lines[first:]
+    last = next((k + 1 for k in reversed(range(first, len(lines))) if not _is_title(lines[k].text)), first)
+    notes = [f"{text.name}:{line.number}: passed over as text" for line in lines[:first] + lines[last:]]
+    lines = lines[first:last]
     if not lines:
         raise text.error(None, "no map here; expected rows such as S..#..G")
-    span = [Line(number, everything[number - 1]) for number in range(lines[0].number, lines[-1].number + 1)]
+    unmarked_floor = not any(re.search(r"[._0-9]", line.text) for line in lines)
+    ends = [lines[0].number, lines[-1].number]
+    for end, edge, step in (0, lines[0], -1), (1, lines[-1], 1):  # the outer rows may be all floor
+        is_open = unmarked_floor and not re.fullmatch(rf"([{re.escape(_WALLS)}][,;\t]?)+", edge.text)
+        while (
+            is_open
+            and 0 < ends[end] + step <= len(everything)
+            and re.fullmatch(r"[ \t,;]{2,}", everything[ends[end] + step - 1])
+        ):
+            ends[end] += step
+    span = [Line(number, everything[number - 1]) for number in range(ends[0], ends[1] + 1)]
     if not _is_table(lines):
         lines = _even_rows(text, span)
         rows, numbers = [line.text for line in lines], [line.number for line in lines]
@@ -41,7 +53,7 @@ def parse_map(text: Text, walls: str | None = None, decimals: Decimals | None = 
     table = read_table(
         Text(text.name, "\n" * (span[0].number - 1) + "\n".join(line.text for line in span)), picture=True
     )
-    if len(span) > len(lines) and any("" in row for row in table.rows):
+    if len(span) > len(lines) and (unmarked_floor or any("" in row for row in table.rows)):
         raise _unclear_row(text, span)
     return _from_cells(text, table.rows, table.lines, table.separator, (walls or "").split(), decimals, notes)
 
@@ -49,7 +61,10 @@ def parse_map(text: Text, walls: str | None = None, decimals: Decimals | None = 
 def _is_title(line: str) -> bool:
     start = line[:300].replace("inf", "")
     letters = set(re.findall(r"[^\W\d_]", start)) - set(_WALLS + _STARTS + _GOALS)
-    return len(letters) > 1 and bool(re.search(r"[^\W\d_]{3}", start))
+    words = re.findall(r"[^\W\d_]{3,}", start)
+    return bool(words) and (
+        len(letters) > 1 or any(word[1:].islower() and len(set(word)) > 2 for word in words)
+    )
 
 
 def _is_size(lines: list[Line]) -> bool:

@@ -66,6 +66,8 @@ def _pictures(
         square = math.isqrt(len(longest)) ** 2 == len(longest)
         if len(longest) > 24 and (square or len(words) > 1 or len(lines) < len(longest) // 2):
             boards.append(Line(number, longest))  # with or without the database's numbers around it
+        elif re.fullmatch(r"\s*#?[0-9]{1,3}[.:)]?", line):
+            pass  # the board's number, or its side
         elif len(longest) == 1 or (len(words) == 1 and not _is_title(longest)):
             rows.append(Line(number, "".join(words)))
         elif len(words) > 2 and len(set(map(len, words))) == 1 and not any(map(_is_title, words)):
@@ -74,12 +76,12 @@ def _pictures(
             notes.append(f"{text.name}:{number}: read as a title")
         else:
             raise text.error(number, "expected a row of a board, such as XX..B.")
-    for board in sorted(boards + _stacked(text, rows)):
+    for board in sorted(boards + _stacked(text, rows, notes)):
         with text.at(board.number):
             yield _named(RushHour(board.text, metric, target=target))
 
 
-def _stacked(text: Text, rows: list[Line]) -> list[Line]:
+def _stacked(text: Text, rows: list[Line], notes: list[str]) -> list[Line]:
     """Blank lines part boards, unless they lie among the rows of a single one."""
     runs = [
         [line for _, line in run]
@@ -88,17 +90,8 @@ def _stacked(text: Text, rows: list[Line]) -> list[Line]:
     if rows and len(rows) == len(rows[0].text):
         runs = [rows]
     for run in runs:
-        # A title may have swallowed a row, or a row may be missing, so a file's boards must be square.
-        if (
-            text.name
-            and len(run) > 1
-            and {len(line.text) for line in run} == {len(run[0].text)} != {len(run)}
-        ):
-            raise text.error(
-                run[0].number,
-                f"{len(run)} rows of {len(run[0].text)} cells; for a board that is not square, "
-                "write its rows on one line with spaces between",
-            )
+        if len(run) > 1 and len(run) != len(run[0].text):
+            notes.append(f"line {run[0].number}: a board of {len(run)} rows and {len(run[0].text)} columns")
     return [Line(run[0].number, " ".join(line.text for line in run)) for run in runs]
 
 

@@ -36,8 +36,6 @@ def load(
 
 
 def _numbers(line: str) -> list[int]:
-    if "0" not in re.findall(r"\d+", line):  # a spreadsheet's empty cell is the blank
-        line = re.sub(r"(\d\s*[,;])\s*([,;]\s*\d)", r"\g<1>0\2", line)
     words = re.findall(r"""[^\s,;|/()\[\]{}"':]+""", line)
     if len(words) in (1, len(words[0]) if words else 0) and all(
         re.fullmatch(r"[0-9_.xX-]{3,10}", word) for word in words
@@ -60,9 +58,13 @@ def _size(size: str) -> tuple[int, int]:
 def _rows(text: Text) -> tuple[list[_Row], list[str]]:
     rows: list[_Row] = []
     notes, column = [], None
+    # A spreadsheet's empty cell is the blank, if nothing else is.
+    empty_is_blank = not re.search(r"(?<![\w.])(0|[_.*xXbB-]+)(?![\w.])|[0-9_]{3}", text.content)
     for number, line in text.lines(comments=("#", "//")):
+        if empty_is_blank:
+            line = re.sub(r"(^|[,;\t]) *(?=[,;\t]|$)", r"\g<1>0", line)
         cells = [cell.strip(' "').lower() for cell in re.split(r"[\t,;]", line)]
-        if not rows and len(re.findall(r"[^\W\d_]", line)) > 2:
+        if len(re.findall(r"[^\W\d_]", line)) > 2 and (not rows or len(re.findall(r"[0-9]+", line)) < 2):
             column = next((place for place, cell in enumerate(cells) if cell in ("tiles", "board")), None)
             notes.append(f"{text.name}:{number}: read as a heading")
             continue
@@ -82,7 +84,7 @@ def _boards(
     at = 0
     while at < len(rows):
         line, numbers = rows[at]
-        block = rows[at + 1 :]
+        block = rows[at + 1 : at + 1025]
         if len(numbers) == 1 and block and len(block[0][1]) > 1:  # Princeton: the side, then the rows
             side = numbers[0]
             block = block[: max(side, 1)] if len(block[0][1]) != side * side else block[:1]
@@ -91,14 +93,33 @@ def _boards(
                 raise text.error(line, f"the size is {side}, so {side} rows of {side} tiles should follow")
             boards.append((line, tiles, (side, side)))
             at += 1 + len(block)
+        elif len(numbers) == 2 and _is_size(numbers, block):
+            boards.append(
+                (line, [tile for _, row in block[: numbers[0]] for tile in row], (numbers[0], numbers[1]))
+            )
+            at += 1 + numbers[0]
         elif whole := _whole_board(numbers, shape, alone=len(rows) == 1):
             boards.append((line, whole, None))
             at += 1
         else:
             block = _block(text, rows, at)
-            boards.append((line, [tile for _, row in block for tile in row], (len(block), len(numbers))))
+            size = (
+                (len(block), len(numbers)) if len(block) > 1 else None
+            )  # one line says nothing of the shape
+            boards.append((line, [tile for _, row in block for tile in row], size))
             at += len(block)
     return boards
+
+
+def _is_size(numbers: list[int], below: list[_Row]) -> bool:
+    """Whether so many rows of so many tiles follow, and make a board."""
+    rows = [row for _, row in below[: max(numbers[0], 0)]]
+    tiles = sorted(tile for row in rows for tile in row)
+    return (
+        len(rows) == numbers[0] > 0
+        and {len(row) for row in rows} == {numbers[1]}
+        and tiles == list(range(len(tiles)))
+    )
 
 
 def _whole_board(numbers: list[int], shape: tuple[int, int] | None, alone: bool) -> list[int] | None:
@@ -152,7 +173,6 @@ def generate(
                 cell = rng.choice([cell for _, cell in frame.moves[blank] if cell != last] or [last])
                 tiles[blank], tiles[cell], blank, last = tiles[cell], 0, cell, blank
         step = len(tiles) if rows == columns > 2 else columns
-        boards.append(
-            "\n".join(" ".join(map(str, tiles[at : at + step])) for at in range(0, len(tiles), step))
-        )
+        lines = [" ".join(map(str, tiles[at : at + step])) for at in range(0, len(tiles), step)]
+        boards.append("\n".join([f"{rows} {columns}"] * (1 in (rows, columns)) + lines))
     return ("\n" if rows == columns > 2 else "\n\n").join(boards) + "\n"

@@ -1,13 +1,17 @@
 """Iterative-deepening A* (Korf, 1985)."""
 
 import math
+from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome
+from statesearch.algorithms.explore import explore
 from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Space, Stop
+
+_SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 
 
 @frozen
@@ -20,7 +24,12 @@ class IDAStar(Algorithm):
         driver.bound = lambda: bound
         while bound != math.inf:
             loop.begin(space.starts, 0, bound)
-            stop = yield from driver.drive(loop)
+            left = _SUSPICIOUS - loop.expanded
+            stop = yield from driver.drive(loop, left if left > 0 else None)
+            if stop is Stop.PAUSED:
+                if _is_hopeless(space, driver):
+                    break
+                stop = yield from driver.drive(loop)
             if stop is Stop.GOAL:
                 return Outcome(loop.solution(), 1)
             if stop is Stop.LIMIT:
@@ -30,3 +39,15 @@ class IDAStar(Algorithm):
 
     def __str__(self) -> str:
         return "ida"
+
+
+def _is_hopeless(space: Space, driver: Driver) -> bool:
+    """Even a small space has too many paths to try them all, so see whether it is small and has no goal."""
+    is_goal = space.is_goal
+    assert is_goal
+
+    def onward(state: object) -> Any:
+        return () if is_goal(state) or estimate(space, state) == math.inf else space.successors(state)
+
+    graph = explore(evolve(space, successors=onward), driver.meter, _FEW_STATES)
+    return graph.complete and not any(map(is_goal, graph.states))

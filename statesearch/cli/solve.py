@@ -1,7 +1,7 @@
 """`statesearch solve`."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from time import perf_counter
 from typing import Annotated, Any
 
@@ -11,7 +11,7 @@ from statesearch.cli import options, solutions
 from statesearch.cli.options import Loaded
 from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, Terminal, complain, terminal
 from statesearch.engine.limits import Limits
-from statesearch.errors import InputError
+from statesearch.errors import CannotCompile, InputError
 from statesearch.lab.parcels import Source
 from statesearch.lab.records import Record, as_line, as_record, failure_record
 from statesearch.lab.setups import heuristic_from
@@ -98,6 +98,7 @@ def _improvement(result: Result) -> None:
 def _one_by_one(
     loaded: Loaded, algorithm: str | None, heuristic: Any, settings: dict[str, Any]
 ) -> Iterator[Record]:
+    fresh = True
     for number in loaded.numbers:
         name, began = loaded.instances.name(number), perf_counter()
         try:
@@ -106,7 +107,19 @@ def _one_by_one(
             yield failure_record(number, name, str(error))
             continue
         making = perf_counter() - began
-        record = as_record(number, name, problem, solve(problem, algorithm, heuristic, **settings))
+        result = solve(problem, algorithm, heuristic, **settings)
+        if (result.limit, result.engine, result.why_python, settings["engine"]) == (
+            "time",
+            "python",
+            "",
+            "auto",
+        ) and fresh:
+            # The limit left no time to compile. A batch can afford that once, off the clock.
+            fresh = False
+            compiled: dict[str, Any] = settings | {"engine": "compiled"}
+            with suppress(CannotCompile):
+                result = solve(problem, algorithm, heuristic, **compiled)
+        record = as_record(number, name, problem, result)
         record["setup_seconds"] = round(record["setup_seconds"] + making, 7)
         yield record
 

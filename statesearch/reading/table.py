@@ -129,7 +129,8 @@ def _titles(numbered: list[tuple[int, list[str]]], width: int) -> int:
                 return place
             # A title that happens to have the table's width must stand apart, above a header.
             apart = next_line > line + 1 and not any(map(is_number, below)) and not all(map(_is_word, filled))
-            if any(map(is_number, row)) if len(row) != width else not apart:
+            among_numbers = any(map(is_number, row)) and any(map(is_number, below))
+            if among_numbers if len(row) != width else not apart:
                 return place
     return len(numbered) - 1
 

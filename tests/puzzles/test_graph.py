@@ -129,6 +129,8 @@ def test_a_graph_as_people_save_it(content, write):
         ("from,to,cost\nA,B,1\nB,C,x", ":3: 'x' is not a number"),
         ("A,B,1\nB,C,2\nC,D", ":3: 2 cells"),
         ("A,B,1\nB,C,-2", ":2: .*negative"),
+        ("A,B,{'weight': 4}\nB,C,{'weight': 3}", "is not a number"),
+        ("5 4\n1 2\n2 3\n3 4\n3 5", "may count the nodes"),
         ("from,to,cost\n(a),(b),km\nA,B,1\nB,C,2", ":2: 'km' is not"),
         ("A;B;1,5\nB;C;2.5", (":2: .*decimal comma")),
         ("A,B,\nB,C,2\nC,D,3", ":1: .*missing"),
@@ -148,6 +150,28 @@ def test_a_graph_as_people_save_it(content, write):
 def test_a_bad_graph_names_its_fault(text, message, write):
     with pytest.raises(InputError, match=message):
         read_graph(write("roads", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "goal", "cost"),
+    [
+        ("0,1,2,3\n1,0,9,8\n2,9,0,4\n3,8,4,0", "1", "2", 3),
+        ("0,1\n1,0", "0", "1", 1),
+        (",0,1,2\n0,0,7,0\n1,7,0,2\n2,0,2,0", "0", "2", 9),
+        (",1,2\n1,0,7\n2,7,0", "1", "2", 7),
+        (",10,20\n10,0,7\n20,7,0", "10", "20", 7),
+        ("A,B\nB,C", "A", "C", 2),
+        ("1,0,5\n2,1,0", "2", "0", 5),
+        ("edge_id,node_a,node_b,km\n1,2,3,5\n2,3,1,7\n3,1,2,4", "1", "3", 9),
+        (",a,b,weight\n0,1,2,5\n1,2,3,7\n2,1,3,20", "1", "3", 12),
+        ("id,parent,cost\n1,2,5\n2,3,7", "1", "3", 12),
+        ("3 3\n1 2 5\n2 3 7\n1 3 20", "1", "3", 12),
+        ("Roads, 2024\nfrom,to,weight\nA,B,3\nB,C,4", "A", "C", 7),
+        ("A -> B 5\nB -> C 5", "A", "C", 10),
+    ],
+)
+def test_small_tables_are_not_taken_for_something_else(text, start, goal, cost, write):
+    assert solve(load(write("roads.csv", text), start=start, goal=[goal]).problem(1)).cost == cost
 
 
 def test_a_gzip_bomb_is_refused(write):

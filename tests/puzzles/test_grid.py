@@ -47,6 +47,12 @@ def test_rounding_noise_reopens_nothing(engine):
     assert (result.status, result.stats.reopened, result.stats.expanded) == ("unsolvable", 0, 64 * 64 - 4)
 
 
+def test_ida_ends_when_the_goal_is_walled_off():
+    cells = np.ones((64, 64), bool)
+    cells[62, 62:] = cells[62:, 62] = False
+    assert solve(Grid(cells, (0, 0), (63, 63)), "ida", engine="compiled").status == "unsolvable"
+
+
 def test_costs_below_one_scale_the_heuristic(engine):
     assert solve(load("S,.,G/0.25,0.25,0.25", moves=4).problem(1), engine=engine).cost == 1.75
 
@@ -187,6 +193,8 @@ def test_a_bad_map_names_its_fault(text, message, write):
         ("1,-1,1\n1,1,1", "-1", 4),
         ("S#G\n   \n###", None, 4),
         ("S G\n# #", None, 2),
+        ("S#G\n # \n   \n", None, 6),
+        ("Test\nS#G\n...\n\nS = start\n# = wall", None, 4),
     ],
 )
 def test_no_row_or_wall_is_misread(text, walls, cost, write):
@@ -196,7 +204,7 @@ def test_no_row_or_wall_is_misread(text, walls, cost, write):
     )
 
 
-@pytest.mark.parametrize("text", ["S #\n\n  G", "S,,1\n,,\n1,1,G"])
+@pytest.mark.parametrize("text", ["S #\n\n  G", "S,,1\n,,\n1,1,G", "S,#,G\n,,\n"])
 def test_an_empty_row_that_may_be_floor_is_not_guessed_at(text, write):
     with pytest.raises(InputError, match=":2: this empty row"):
         load(write("map.txt", text))

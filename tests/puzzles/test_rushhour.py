@@ -118,7 +118,6 @@ def test_a_board_as_people_type_it(text, write):
         ("".join(ROWS)[1:], "35 cells"),
         ("\n".join(ROWS).replace("X", "B").replace("A", "D"), "no target"),
         ("\n".join(ROWS)[:-1], ("differ in length")),
-        ("\n".join(ROWS[:5]), "5 rows of 6"),
         ("car,orientation,col,row,length\nX,H,1,3,2", "--size"),
         ("Jam\n6\n0 2 h 2\n1 1 v 2\n.", "overlaps"),
         ("Jam\n6\n5 2 h 2\n.", "outside"),
@@ -128,6 +127,11 @@ def test_a_board_as_people_type_it(text, write):
 def test_a_bad_board_names_its_fault(text, message, write):
     with pytest.raises(InputError, match=message):
         load(write("board.txt", text))
+
+
+def test_numbered_boards_and_a_note_on_one_that_is_not_square(write):
+    found = load(write("boards.txt", "\n".join(["#1", *ROWS, "2", *ROWS[:5]])))
+    assert (len(found), found.notes) == (2, ["line 9: a board of 5 rows and 6 columns"])
 
 
 def test_no_car_is_lost_or_mistaken_for_the_target():

@@ -117,6 +117,7 @@ def test_a_board_as_people_type_it(text, write):
         ("1 2 3 4 5 6 7 8 8", "8 twice and no blank"),
         ("1 2 3 4 5 6 7 0 9", "9 among 9 cells and no 8"),
         ("1 2 3 4 5 0", "--size"),
+        ("1 2 0 4 5 3\n0 1 2 4 5 3", "--size"),
         ("3\n1 2 3\n4 5 6", (":1: the size is 3")),
         ("1 2 3\n4 5\n7 8 0", ":2: 2 tiles"),
         (("1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 7 7 0"), ":2: .*7 twice"),
@@ -135,6 +136,21 @@ def test_generated_boards_are_solvable_and_read_back(size, write):
     found = load(write("boards.txt", text))
     assert text == generate(random.Random(1), count=5, size=size)
     assert [found.problem(k).why_unsolvable() for k in found.pick(None)] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "costs"),
+    [
+        ("0 1 3 2\n1 0 3 2", [2, 1]),
+        ("1,2,3\n4,5,6\n7,8,", [0]),
+        ("\t1\n3\t2", [2]),
+        ("2 3\n1 2 3\n4 0 5", [1]),
+        ("Puzzle 1\n1 2\n0 3\nPuzzle 2\n1 2\n3 0", [1, 0]),
+    ],
+)
+def test_small_boards_and_lists_of_them(text, costs, write):
+    found = load(write("boards.txt", text))
+    assert [solve(found.problem(k)).cost for k in found.pick(None)] == costs
 
 
 def test_the_count_of_8_puzzles_at_each_distance(data, eight_puzzle):

@@ -20,7 +20,6 @@ _SMALL_TABLE = 1 << 11  # words, of two slots each
 
 
 class CompiledBestFirst(Runner):
-    KERNEL = "best_first_kernel"
     BLOCK = blocks.BestFirstBlock
     SIZES: ClassVar[dict[str, int]] = {
         "entries": 1 << 12,

@@ -16,7 +16,6 @@ from statesearch.problem import Cost
 
 
 class CompiledDepthFirst(Runner):
-    KERNEL = "depth_first_kernel"
     BLOCK = blocks.DepthFirstBlock
     SIZES: ClassVar[dict[str, int]] = {"entries": 1 << 14, "nearest": 1 << 14, "slots": PATH_SLOTS}
 
