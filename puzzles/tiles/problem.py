@@ -77,7 +77,7 @@ class Tiles(Problem[State, str]):
     def default_plan(self, heuristic: Any) -> list[Attempt]:
         """A* while every state would fit in memory, and IDA* beyond.
 
-        A pattern database is built only after a search without one has taken about as long.
+        A pattern database is built only after a search without one has run for a second or so.
         """
         cells = len(self.goal)
         if cells <= 10:
@@ -88,7 +88,7 @@ class Tiles(Problem[State, str]):
         table = PatternDatabase.suited_to(self.frame)
         if self.manhattan(self.initial) > 20 and table.is_built(self.frame):
             return [Attempt("ida", table, give_up)]
-        return [Attempt("ida", "linear-conflict", 30_000_000), Attempt("ida", table, give_up)]
+        return [Attempt("ida", "linear-conflict", 10_000_000), Attempt("ida", table, give_up)]
 
     def render(self, state: State) -> str:
         return drawing.as_text(self.frame, state)
