@@ -10,7 +10,7 @@ from benchmarks import commands, harness, maps, puzzles, python_problems, roads 
 
 def spread(values):
     middle = f"{statistics.median(values):.3g}"
-    return middle if len(values) == 1 else f"{middle} ({min(values):.3g}-{max(values):.3g})"
+    return middle if len(set(values)) == 1 else f"{middle} ({min(values):.3g}-{max(values):.3g})"
 
 
 def report(name, repeats):

@@ -102,7 +102,7 @@ WORKS["korf9"] = Work(
     },
 )
 WORKS["korf100"] = Work(
-    "Korf's 100, our defaults with the table built, against IDA* with Manhattan",
+    "Korf's 100 (run once), our defaults with the table built, against IDA* with Manhattan",
     dict(reversed(against_cpp("ida", *range(1, 101), setup=by_default).items())),
     once=True,
 )

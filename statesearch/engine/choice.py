@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "python", "compiled")
 _TRANSLATE_SECONDS = 0.3  # importing NumPy and LLVM, translating, and loading cached code
 _BYTES_A_SECOND = 50 << 20  # about what compiling takes in memory, for its time
-_LONG_SECONDS = 1.0  # a search that stays in Python for longer says why
 log = logging.getLogger("statesearch")
 
 
@@ -108,7 +107,7 @@ class Engines:
         history = self._history
         history.spent += seconds
         self._python_seconds += seconds
-        if self.why_python and self._python_seconds > _LONG_SECONDS and history.said != self.why_python:
+        if self.why_python and history.said != self.why_python:
             history.said = self.why_python
             log.warning("staying in Python: %s", self.why_python)
 

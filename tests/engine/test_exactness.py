@@ -29,7 +29,6 @@ def eager(monkeypatch):
     """Make `auto` compile at its first chance."""
     monkeypatch.setattr(choice, "_histories", {})
     monkeypatch.setattr(choice._History.__init__, "__defaults__", (0.0, 0.0, False, 0.0, ""))
-    monkeypatch.setattr(choice, "_LONG_SECONDS", 0)
     monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)
 
 
