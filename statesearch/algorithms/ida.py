@@ -11,7 +11,7 @@ from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Space, Stop
 
-_SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
+SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 
 
 @frozen
@@ -24,10 +24,10 @@ class IDAStar(Algorithm):
         driver.bound = lambda: bound
         while bound != math.inf:
             loop.begin(space.starts, 0, bound)
-            left = _SUSPICIOUS - loop.expanded
+            left = SUSPICIOUS - loop.expanded
             stop = yield from driver.drive(loop, left if left > 0 else None)
             if stop is Stop.PAUSED:
-                if _is_hopeless(space, driver):
+                if is_hopeless(space, driver):
                     break
                 stop = yield from driver.drive(loop)
             if stop is Stop.GOAL:
@@ -41,7 +41,7 @@ class IDAStar(Algorithm):
         return "ida"
 
 
-def _is_hopeless(space: Space, driver: Driver) -> bool:
+def is_hopeless(space: Space, driver: Driver) -> bool:
     """Even a small space has too many paths to try them all, so see whether it is small and has no goal."""
     is_goal = space.is_goal
     assert is_goal

@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, forward
+from statesearch.algorithms.ida import SUSPICIOUS, is_hopeless
 from statesearch.engine.contract import checked_moves, estimate
 from statesearch.engine.depth_first import slack
 from statesearch.engine.driver import Driver, Slices, finish
@@ -87,6 +88,7 @@ class _SplitIDAStar(Algorithm):
         bound, seconds = estimate(space, space.starts[0]), 0.0
         driver.bound = lambda: bound
         driver.meter.start()
+        probed = False
         while bound != math.inf:
             # An iteration takes several times as long as the one before.
             wanted = min(max(2 * self.executor.size, int(6 * seconds / _SECONDS_PER_TASK)), _MOST_TASKS)
@@ -116,6 +118,10 @@ class _SplitIDAStar(Algorithm):
                         return Outcome(None, None, bound, list(space.starts))
                 yield
             bound = over
+            if not probed and driver.stats().expanded >= SUSPICIOUS:
+                probed = True
+                if is_hopeless(space, driver):
+                    break
         return Outcome()
 
     def __str__(self) -> str:

@@ -222,6 +222,14 @@ def test_a_cluster_needs_no_shared_disk_and_survives_losing_a_worker(slow, clust
     )
 
 
+def test_split_iterations_end_when_the_goal_is_walled_off(cli):
+    rows = "/".join(["S......."] + ["." * 8] * 5 + ["......##", "......#G"])
+    assert (
+        "No solution"
+        in cli("solve", "grid", rows, "--moves", 4, "--algorithm", "ida", "--jobs", 2, status=1).stdout
+    )
+
+
 def test_one_instance_on_two_cores_is_still_optimal():
     problem = Tiles([*range(1, 5), 9, 5, 12, 7, 13, 0, 6, 8, 14, 11, 10, 15])
     result = solve_in_parallel(problem, "linear-conflict")
