@@ -26,6 +26,11 @@ class Instance:
     make: Callable[[], AnyProblem]
     name: str = ""
 
+    @classmethod
+    def of(cls, problem: AnyProblem, name: str = "") -> "Instance":
+        """For a problem that is already made."""
+        return cls(lambda: problem, name)
+
 
 @frozen
 class Instances:
@@ -111,7 +116,7 @@ def as_instances(found: Any, origin: str) -> Instances:
             ) from None
         return as_instances(found(), origin)
     if isinstance(found, dict):
-        found = [Instance(lambda problem=problem: problem, str(name)) for name, problem in found.items()]  # type: ignore[misc]
+        found = [Instance.of(problem, str(name)) for name, problem in found.items()]
     items = list(found) if isinstance(found, Iterable) and not isinstance(found, Problem | str) else [found]
     for item in items or [None]:
         if not isinstance(item, Problem | Instance):

@@ -120,6 +120,11 @@ def require_hashable(state: object) -> None:
         ) from None
 
 
+def zero(state: object) -> int:
+    """The heuristic that knows nothing."""
+    return 0
+
+
 def state_text(problem: object, state: object) -> str:
     """A state as people read it, perhaps on several lines."""
     render = optional_hook(problem, "render")

@@ -14,9 +14,9 @@ from statesearch.engine.driver import Driver, Progress, Slices, finish
 from statesearch.engine.limits import NO_LIMIT, Limits, current_meter, memory_used
 from statesearch.engine.loops import Path
 from statesearch.errors import LimitReached
-from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible, zero
+from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
 from statesearch.heuristics.spelling import find_heuristic, heuristic_name, resolve_heuristic
-from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, optional_hook
+from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, optional_hook, zero
 from statesearch.result import Event, Observer, Origin, Result, Status
 
 _QUICKER = (

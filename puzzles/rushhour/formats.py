@@ -51,10 +51,6 @@ def load(
     return Instances(found, notes)
 
 
-def _named(problem: RushHour, name: str = "") -> Instance:
-    return Instance(lambda: problem, name)
-
-
 def _pictures(
     text: Text, lines: list[Line], metric: Metric, target: str | None, notes: list[str]
 ) -> Iterator[Instance]:
@@ -78,7 +74,7 @@ def _pictures(
             raise text.error(number, "expected a row of a board, such as XX..B.")
     for board in sorted(boards + _stacked(text, rows, notes)):
         with text.at(board.number):
-            yield _named(RushHour(board.text, metric, target=target))
+            yield Instance.of(RushHour(board.text, metric, target=target))
 
 
 def _stacked(text: Text, rows: list[Line], notes: list[str]) -> list[Line]:
@@ -118,7 +114,7 @@ def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
                 if cars and side is None:
                     raise InputError("this jam has no line that gives the side of the board")
                 if cars and side is not None:
-                    yield _named(RushHour(cars, metric, size=(side, side)), name)
+                    yield Instance.of(RushHour(cars, metric, size=(side, side)), name)
                 name, side, cars = "", None, []
             elif cars or (side is not None and not line.strip().isdecimal()):
                 raise InputError("expected a car as `x y h 2`, or a full stop to end the jam")

@@ -47,7 +47,7 @@ def load(
     for block, title in zip(levels, titles, strict=True):
         with text.at(block[0].number):
             problem = Sokoban("\n".join(line.text for line in block), metric)
-        found.append(Instance(lambda problem=problem: problem, title))  # type: ignore[misc]
+        found.append(Instance.of(problem, title))
     return Instances(found)
 
 

@@ -55,13 +55,13 @@ class PatternDatabase(Recipe):
         return "pdb:" + "/".join(".".join(map(str, part)) for part in self.partition)
 
     def check(self, problem: Any) -> None:
-        for cells in self._groups(problem.frame) if self.partition else ():
+        for cells in _groups(self, problem.frame) if self.partition else ():
             if not has_table(*_depends_on(problem.frame, cells, self._is_sparse(problem.frame))):
                 require_room(_table_name(str(self), cells), _peak_bytes(problem.frame, cells))
 
     def is_built(self, frame: Frame) -> bool:
         return all(
-            has_table(*_depends_on(frame, cells, self._is_sparse(frame))) for cells in self._groups(frame)
+            has_table(*_depends_on(frame, cells, self._is_sparse(frame))) for cells in _groups(self, frame)
         )
 
     def build(self, problem: Any) -> Ranked | Sparse:
@@ -69,16 +69,13 @@ class PatternDatabase(Recipe):
         if not self.partition:
             return PatternDatabase.suited_to(frame).build(problem)
         self.check(problem)
-        groups = self._groups(frame)
+        groups = _groups(self, frame)
         sparse = self._is_sparse(frame)
         tables = tuple(_table(str(self), frame, cells, sparse) for cells in groups)
         return (Sparse if sparse else Ranked)(_views(frame, groups), tables)
 
     def _is_sparse(self, frame: Frame) -> bool:
-        return len(frame.goal) <= 16 and max(map(len, self._groups(frame))) <= 6
-
-    def _groups(self, frame: Frame) -> Groups:
-        return _groups(self, frame)
+        return len(frame.goal) <= 16 and max(map(len, _groups(self, frame))) <= 6
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ from statesearch.algorithms.base import Algorithm, Outcome, forward
 from statesearch.algorithms.best_first import BestFirst
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Path, Space
-from statesearch.problem import Heuristic
+from statesearch.problem import Heuristic, zero
 from statesearch.result import Event
 
 _A_STAR = BestFirst()
@@ -27,7 +27,7 @@ class Reformulated(Algorithm):
     rewrite: Callable[[Heuristic], Any]
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        other = self.rewrite(space.heuristic or _zero)
+        other = self.rewrite(space.heuristic or zero)
 
         def translated(event: Event) -> Event:
             parent = None if event.parent is None else other.original(event.parent)
@@ -41,7 +41,3 @@ class Reformulated(Algorithm):
 
     def __str__(self) -> str:
         return self.name
-
-
-def _zero(state: object) -> int:
-    return 0

@@ -98,7 +98,7 @@ def _improvement(result: Result) -> None:
 def _one_by_one(
     loaded: Loaded, algorithm: str | None, heuristic: Any, settings: dict[str, Any]
 ) -> Iterator[Record]:
-    fresh = True
+    may_compile = settings["engine"] == "auto"
     for number in loaded.numbers:
         name, began = loaded.instances.name(number), perf_counter()
         try:
@@ -108,14 +108,9 @@ def _one_by_one(
             continue
         making = perf_counter() - began
         result = solve(problem, algorithm, heuristic, **settings)
-        if (result.limit, result.engine, result.why_python, settings["engine"]) == (
-            "time",
-            "python",
-            "",
-            "auto",
-        ) and fresh:
+        if may_compile and result.limit == "time" and result.engine == "python" and not result.why_python:
             # The limit left no time to compile. A batch can afford that once, off the clock.
-            fresh = False
+            may_compile = False
             compiled: dict[str, Any] = settings | {"engine": "compiled"}
             with suppress(CannotCompile):
                 result = solve(problem, algorithm, heuristic, **compiled)

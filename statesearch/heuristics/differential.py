@@ -10,9 +10,9 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.errors import InputError
-from statesearch.heuristics.recipes import Recipe, may_be_admissible, zero
+from statesearch.heuristics.recipes import Recipe, may_be_admissible
 from statesearch.heuristics.tables import Report, cached_table, reporter, require_room, table_driver
-from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook
+from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook, zero
 
 _FORMAT = 2
 # Tables in use, each with its space and number of pivots. A batch finds its table here.

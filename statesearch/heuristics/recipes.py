@@ -68,7 +68,3 @@ def may_be_admissible(heuristic: Heuristic | None) -> bool:
     if getattr(owner, "heuristic_overestimates", False) and heuristic == getattr(owner, "heuristic", None):
         return False
     return getattr(heuristic, "admissible", True) is not False
-
-
-def zero(state: object) -> int:
-    return 0

@@ -9,8 +9,8 @@ from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.differential import Differential
-from statesearch.heuristics.recipes import HeuristicSpec, Inadmissible, Larger, Recipe, Viewed, zero
-from statesearch.problem import AnyProblem, Heuristic, optional_hook
+from statesearch.heuristics.recipes import HeuristicSpec, Inadmissible, Larger, Recipe, Viewed
+from statesearch.problem import AnyProblem, Heuristic, optional_hook, zero
 
 
 @frozen(init=False)

@@ -11,6 +11,17 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 const channels = (name) => [1, 3, 5].map((at) => parseInt(colour(name).slice(at, at + 2), 16));
 const mix = (a, b, share) => a.map((value, k) => value + (b[k] - value) * share);
 
+// Seeks, and says which places to paint again: null for all of them, as when the colours have changed.
+function changesOf(playback) {
+  let theme;
+  return (step) => {
+    playback.seek(step);
+    const changed = playback.takeChanges(), newTheme = theme !== colour("ground");
+    theme = colour("ground");
+    return { changed: newTheme ? null : changed, newTheme };
+  };
+}
+
 function overlay(context, point, run, start, goals, done, size) {
   context.lineJoin = context.lineCap = "round";
   if (done && run.path.length) {
@@ -41,15 +52,12 @@ async function terrainView(panel, drawing, run) {
   const cells = new OffscreenCanvas(width, height).getContext("2d"), image = cells.createImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer), palette = new Uint32Array(3 * 256);
   const point = (place) => [((place % width) + 0.5) * scale, (Math.floor(place / width) + 0.5) * scale];
-  let painted;
+  const advance = changesOf(playback);
   return {
     length: playback.length,
     show(step, done) {
-      playback.seek(step);
-      let changed = playback.takeChanges();
-      if (painted !== colour("ground")) {
-        painted = colour("ground");
-        changed = null;
+      const { changed, newTheme } = advance(step);
+      if (newTheme) {
         const [ground, open, closed, rough, wall] = ["ground", "open", "closed", "rough", "wall"].map(channels);
         [ground, open, closed].forEach((base, status) => {
           for (let shade = 0; shade < 256; shade++) {
@@ -76,15 +84,13 @@ async function networkView(panel, drawing, run) {
   const context = add(panel, "canvas", size).getContext("2d");
   const [roads, dots] = [0, 1].map(() => new OffscreenCanvas(size.width, size.height).getContext("2d"));
   const point = (place) => [0, 1].map((axis) => margin + (points[2 * place + axis] * side) / 20000);
-  let painted;
+  const advance = changesOf(playback);
   return {
     length: playback.length,
     show(step, done) {
-      playback.seek(step);
-      let changed = playback.takeChanges();
-      if (painted !== colour("ground")) {
-        painted = roads.fillStyle = colour("ground");
-        changed = null;
+      const { changed, newTheme } = advance(step);
+      if (newTheme) {
+        roads.fillStyle = colour("ground");
         roads.fillRect(0, 0, size.width, size.height);
         roads.strokeStyle = colour("line");
         roads.lineWidth = Math.max(1, radius / 3);
