@@ -76,7 +76,9 @@ def with_networkx():
 def to_all():
     problems = routes()
     distances(problems[0], 0, engine="compiled")
-    return lambda: Done([distances(each, engine="compiled").path(each.targets[0]).cost for each in problems])
+    return lambda: Done(
+        [distances(each, engine="compiled").path(graph().names[each.targets[0]]).cost for each in problems]
+    )
 
 
 WORKS["roads"] = Work(

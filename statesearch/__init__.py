@@ -12,6 +12,7 @@ from statesearch.heuristics.abstraction import Abstraction
 from statesearch.heuristics.differential import Differential
 from statesearch.heuristics.recipes import Inadmissible, Recipe
 from statesearch.heuristics.spelling import Maximum
+from statesearch.hooks import vouch
 from statesearch.lab.check import check_heuristic
 from statesearch.lab.compare import compare
 from statesearch.lab.show import show
@@ -54,4 +55,5 @@ __all__ = [
     "optimal_solutions",
     "show",
     "solve",
+    "vouch",
 ]

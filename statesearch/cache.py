@@ -37,6 +37,10 @@ def has(shelf: str, key: str) -> bool:
     return os.path.isfile(_path(shelf, key))
 
 
+def has_any(shelf: str, start_of_key: str) -> bool:
+    return any(folder(shelf).glob(f"{start_of_key}*.statesearch"))
+
+
 def load(shelf: str, key: str) -> memoryview | None:
     """Map an entry into memory. A missing or damaged one is None."""
     try:

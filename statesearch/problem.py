@@ -1,10 +1,12 @@
-"""The class that users subclass, and how its optional hooks are found."""
+"""The class that users subclass, and how its states and moves are checked and shown."""
 
 import inspect
 from collections.abc import Callable, Iterable
+from numbers import Real
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from statesearch.errors import ProblemError
+from statesearch.hooks import optional_hook
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -28,6 +30,7 @@ class Problem(Generic[State, Action]):
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
     - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.
+    - `state_names()`: the functions from a state to its name and back, for the keys of `distances`.
     - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
     - `render(state)`, `render_actions(states, actions)`, `render_solution(states, actions)` and
       `draw()`: text and pictures.
@@ -59,37 +62,6 @@ class Problem(Generic[State, Action]):
 
 AnyProblem: TypeAlias = Problem[Any, Any]
 
-# What each optional hook makes a claim about.
-_RESTS_ON = {
-    "predecessors": ("successors",),
-    "goals": ("is_goal",),
-    "why_unsolvable": ("successors", "is_goal"),
-    "heuristic_after": ("heuristic", "successors"),
-    "named_algorithms": ("successors", "is_goal"),
-    "default_plan": ("successors", "is_goal", "heuristic"),
-    "space_key": ("successors",),
-    "state_index": ("successors",),
-}
-
-
-def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
-    """The optional hook of this name, if the problem has it and it still holds.
-
-    An inherited hook does not hold once a subclass overrides what it rests on: a parity test for
-    sliding tiles says nothing about a subclass with other moves.
-    """
-    hook = getattr(problem, name, None)
-    if not callable(hook):
-        return None
-    for owner in (problem, *type(problem).__mro__):
-        defined = getattr(owner, "__dict__", ())
-        if name in defined:
-            break
-        for other in _RESTS_ON.get(name, ()):
-            if other in defined:
-                return None
-    return hook  # type: ignore[no-any-return]
-
 
 def initial_state(problem: AnyProblem) -> Any:
     """The problem's initial state, once it is known to be one."""
@@ -108,6 +80,16 @@ def initial_state(problem: AnyProblem) -> Any:
         )
     require_hashable(state)
     return state
+
+
+def state_count(problem: object) -> int:
+    """The number that goes with `state_index`, as a Python integer."""
+    count: Any = getattr(problem, "state_count", None)
+    if not isinstance(count, Real) or count != int(count):  # type: ignore[call-overload]
+        raise ProblemError(
+            f"{type(problem).__name__} has state_index, so state_count must be a whole number, not {count!r}"
+        )
+    return int(count)  # type: ignore[call-overload, no-any-return]
 
 
 def require_hashable(state: object) -> None:

@@ -1,6 +1,7 @@
 """What a search reports: its result, its statistics and, to an observer, its events."""
 
 from collections.abc import Callable
+from decimal import ROUND_CEILING, Context
 from enum import StrEnum
 from typing import Any, TypeAlias
 
@@ -51,13 +52,17 @@ class Result:
     stats: Stats = Factory(Stats)
     algorithm: str = ""
     heuristic: str = ""
-    factor: float | None = None  # the cost is at most this times the least, if the heuristic is admissible
+    factor: float | None = None  # the cost is at most this times the least
     limit: str | None = None  # "time", "expansions", "memory" or "width"
-    lower_bound: Cost = None  # no solution is cheaper, if the heuristic is admissible
+    lower_bound: Cost = None  # no solution is cheaper
     closest: list[Any] = field(factory=list, repr=False)  # the path to the state with the least estimate
-    reason: str = ""  # why there is no solution, or what to try after a limit
+    reason: str = ""  # why there is no solution or no guarantee, or what to try after a limit
     why_python: str = ""  # what kept a long search off the compiled engine
+    assumes: str = ""  # what the factor, the lower bound or "unsolvable" rests on that was not proven
     origin: Origin = field(factory=Origin, repr=False, eq=False)
+
+    def __bool__(self) -> bool:
+        return self.solved
 
     @property
     def solved(self) -> bool:
@@ -69,10 +74,13 @@ class Result:
 
     @property
     def guarantee(self) -> str:
-        """What is promised about the cost, given an admissible heuristic."""
+        """What is promised about the cost, given what the result `assumes`."""
         if not self.solved or self.factor is None:
             return "none"
-        return "optimal" if self.optimal else f"within a factor of {self.factor:.4g}"
+        if self.optimal:
+            return "optimal"
+        rounded_up = Context(prec=4, rounding=ROUND_CEILING).create_decimal(repr(self.factor))
+        return f"within a factor of {rounded_up.normalize():f}"
 
 
 class Kind(StrEnum):
@@ -97,6 +105,7 @@ class Event:
     action: Any = None
     new: bool = False  # whether this put a state on the frontier that was not there
     backward: bool = False
+    rank: tuple[Any, ...] = field(default=(), repr=False)  # the frontier gives up its least rank first
 
 
 Observer: TypeAlias = Callable[[Event], object]

@@ -3,52 +3,41 @@
 import contextlib
 import math
 import unicodedata
-from collections import Counter
-from typing import Any
+from collections.abc import Iterator
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from puzzles.graph.network import Graph
+from puzzles.graph.weights import weight_attribute
 from statesearch import InputError
-from statesearch.errors import unknown
 from statesearch.reading import Text
 
-_WEIGHTS = ("weight", "cost", "length", "distance", "travel_time", "time")
+_IS_DIRECTED = {"true": True, "1": True, "directed": True, "false": False, "0": False, "undirected": False}
+_NOT_READ = {
+    "hyperedge": "hyperedges, which join any number of nodes; replace each with ordinary edges",
+    "locator": "a <locator>, which points to a part of the graph that is kept elsewhere; put that part here",
+}
 
 
 def read_graphml(text: Text, weight: str | None, undirected: bool) -> tuple[Graph, str]:
-    if "<!ENTITY" in text.content:
-        raise text.error(None, "this XML defines entities, which GraphML has no need of; remove them")
-    try:
-        root = ElementTree.fromstring(unicodedata.normalize("NFC", text.content).lstrip())
-    except ElementTree.ParseError as error:
-        raise text.error(error.position[0], f"this is not well-formed XML ({error})") from None
+    """The graph, and how it was read."""
+    root = _parsed(text)
     top = root.find("{*}graph")
     if top is None or len(root.findall("{*}graph")) > 1:
         raise text.error(None, "a GraphML file should hold one <graph>")
+    for tag, what in _NOT_READ.items():
+        if root.find(f".//{{*}}{tag}") is not None:
+            raise text.error(None, f"this GraphML has {what}")
     with text.at(None):
         nodes = {node.get("id"): values for node, values in _with_data(root, "node")}
         edges = _with_data(root, "edge")
-        name = _weight_name(edges, weight)
-        both_ways = undirected or top.get("edgedefault", "").strip() == "undirected"
-        arcs = []
-        for edge, values in edges:
-            source, target = edge.get("source"), edge.get("target")
-            if source is None or target is None:
-                raise InputError("an <edge> lacks its source or its target")
-            cost = (
-                1
-                if name is None
-                else _number(values.get(name), f"the {name} of the edge {source} -> {target}")
-            )
-            arcs.append((source, target, cost))
-            if (
-                undirected
-                or edge.get("directed") == "false"
-                or (both_ways and edge.get("directed") != "true")
-            ):
-                arcs.append((target, source, cost))
-        graph = Graph.from_edges(arcs, nodes=nodes)
-    graph.undirected = both_ways
+        name = weight_attribute((name for _, values in edges for name in values), weight)
+        is_directed = dict(_directions(top))
+        graph = Graph.from_mixed_edges(
+            [(*_ends(edge), _cost(edge, values, name)) for edge, values in edges],
+            [undirected or not is_directed.get(edge, True) for edge, _ in edges],
+            nodes,
+        )
     how = "GraphML, " + ("each edge of weight 1" if name is None else f"with weights from {name}")
     crs = " ".join(data.text or "" for data in top.findall("{*}data")).lower()
     for keys, geographic in (("lat", "lon"), True), (("y", "x"), True), (("x", "y"), False):
@@ -62,7 +51,51 @@ def read_graphml(text: Text, weight: str | None, undirected: bool) -> tuple[Grap
     return graph, how
 
 
-def _with_data(root: ElementTree.Element, tag: str) -> list[tuple[ElementTree.Element, dict[str, str]]]:
+def _parsed(text: Text) -> Element:
+    if "<!ENTITY" in text.content:
+        raise text.error(None, "this XML defines entities, which GraphML has no need of; remove them")
+    try:
+        return ElementTree.fromstring(unicodedata.normalize("NFC", text.content).lstrip())
+    except ElementTree.ParseError as error:
+        raise text.error(error.position[0], f"this is not well-formed XML ({error})") from None
+
+
+def _directions(top: Element) -> Iterator[tuple[Element, bool]]:
+    """Whether each edge is directed. One that does not say follows the <graph> that it is written in."""
+    waiting = [(top, True)]
+    while waiting:
+        element, default = waiting.pop()
+        tag = element.tag.rpartition("}")[2]
+        if tag == "graph":
+            default = _is_directed(element, "edgedefault", default)
+        elif tag == "edge":
+            yield element, _is_directed(element, "directed", default)
+        waiting += [(child, default) for child in element]
+
+
+def _is_directed(element: Element, attribute: str, default: bool) -> bool:
+    word = element.get(attribute, "").strip().lower()
+    if word and word not in _IS_DIRECTED:
+        expected = "true or false" if attribute == "directed" else "directed or undirected"
+        raise InputError(f"{attribute} is {word[:30]!r}; it must be {expected}")
+    return _IS_DIRECTED.get(word, default)
+
+
+def _ends(edge: Element) -> tuple[str, str]:
+    source, target = edge.get("source"), edge.get("target")
+    if source is None or target is None:
+        raise InputError("an <edge> lacks its source or its target")
+    return source, target
+
+
+def _cost(edge: Element, values: dict[str, str], name: str | None) -> float:
+    if name is None:
+        return 1
+    source, target = _ends(edge)
+    return _number(values.get(name), f"the {name} of the edge {source} -> {target}")
+
+
+def _with_data(root: Element, tag: str) -> list[tuple[Element, dict[str, str]]]:
     keys = [key for key in root.findall("{*}key") if key.get("for", "all") in (tag, "all")]
     names = {key.get("id"): key.get("attr.name") or key.get("id", "") for key in keys}
     defaults = {
@@ -81,15 +114,6 @@ def _with_data(root: ElementTree.Element, tag: str) -> list[tuple[ElementTree.El
         )
         for element in root.findall(f".//{{*}}{tag}")
     ]
-
-
-def _weight_name(edges: list[tuple[Any, dict[str, str]]], weight: str | None) -> str | None:
-    present = {name.lower(): name for name in Counter(name for _, values in edges for name in values)}
-    if weight is not None and weight.lower() not in present:
-        raise unknown("edge attribute", weight, present.values())
-    return next(
-        (present[name] for name in ([weight.lower()] if weight else _WEIGHTS) if name in present), None
-    )
 
 
 def _number(text: str | None, what: str) -> float:

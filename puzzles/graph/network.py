@@ -1,17 +1,18 @@
 """A weighted graph, held in flat arrays."""
 
-import array
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from decimal import Decimal
 from functools import cached_property
-from numbers import Integral, Real
+from itertools import compress
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from puzzles.graph.places import Places, place
+from puzzles.graph.weights import as_array, weight_attribute
 from statesearch import InputError
 from statesearch.cache import digest
 from statesearch.errors import unknown
+from statesearch.immutable import Immutable, ImmutableArray
 
 MOST_NODES, MOST_EDGES = 30_000_000, 100_000_000
 
@@ -19,16 +20,17 @@ MOST_NODES, MOST_EDGES = 30_000_000, 100_000_000
 class Adjacency(NamedTuple):
     """The edges at node `n` are those from `first[n]` up to `first[n + 1]` of the other three."""
 
-    first: "array.array[int]"
-    edges: "array.array[int]"
-    ends: "array.array[int]"
+    first: ImmutableArray
+    edges: ImmutableArray
+    ends: ImmutableArray
     weights: Any
 
 
-class Graph:
+class Graph(Immutable):
     """Nodes are numbered from 0 in the order of `names`, and edges in the order given.
 
-    An undirected graph holds each edge a second time, reversed, after all the others.
+    An undirected graph holds each edge a second time, reversed, after all the others. A graph keeps
+    its own copy of its edges, and they cannot be changed.
     """
 
     def __init__(
@@ -42,14 +44,22 @@ class Graph:
         import numpy as np
 
         check_size(len(names), len(sources))
-        self.names, self.undirected = names, undirected
-        tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
-        costs = _as_array(weights)
+        self.names: Sequence[Hashable] = names if isinstance(names, range) else tuple(names)
+        self.undirected = undirected
+        tails, heads, costs = np.array(sources, np.int64), np.array(targets, np.int64), as_array(weights)
+        if not len(tails) == len(heads) == len(costs):
+            raise InputError("every edge needs a source, a target and a weight")
+        if len(tails) and not 0 <= min(tails.min(), heads.min()) <= max(tails.max(), heads.max()) < len(
+            names
+        ):
+            raise InputError(f"sources and targets are the numbers of nodes, from 0 to {len(names) - 1}")
         for edge in np.flatnonzero(costs != costs)[:1].tolist() or np.flatnonzero(costs < 0)[:1].tolist():
             ends = f"{names[tails[edge]]} -> {names[heads[edge]]}"
             raise InputError(f"the edge {ends} has weight {costs[edge]}; weights must be zero or more")
         if undirected:
             tails, heads, costs = np.r_[tails, heads], np.r_[heads, tails], np.r_[costs, costs]
+        for column in (tails, heads, costs):
+            column.setflags(write=False)
         self.sources, self.targets, self.weights = tails, heads, costs
         self.aliases: dict[str, int] = {}  # other names for nodes, shown in their place
         self.places: Places | None = None
@@ -68,6 +78,16 @@ class Graph:
             targets.append(numbers.setdefault(edge[1], len(numbers)))
             weights.append(edge[2] if len(edge) == 3 else 1)
         return cls(list(numbers), sources, targets, weights, undirected)
+
+    @classmethod
+    def from_mixed_edges(
+        cls, edges: Sequence[Sequence[Any]], two_way: Sequence[bool], nodes: Iterable[Hashable] = ()
+    ) -> "Graph":
+        """As `from_edges`, where each edge says for itself whether it runs both ways."""
+        if all(two_way):
+            return cls.from_edges(edges, True, nodes)
+        back = [(edge[1], edge[0], *edge[2:]) for edge in compress(edges, two_way)]
+        return cls.from_edges([*edges, *back], False, nodes)
 
     @classmethod
     def from_adjacency(cls, neighbours: Mapping[Any, Any], undirected: bool = False) -> "Graph":
@@ -95,8 +115,11 @@ class Graph:
         """`matrix[source][target]` is a weight. None, NaN and infinity mean no edge.
 
         Zero means no edge too, unless one of those stands off the diagonal: then it is a free edge.
+        In a SciPy sparse matrix, whatever is stored is an edge, even a zero.
         """
-        rows = [list(row) for row in matrix]
+        if hasattr(matrix, "tocsr"):
+            return cls._from_sparse(matrix, names, undirected)
+        rows = [list(row) for row in (matrix.tolist() if hasattr(matrix, "tolist") else matrix)]
         if any(len(row) != len(rows) for row in rows) or (names is not None and len(names) != len(rows)):
             raise InputError("a weight matrix is square, with a name for each row")
         cells = [(i, j, weight) for i, row in enumerate(rows) for j, weight in enumerate(row) if i != j]
@@ -109,17 +132,35 @@ class Graph:
         )
 
     @classmethod
+    def _from_sparse(cls, matrix: Any, names: Sequence[Hashable] | None, undirected: bool) -> "Graph":
+        size = matrix.shape[0]
+        if matrix.shape != (size, size) or (names is not None and len(names) != size):
+            raise InputError("a weight matrix is square, with a name for each row")
+        cells = matrix.tocsr().tocoo()
+        is_edge = (cells.row != cells.col) & (cells.data < math.inf)
+        if cells.dtype == bool:
+            is_edge &= cells.data
+        edges = cells.row[is_edge], cells.col[is_edge], cells.data[is_edge]
+        return cls(range(size) if names is None else names, *edges, undirected)
+
+    @classmethod
     def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":
-        """If no edge has the weight, each costs 1; if only some have it, that is an error."""
-        edges = list(graph.edges(data=weight))
-        lacking = [edge[:2] for edge in edges if edge[2] is None]
-        if lacking and (len(lacking) < len(edges) or weight != "weight"):
-            raise InputError(f"the edge {lacking[0][0]} -> {lacking[0][1]} has no {weight!r}")
-        return cls.from_edges(lacking or edges, not graph.is_directed(), graph.nodes)
+        """With no attribute called weight, it takes `cost`, `length` or the like, as it does in GraphML.
+
+        If the edges have none of those, each costs 1. If only some have the weight, that is an error.
+        """
+        edges = list(graph.edges(data=True))
+        attributes = (name for _, _, values in edges for name in values)
+        name = weight_attribute(attributes, None if weight == "weight" or not edges else weight)
+        for source, target, values in edges if name is not None else ():
+            if values.get(name) is None:
+                raise InputError(f"the edge {source} -> {target} has no {name!r}")
+        arcs = [(source, target, 1 if name is None else values[name]) for source, target, values in edges]
+        return cls.from_edges(arcs, not graph.is_directed(), graph.nodes)
 
     def locate(self, coordinates: Mapping[Any, Sequence[float]] | Any, geographic: bool = False) -> "Graph":
         """Give each node its (x, y), or its (latitude, longitude), from which routes get a heuristic."""
-        self.places = place(self, coordinates, geographic)
+        vars(self)["places"] = place(self, coordinates, geographic)  # routes made earlier keep their own
         return self
 
     @cached_property
@@ -175,7 +216,9 @@ class Graph:
 
         def packed(values: Any) -> Any:
             return (
-                tuple(values) if values.dtype == object else array.array(values.dtype.char, values.tobytes())
+                tuple(values)
+                if values.dtype == object
+                else ImmutableArray(values.dtype.char, values.tobytes())
             )
 
         order = near.argsort(kind="stable")
@@ -192,21 +235,3 @@ def check_size(nodes: int, edges: int) -> None:
         raise InputError(
             f"{nodes:,} nodes and {edges:,} edges; the limits are {MOST_NODES:,} and {MOST_EDGES:,}"
         )
-
-
-def _as_array(weights: Any) -> Any:
-    """Machine numbers where those are exact, and Python's own where they are not."""
-    import numpy as np
-
-    if isinstance(weights, np.ndarray) and weights.dtype in (np.int64, np.float64):
-        return weights
-    values = [each.item() if isinstance(each, np.generic) else each for each in weights]
-    kinds = set(map(type, values))
-    for kind in kinds:
-        if not issubclass(kind, Real | Decimal):
-            raise InputError(
-                f"the weight {next(each for each in values if type(each) is kind)!r} is not a number"
-            )
-    if kinds <= {int, bool, float} and not any(2**53 < abs(each) < math.inf for each in values):
-        return np.array(values, np.float64 if float in kinds else np.int64)
-    return np.array(values, object)

@@ -57,11 +57,12 @@ def add_coordinates(table: Table, graph: Graph, decimals: Decimals | None) -> st
     if (place := table.find(["name"])) not in (None, key):
         names = _by_node(body, key, graph, body.column(place or 0))
         counts = Counter(names.values())
-        graph.aliases = {
+        aliases = {
             name: number
             for number, name in names.items()
             if name and counts[name] == 1 and graph.find(name) is None
         }
+        graph.aliases.update(aliases)
     return "latitude and longitude" if geographic else "x and y"
 
 

@@ -1,6 +1,5 @@
 """Where a graph's nodes lie."""
 
-import array
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from statesearch import InputError
+from statesearch.immutable import ImmutableArray
 
 
 @frozen(eq=False)
@@ -18,7 +18,7 @@ class Places:
     consistent in whatever units the weights are. Latitude and longitude become points on a sphere.
     """
 
-    points: "array.array[float]"  # x, y and z of each node
+    points: ImmutableArray  # x, y and z of each node
     scale: float
     flat: Any  # x and y for drawing
 
@@ -31,7 +31,7 @@ def place(graph: Any, coordinates: Any, geographic: bool) -> Places:
             if name not in coordinates:
                 raise InputError(f"the node {name!r} has no coordinates; every node needs them")
         coordinates = [coordinates[name] for name in graph.names]
-    flat = np.asarray(coordinates, float)
+    flat = np.array(coordinates, float)
     if flat.shape != (len(graph.names), 2) or not np.isfinite(flat).all():
         raise InputError("every node needs two coordinates, both numbers")
     points = np.c_[flat, np.zeros(len(flat))]
@@ -46,4 +46,4 @@ def place(graph: Any, coordinates: Any, geographic: bool) -> Places:
     lengths = np.linalg.norm(points[graph.sources] - points[graph.targets], axis=1)
     ratios = graph.weights.astype(float)[lengths > 0] / lengths[lengths > 0]
     scale = float(ratios.min(initial=math.inf)) * (1 - 1e-9)  # a little less, for rounding
-    return Places(array.array("d", points.tobytes()), scale if scale < math.inf else 0.0, flat)
+    return Places(ImmutableArray("d", points.tobytes()), scale if scale < math.inf else 0.0, flat)

@@ -1,21 +1,25 @@
 """A query on a graph."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 from puzzles.graph import drawing
 from puzzles.graph.heuristics import RoundedDown, StraightLine, estimate_table
 from puzzles.graph.network import Graph
-from statesearch import Inadmissible, InputError, Problem, distances
+from statesearch import Inadmissible, InputError, Problem, distances, vouch
 from statesearch.drawing import Network
 
 _NO_GOAL: Any = object()
+_DATA = (
+    "graph", "state_count", "targets", "first", "edges", "ends", "weights", "line", "table",
+    "heuristic_overestimates",
+)  # fmt: skip
 
 
 class Route(Problem[int, int]):
     """States and actions are the numbers of nodes and edges; `result.path` has the nodes' names.
 
-    A function that is passed as the heuristic gets names too.
+    `distances` is keyed by names, and a function that is passed as the heuristic gets names too.
 
     >>> from statesearch import solve
     >>> roads = {"A": {"B": 1, "C": 5}, "B": {"D": 7}, "C": {"D": 10}}
@@ -42,6 +46,7 @@ class Route(Problem[int, int]):
             self.line = RoundedDown(self.line)
         self.table = None if estimates is None else estimate_table(graph, estimates)
         self.heuristic_overestimates = self.table is not None and self._overestimates(self.table)
+        vouch(self, Route, *_DATA)
 
     def is_goal(self, node: int) -> bool:
         return node in self.targets
@@ -68,6 +73,19 @@ class Route(Problem[int, int]):
 
     def public_state(self, node: int) -> Hashable:
         return self.graph.names[node]
+
+    def state_names(self) -> tuple[Callable[[int], Hashable], Callable[[Hashable], int]] | None:
+        if type(self.initial) is not int:  # a subclass has states of its own
+            return None
+        names, find = self.graph.names, self.graph.find
+
+        def number(name: Hashable) -> int:
+            found = find(name)
+            if found is None:
+                raise KeyError(name)
+            return found
+
+        return names.__getitem__, number
 
     def state_index(self, node: int) -> int:
         return node

@@ -6,7 +6,6 @@ worked out from the movement rule itself, so it is right for every rule. With fo
 or down takes the part of going diagonally.
 """
 
-import array
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -14,6 +13,7 @@ from typing import Any, TypeAlias
 
 from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, may_step, neighbourhood
 from statesearch import InputError, Problem
+from statesearch.immutable import ImmutableArray
 
 Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
 _ANYWHERE = 8  # the direction of the start
@@ -34,8 +34,8 @@ class JumpPoints(Problem[Arrival, int]):
         key = "jumps", grid.moves, grid.corners
         if key not in grid.map.tables:
             grid.map.tables[key] = _jump_table(grid.map, grid.moves, grid.corners)
-        self.jumps: array.array[int] = grid.map.tables[key]
-        self.initial = grid.state_index(grid.initial), _ANYWHERE
+        self.jumps = grid.map.tables[key]
+        self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
 
     def is_goal(self, state: Arrival) -> bool:
         return self.original(state) in self.targets
@@ -143,4 +143,4 @@ def _jump_table(grid: GridMap, moves: int, corners: Corners) -> Any:
             jumps[row, here] = (
                 np.where(stops[row - 1, there], 1, before + np.where(before > 0, 1, -1)) * can_step[row, here]
             )
-    return array.array(table.dtype.char, table.tobytes())
+    return ImmutableArray(table.dtype.char, table.tobytes())

@@ -1,6 +1,6 @@
 """A query on a grid map."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import Any, Literal
 
@@ -8,9 +8,10 @@ from puzzles.grid import drawing, heuristics
 from puzzles.grid.heuristics import Nearest
 from puzzles.grid.jumps import JumpPoints
 from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, exits
-from statesearch import Attempt, InputError, Problem, Reformulated
+from statesearch import Attempt, InputError, Problem, Reformulated, vouch
 from statesearch.drawing import Terrain
 
+_DATA = "map", "moves", "corners", "width", "costs", "around", "exits", "state_count", "targets", "nearest"
 _BACK = {name: NAMES[STEPS.index((-dx, -dy))] for name, (dx, dy) in zip(NAMES, STEPS, strict=True)}
 
 
@@ -49,6 +50,7 @@ class Grid(Problem[Cell, str]):
         self.nearest = Nearest(
             heuristics.octile if moves == 8 else heuristics.manhattan, self.targets, self.map.least
         )
+        vouch(self, Grid, *_DATA)
 
     def is_goal(self, cell: Cell) -> bool:
         return cell in self.targets
@@ -87,7 +89,7 @@ class Grid(Problem[Cell, str]):
         }
 
     def named_algorithms(self) -> dict[str, Reformulated]:
-        return {"jps": Reformulated("jps", lambda heuristic: JumpPoints(self, heuristic))}
+        return {"jps": Reformulated("jps", self._jump_points)}
 
     def default_plan(self, heuristic: Any) -> list[Attempt]:
         """Jump points repay their table on a long way over a uniform map of a usual size."""
@@ -107,6 +109,9 @@ class Grid(Problem[Cell, str]):
 
     def draw(self) -> Terrain:
         return drawing.as_terrain(self.map, self.targets)
+
+    def _jump_points(self, heuristic: Callable[[Cell], float]) -> JumpPoints:
+        return JumpPoints(self, heuristic)
 
     def _checked(self, cell: Any, role: str) -> Cell:
         try:

@@ -3,10 +3,12 @@
 import array
 import math
 from functools import cache, cached_property
+from itertools import compress
 from typing import Any, Literal, TypeAlias
 
 from statesearch import InputError
 from statesearch.cache import digest
+from statesearch.immutable import Immutable, ImmutableArray
 
 Cell: TypeAlias = tuple[int, int]  # x to the right and y downwards, from 0
 Corners: TypeAlias = Literal["never", "one", "always"]
@@ -25,24 +27,22 @@ def check_size(width: int, height: int) -> None:
         )
 
 
-class GridMap:
-    """Make it once and share it between queries: it keeps what it works out.
+class GridMap(Immutable):
+    """Make it once and share it between queries: it keeps what it works out, so it cannot be changed.
 
     `kinds` has WALL, LAND or WATER for each cell, row by row. `costs` has the cost of entering each
-    cell, or is None if that is 1 everywhere.
+    cell, or is None if that is 1 everywhere. The map keeps its own copy of both.
     """
 
     def __init__(
         self, width: int, height: int, kinds: bytes, costs: "array.array[Any] | None" = None
     ) -> None:
         check_size(width, height)
-        self.width, self.height, self.kinds, self.costs = width, height, kinds, costs
-        self.least = self.most = 1
-        if costs is not None and (
-            open_costs := {cost for cost, kind in zip(costs, kinds, strict=True) if kind}
-        ):
-            self.least, self.most = min(open_costs), max(open_costs)
-        self.tables: dict[object, Any] = {}
+        self.width, self.height, self.kinds = width, height, bytes(kinds)
+        self.costs = None if costs is None else ImmutableArray(costs.typecode, costs)
+        open_costs = set() if costs is None else set(compress(costs, kinds))
+        self.least, self.most = min(open_costs, default=1), max(open_costs, default=1)
+        self.tables: dict[object, ImmutableArray] = {}
 
     @classmethod
     def from_array(cls, cells: Any, wall: float | None = None) -> "GridMap":

@@ -3,11 +3,12 @@
 import math
 
 from puzzles.rushhour.lot import Lot, State
+from statesearch.immutable import Immutable
 
 _MOST_COMBINED = 6  # blockers whose choices are tried in every combination
 
 
-class Blockers:
+class Blockers(Immutable):
     """The target's own move, and one for each car across its way."""
 
     def __init__(self, lot: Lot, steps: bool) -> None:

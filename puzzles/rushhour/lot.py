@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from statesearch import InputError
+from statesearch.immutable import Immutable
 
 State: TypeAlias = tuple[int, ...]  # how far along its lane each car is; the target comes first
 Cell: TypeAlias = tuple[int, int]
@@ -32,7 +33,7 @@ class Slide(NamedTuple):
         return f"{self.car} {self.direction} {self.cells}"
 
 
-class Lot:
+class Lot(Immutable):
     """A *lane* is a row or a column, held as bits. Rows come first, then columns.
 
     Each car is `(lane, length, crossing, bit)`: the lanes that it crosses start at `crossing`, and

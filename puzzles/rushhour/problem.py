@@ -6,7 +6,7 @@ from typing import Any, Literal
 from puzzles.rushhour import drawing
 from puzzles.rushhour.heuristics import Blockers, BlockersOfBlockers
 from puzzles.rushhour.lot import Car, Cell, Lot, Slide, State, parse_picture
-from statesearch import InputError, Problem
+from statesearch import InputError, Problem, vouch
 from statesearch.drawing import Board
 
 Metric = Literal["slides", "steps"]
@@ -36,6 +36,7 @@ class RushHour(Problem[State, Slide]):
         self.initial = tuple(car.x if car.horizontal else car.y for car in self.lot.parked)
         self.steps = metric == "steps"
         self.blockers = Blockers(self.lot, self.steps)
+        vouch(self, RushHour, "lot", "steps", "blockers")
 
     def is_goal(self, state: State) -> bool:
         return state[0] == self.lot.exit

@@ -3,9 +3,10 @@
 import math
 
 from puzzles.sokoban.level import FAR, Level, State
+from statesearch.immutable import Immutable
 
 
-class Nearest:
+class Nearest(Immutable):
     """Each box goes to its nearest goal, taken or not."""
 
     def __init__(self, level: Level) -> None:
@@ -15,7 +16,7 @@ class Nearest:
         return sum(min(self.level.pushes[box]) for box in state[1:])
 
 
-class Matching:
+class Matching(Immutable):
     """Each box goes to a goal of its own, by the cheapest assignment (Kuhn, 1955)."""
 
     def __init__(self, level: Level) -> None:

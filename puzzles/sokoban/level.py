@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from statesearch import InputError
+from statesearch.immutable import Immutable
 
 State: TypeAlias = tuple[int, ...]  # the player's cell, then the boxes' cells in order
 Cell: TypeAlias = tuple[int, int]
@@ -15,7 +16,7 @@ MOST_CELLS = 2500
 _MARKS = "#@+$*. -_"
 
 
-class Level:
+class Level(Immutable):
     """Floor cells are numbered from 0. One more number, `wall`, stands for every wall."""
 
     def __init__(self, picture: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from puzzles.sokoban import drawing
 from puzzles.sokoban.heuristics import Matching, Nearest, is_frozen_off_goal
 from puzzles.sokoban.level import LETTERS, Level, State
-from statesearch import InputError, Problem
+from statesearch import InputError, Problem, vouch
 from statesearch.drawing import Board
 
 Metric = Literal["pushes", "moves"]
@@ -21,7 +21,8 @@ class Sokoban(Problem[State, Push]):
     """An action is a walk and then one push. `result.path` is the solution in LURD letters.
 
     When only pushes count, it does not matter where in an area the player stands, so a state has
-    the area's first cell. Pushes onto dead squares and into frozen clusters are left out.
+    the area's first cell. Pushes onto dead squares and into frozen clusters are left out, unless a
+    subclass has other moves or goals, for which those may be no dead ends.
 
     >>> from statesearch import solve
     >>> solve(Sokoban("######/#@ $.#/######")).path
@@ -35,7 +36,11 @@ class Sokoban(Problem[State, Push]):
         self.level, self.count_moves = Level(level), metric == "moves"
         player, *boxes = self.level.start
         self.initial = (player if self.count_moves else min(self.level.walks(player, boxes)), *boxes)
+        self._as_drawn = self.initial  # the state that stands for the level's own picture
         self.matching = Matching(self.level)
+        cls = type(self)
+        self.prunes = cls.is_goal is Sokoban.is_goal and cls.successors is Sokoban.successors
+        vouch(self, Sokoban, "level", "count_moves", "matching")
 
     def is_goal(self, state: State) -> bool:
         return state[1:] == self.level.goals and not self.level.sealed_off
@@ -49,11 +54,11 @@ class Sokoban(Problem[State, Push]):
         for k, box in enumerate(state[1:]):
             for way, target in enumerate(level.beside[box]):
                 walk = steps[level.beside[box][way ^ 2]]
-                if walk < 0 or taken[target] or level.dead[target]:
+                if walk < 0 or taken[target] or (self.prunes and level.dead[target]):
                     continue
                 boxes = list(state[1:])
                 boxes[k], taken[box], taken[target] = target, False, True
-                if not is_frozen_off_goal(level, boxes, taken):
+                if not (self.prunes and is_frozen_off_goal(level, boxes, taken)):
                     boxes.sort()
                     player = box if self.count_moves else self._first_cell(box, taken)
                     yield Push(box, way), (player, *boxes), walk + 1 if self.count_moves else 1
@@ -74,7 +79,7 @@ class Sokoban(Problem[State, Push]):
         return {"matching": self.matching, "nearest": Nearest(self.level)}
 
     def render(self, state: State) -> str:
-        return drawing.as_text(self.level, self.level.start if state == self.initial else state)
+        return drawing.as_text(self.level, self.level.start if state == self._as_drawn else state)
 
     def render_actions(self, states: list[State], actions: list[Push]) -> list[str]:
         return list(self._letters(states, actions))
@@ -97,7 +102,7 @@ class Sokoban(Problem[State, Push]):
         return next(cell for cell, steps in enumerate(self._steps(player, taken)) if steps >= 0)
 
     def _letters(self, states: list[State], actions: list[Push]) -> str:
-        player, letters = self.level.start[0] if states[0] == self.initial else states[0][0], []
+        player, letters = self.level.start[0] if states[0] == self._as_drawn else states[0][0], []
         for state, (box, way) in zip(states, actions, strict=False):
             letters += [
                 self.level.walks(player, state[1:])[self.level.beside[box][way ^ 2]],

@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from puzzles.tiles.board import Frame, State
+from statesearch.immutable import Immutable
 
 
-class Misplaced:
+class Misplaced(Immutable):
     def __init__(self, frame: Frame) -> None:
         self.goal = frame.goal
 
@@ -13,7 +14,7 @@ class Misplaced:
         return sum(1 for tile, wanted in zip(state, self.goal, strict=True) if tile and tile != wanted)
 
 
-class Manhattan:
+class Manhattan(Immutable):
     def __init__(self, frame: Frame) -> None:
         self.cells = len(frame.goal)
         self.steps = _steps(frame)
@@ -38,7 +39,7 @@ def _steps(frame: Frame) -> tuple[int, ...]:
     )
 
 
-class LinearConflict:
+class LinearConflict(Immutable):
     """Manhattan, plus two for each tile that must leave its home line to let the others pass.
 
     That is the tiles outside the longest run in order (Hansson, Mayer and Yung, 1992). Counting two

@@ -7,7 +7,7 @@ from puzzles.tiles import drawing
 from puzzles.tiles.board import State, flatten, frame_for
 from puzzles.tiles.heuristics import LinearConflict, Manhattan, Misplaced
 from puzzles.tiles.patterns import PatternDatabase
-from statesearch import Attempt, Problem
+from statesearch import Attempt, Problem, vouch
 from statesearch.drawing import Board
 
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -32,6 +32,7 @@ class Tiles(Problem[State, str]):
         self.frame = frame_for(self.initial, size or shape, goal)
         self.goal, self.moves = self.frame.goal, self.frame.moves
         self.manhattan = Manhattan(self.frame)
+        vouch(self, Tiles, "frame", "goal", "moves", "manhattan")
 
     def is_goal(self, state: State) -> bool:
         return state == self.goal

@@ -3,7 +3,7 @@
 from attrs import field, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.algorithms.best_first import BestFirst, lower_bound, valid_weight
+from statesearch.algorithms.best_first import BestFirst, lower_bound, ratio_rounded_up, valid_weight
 from statesearch.engine.contract import is_noise
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Path, Space, Stop
@@ -25,12 +25,8 @@ class Anytime(Algorithm):
             return min(least, best.cost) if best else least
 
         def factor(path: Path) -> float:
-            least = driver.bound()
-            return (
-                1
-                if least >= path.cost
-                else min(float(path.cost) / (float(least) or 1e-300), max(1, self.weight))
-            )
+            assert weighted.factor
+            return min(ratio_rounded_up(path.cost, driver.bound()), weighted.factor)
 
         driver.bound = bound
         while (stop := (yield from driver.drive(loop))) is Stop.GOAL:

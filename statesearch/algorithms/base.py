@@ -8,7 +8,8 @@ from attrs import Factory, frozen
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Path, Space
 from statesearch.errors import ProblemError
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, optional_hook, require_hashable
+from statesearch.hooks import is_proven, optional_hook
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, require_hashable
 
 
 @frozen
@@ -29,6 +30,10 @@ class Algorithm(ABC):
         """Whether it reads the heuristic."""
         return True
 
+    def assumptions(self, problem: AnyProblem) -> list[str]:
+        """What its guarantee takes on trust, in words, apart from the heuristic."""
+        return []
+
     @abstractmethod
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]: ...
 
@@ -45,6 +50,16 @@ def forward(problem: AnyProblem, heuristic: Heuristic | None = None) -> Space:
     )
 
 
+def backward_assumptions(problem: AnyProblem) -> list[str]:
+    """What is taken on trust about whichever of `predecessors` and `goals` the problem has."""
+    claims = {"predecessors": "predecessors() reverses every move", "goals": "goals() lists every goal"}
+    return [
+        claim
+        for name, claim in claims.items()
+        if optional_hook(problem, name) and not is_proven(problem, name)
+    ]
+
+
 def backward(problem: AnyProblem, purpose: str) -> Space:
     """A problem's space with every move reversed, from its goals."""
     predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
@@ -53,7 +68,7 @@ def backward(problem: AnyProblem, purpose: str) -> Space:
             f"{purpose} needs {type(problem).__name__}.predecessors(state), "
             "giving (action, previous_state, cost), "
             "and goals(), giving the goal states; "
-            "a class that overrides successors or is_goal must give them again"
+            "a subclass that changes the moves or the goals must give them again"
         )
     starts = list(goals())
     for state in starts:

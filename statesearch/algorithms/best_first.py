@@ -31,6 +31,17 @@ def valid_weight(_: object, attribute: Any, value: Any) -> None:
         )
 
 
+def ratio_rounded_up(cost: Cost, least: Cost) -> float:
+    """A factor of 1 or more. As it is printed, it is never below the exact ratio."""
+    if cost <= least:
+        return 1
+    exact = Fraction(cost) / Fraction(least) if least else math.inf
+    if exact > 1e300:
+        return math.inf
+    nearest = float(exact)
+    return nearest if Fraction(repr(nearest)) >= exact else math.nextafter(nearest, math.inf)
+
+
 def _known_ties(_: object, __: object, value: str) -> None:
     if value not in TIES:
         raise unknown("tie-breaking", value, TIES)
@@ -48,10 +59,10 @@ class BestFirst(Algorithm):
     def informed(self) -> bool:
         return self.h_weight > 0
 
-    @property
+    @cached_property
     def factor(self) -> float | None:
         """Pohl's bound on weighted A*. It holds for an inconsistent heuristic because states reopen."""
-        return max(1, self.order.h_weight / self.order.g_weight) if self.g_weight else None
+        return ratio_rounded_up(self.order.h_weight, self.order.g_weight) if self.g_weight else None
 
     @cached_property
     def order(self) -> Order:

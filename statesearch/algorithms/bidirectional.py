@@ -5,9 +5,10 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome, backward
+from statesearch.algorithms.base import Algorithm, Outcome, backward, backward_assumptions
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Order, Path, Space, Stop
+from statesearch.problem import AnyProblem
 
 
 @frozen
@@ -19,6 +20,9 @@ class Bidirectional(Algorithm):
     """
 
     informed = False
+
+    def assumptions(self, problem: AnyProblem) -> list[str]:
+        return backward_assumptions(problem)
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         reverse = backward(space.problem, "bidirectional search")

@@ -5,41 +5,52 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from attrs import frozen
+
+from statesearch.algorithms.evidence import overestimate_on
+from statesearch.algorithms.sweep import batches
 from statesearch.engine.contract import checked_moves, is_noise
 from statesearch.engine.driver import Driver, Slices
-from statesearch.engine.loops import CLOSED, NOISE, Order, Path, Space, Stop
+from statesearch.engine.limits import Limits, Meter
+from statesearch.engine.loops import NOISE, Order, Path, Space, Stop
 from statesearch.errors import LimitReached
 from statesearch.problem import Cost
 
 
+@frozen(eq=False, repr=False, slots=False)
 class OptimalSolutions:
     """Iterate for the solutions, each a path that repeats no state and ends at the first goal it meets.
 
-    `cost` is None if there are none. Two moves between the same states make two solutions.
+    `cost` is None if there are none. Two moves between the same states make two solutions. Counting,
+    and finding each next solution, have the search's limits afresh and may raise `LimitReached`.
     """
 
-    def __init__(self, start: Any, cost: Cost, steps: dict[Any, list[tuple[Any, Any]]], engine: str) -> None:
-        self.cost, self.engine = cost, engine
-        self._start, self._steps = start, steps  # the moves that stay on an optimal path; a goal has none
+    cost: Cost
+    engine: str
+    _start: Any
+    _steps: dict[Any, list[tuple[Any, Any]]]  # the moves that stay on an optimal path; a goal has none
+    _limits: Limits
+    assumes: str = ""  # what the cost and the count rest on that was not proven
+
+    def __bool__(self) -> bool:
+        return self.cost is not None
+
+    def __repr__(self) -> str:
+        return f"OptimalSolutions(cost={self.cost!r}, assumes={self.assumes!r})"
 
     def __iter__(self) -> Iterator[Path]:
-        if self.cost is None:
-            return
-        trail: dict[Any, Any] = {}  # each state on the path, and the action that led to it
-        waiting: list[tuple[Any, ...]] = [(None, self._start, 0)]
-        while waiting:
-            action, state, depth = waiting.pop()
-            while len(trail) > depth:
-                trail.popitem()
-            if state not in trail:
-                trail[state] = action
-                waiting += [(*step, depth + 1) for step in reversed(self._steps[state])]
-                if not self._steps[state]:
-                    yield Path(list(trail), list(trail.values())[1:], self.cost)
+        meter, tried = Meter.started(self._limits), 0
+        for trail in self._trails():
+            meter.check_expansions(tried)
+            tried += 1
+            if not self._steps[next(reversed(trail))]:
+                yield Path(list(trail), list(trail.values())[1:], self.cost)
+                meter, tried = Meter.started(self._limits), 0
 
     @cached_property
     def count(self) -> int:
         """Counted without listing them, unless moves of cost zero form a cycle."""
+        meter = Meter.started(self._limits)
         numbers = {state: number for number, state in enumerate(self._steps)}
         after = {
             numbers[state]: [numbers[child] for _, child in steps] for state, steps in self._steps.items()
@@ -47,24 +58,54 @@ class OptimalSolutions:
         ways: dict[int, int] = {}
         try:
             for node in graphlib.TopologicalSorter(after).static_order():
+                meter.check()
                 ways[node] = sum(ways[child] for child in after[node]) or 1
         except graphlib.CycleError:
-            return sum(1 for _ in self)
+            return self._count_by_listing(meter)
         return ways[numbers[self._start]] if ways else 0
 
+    def _count_by_listing(self, meter: Meter) -> int:
+        count = 0
+        for expanded, trail in enumerate(self._trails()):
+            meter.check_expansions(expanded)
+            count += not self._steps[next(reversed(trail))]
+        return count
 
-def search_all(space: Space, driver: Driver) -> Slices[OptimalSolutions]:
-    """A* goes on to the last state with f at the optimum. By then every state that matters has its true g."""
+    def _trails(self) -> Iterator[dict[Any, Any]]:
+        """Every start of a solution, depth first: each state on it, and the action that led there."""
+        trail: dict[Any, Any] = {}
+        waiting: list[tuple[Any, ...]] = [(None, self._start, 0)] if self else []
+        while waiting:
+            action, state, depth = waiting.pop()
+            while len(trail) > depth:
+                trail.popitem()
+            if state not in trail:
+                trail[state] = action
+                waiting += [(*step, depth + 1) for step in reversed(self._steps[state])]
+                yield trail
+
+
+def search_all(space: Space, driver: Driver, audited: bool) -> Slices[OptimalSolutions | None]:
+    """A* goes on to the last state with f at the optimum. By then every state that matters has its true g.
+
+    If the heuristic is `audited`, a solution that shows it to overestimate ends the search with None.
+    """
     (loop,) = driver.best_first(Order(), space)
     best = None
     while (stop := (yield from driver.drive(loop))) is Stop.GOAL:
+        if best is None or audited:
+            path = loop.solution()
+            if audited and overestimate_on(path, space, driver.meter.deadline):
+                return None
         if best is None:
-            best = loop.solution().cost
+            best = path.cost
             loop.restrict(ceiling=best * (1 + NOISE) if isinstance(best, float) else best)
+        elif audited and path.cost < best and not is_noise(path.cost, best):
+            return None
     if stop is Stop.LIMIT:
         raise LimitReached(str(driver.limit))
-    states, costs, status = loop.reached() if best is not None else ([], [], [])
-    g = {state: cost for state, cost, mark in zip(states, costs, status, strict=True) if mark == CLOSED}
+    nodes = batches(loop, driver.meter) if best is not None else ()
+    g = {state: cost for batch in nodes for _, state, cost in loop.closed(batch)}
 
     def tight(cost: Cost, least: Cost) -> bool:
         return bool(cost <= least or is_noise(least, cost))
@@ -80,7 +121,7 @@ def search_all(space: Space, driver: Driver) -> Slices[OptimalSolutions]:
         steps[state] = [
             (action, child)
             for action, child, step in moves
-            if child in g and step != float("inf") and tight(cost + step, g[child])
+            if child in g and child != state and step != float("inf") and tight(cost + step, g[child])
         ]
         for _, child in steps[state]:
             parents.setdefault(child, []).append(state)
@@ -92,4 +133,4 @@ def search_all(space: Space, driver: Driver) -> Slices[OptimalSolutions]:
         reaches_goal |= fresh
         useful += fresh
     kept = {state: [step for step in steps[state] if step[1] in reaches_goal] for state in useful}
-    return OptimalSolutions(space.starts[0], best, kept, driver.engines.name)
+    return OptimalSolutions(best, driver.engines.name, space.starts[0], kept, driver.meter.limits)

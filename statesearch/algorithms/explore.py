@@ -27,13 +27,13 @@ class StateGraph:
     def complete(self) -> bool:
         return len(self.edges) == len(self.states)
 
-    def distances_to(self, goals: Iterable[int]) -> Distances:
+    def distances_to(self, goals: Iterable[int], limits: Limits) -> Distances:
         """Each state's number, mapped to its cost to the nearest goal. Paths run from the goal."""
         into: list[list[Edge]] = [[] for _ in self.states]
         for number, edges in enumerate(self.edges):
             for action, child, cost in edges:
                 into[child].append((action, number, cost))
-        return sweep(Space(self, list(goals), into.__getitem__), Driver("python", Limits()))
+        return sweep(Space(self, list(goals), into.__getitem__), Driver("python", limits))
 
 
 def explore(space: Space, meter: Meter, most: float = math.inf, expansions: float = math.inf) -> StateGraph:
@@ -43,7 +43,7 @@ def explore(space: Space, meter: Meter, most: float = math.inf, expansions: floa
     for state in graph.states:
         if len(numbers) > most or len(graph.edges) >= expansions:
             break
-        meter.check()
+        meter.check_expansions(len(graph.edges) + 1)
         edges = []
         for action, child, cost in checked_moves(space, state):
             if cost != math.inf:

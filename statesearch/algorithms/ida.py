@@ -10,6 +10,7 @@ from statesearch.algorithms.explore import explore
 from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Space, Stop
+from statesearch.errors import LimitReached
 
 SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 
@@ -21,7 +22,7 @@ class IDAStar(Algorithm):
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         loop = driver.depth_first(space)
         bound = estimate(space, space.starts[0])
-        driver.bound = lambda: bound
+        driver.bound, driver.met_dead_end = lambda: bound, bound == math.inf
         while bound != math.inf:
             loop.begin(space.starts, 0, bound)
             left = SUSPICIOUS - loop.expanded
@@ -47,7 +48,13 @@ def is_hopeless(space: Space, driver: Driver) -> bool:
     assert is_goal
 
     def onward(state: object) -> Any:
-        return () if is_goal(state) or estimate(space, state) == math.inf else space.successors(state)
+        if estimate(space, state) == math.inf:
+            driver.met_dead_end = True
+            return ()
+        return () if is_goal(state) else space.successors(state)
 
-    graph = explore(evolve(space, successors=onward), driver.meter, _FEW_STATES)
+    try:
+        graph = explore(evolve(space, successors=onward), driver.meter, _FEW_STATES)
+    except LimitReached:  # the search meets the same limit next, and reports it with its bound
+        return False
     return graph.complete and not any(map(is_goal, graph.states))

@@ -9,6 +9,7 @@ from statesearch.algorithms.base import Algorithm, Outcome, forward
 from statesearch.algorithms.best_first import BestFirst
 from statesearch.engine.driver import Driver, Slices
 from statesearch.engine.loops import Path, Space
+from statesearch.hooks import is_proven
 from statesearch.problem import Heuristic, zero
 from statesearch.result import Event
 
@@ -25,6 +26,11 @@ class Reformulated(Algorithm):
 
     name: str
     rewrite: Callable[[Heuristic], Any]
+
+    def assumptions(self, problem: Any) -> list[str]:
+        if is_proven(problem, "named_algorithms") and self in problem.named_algorithms().values():
+            return []
+        return [f"{self.name} searches a problem with the same least cost"]
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         other = self.rewrite(space.heuristic or zero)

@@ -12,7 +12,7 @@ from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirs
 from statesearch.algorithms.bidirectional import Bidirectional
 from statesearch.algorithms.ida import IDAStar
 from statesearch.errors import InputError, unknown
-from statesearch.problem import optional_hook
+from statesearch.hooks import optional_hook
 
 # Each name, an example of it, and what makes the algorithm from the numbers after the colon.
 ALGORITHMS: dict[str, tuple[str, Callable[..., Algorithm]]] = {

@@ -3,46 +3,51 @@
 import math
 import weakref
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from typing import Any
 
 from attrs import evolve
 
 from statesearch.algorithms.base import forward
 from statesearch.engine.driver import Driver, Progress, Slices, finish
-from statesearch.engine.limits import Limits
-from statesearch.engine.loops import CLOSED, BestFirstLoop, Order, Path, Space, Stop
+from statesearch.engine.limits import Limits, Meter
+from statesearch.engine.loops import BestFirstLoop, Order, Path, Space, Stop
 from statesearch.errors import InputError, LimitReached
+from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Cost
+
+_BATCH = 20_000  # states built between two looks at the limits
+_BYTES_FOR_A_STATE = 1000  # generous, for a state built in Python with its place in a dict
+
+
+def batches(loop: BestFirstLoop, meter: Meter) -> Iterator[range]:
+    """The numbers of a loop's nodes, a few at a time, for as long as the limits allow."""
+    stored = loop.counters()[3]
+    for first in range(0, stored, _BATCH):
+        if first:
+            meter.check()
+        yield range(first, min(first + _BATCH, stored))
 
 
 class Distances(Mapping[Any, Cost]):
-    """Each reachable state's least cost from the start."""
+    """Each reachable state's least cost from the start, as it was when the search ran.
+
+    The states stay packed as the engine has them, and are built as they are asked for. A call that
+    goes through them all has the search's limits afresh, and may raise `LimitReached`.
+    """
 
     def __init__(self, loop: BestFirstLoop, driver: Driver) -> None:
-        self.loop, self.stats, self.engine = loop, driver.stats(), driver.engines.name
+        self._loop, self.stats, self.engine = loop, driver.stats(), driver.engines.name
+        self._limits = driver.meter.limits
+        self._index: dict[Any, tuple[int, Cost]] | None = None
         self._asked = 0
         weakref.finalize(self, loop.close).atexit = False
-
-    @cached_property
-    def _reached(self) -> tuple[dict[Any, int], list[Cost]]:
-        states, costs, status = self.loop.reached()
-        return {state: node for node, state in enumerate(states) if status[node] == CLOSED}, costs
-
-    def _find(self, state: object) -> tuple[int, Cost]:
-        """A few look-ups ask the loop. For many, it pays to build every state."""
-        self._asked += 1
-        if self._asked < 100 and (found := self.loop.find(state)):
-            return found
-        nodes, costs = self._reached
-        return nodes[state], costs[nodes[state]]
 
     def __getitem__(self, state: object) -> Cost:
         return self._find(state)[1]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._reached[0])
+        return (state for state, _ in self.pairs())
 
     def __len__(self) -> int:
         return self.stats.expanded
@@ -50,16 +55,103 @@ class Distances(Mapping[Any, Cost]):
     def __repr__(self) -> str:
         return f"<Distances to {len(self):,} states>"
 
+    def items(self) -> ItemsView[Any, Cost]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[Cost]:
+        return _Values(self)
+
+    def pairs(self, meter: Meter | None = None) -> Iterator[tuple[Any, Cost]]:
+        """Each state with its cost. Without a meter, the caller sets the pace and only memory is limited."""
+        for nodes in batches(self._loop, meter or Meter(Limits(memory=self._limits.memory))):
+            for _, state, cost in self._loop.closed(nodes):
+                yield state, cost
+
+    def by_index(self) -> tuple[Any, Any]:
+        """The `state_index` of each state, and its cost, as two arrays. No state is built."""
+        return self._loop.spread()
+
     def path(self, state: object) -> Path:
         """A cheapest way to a state: its `states`, `actions` and `cost`."""
-        return self.loop.path(self._find(state)[0])
+        return self._loop.path(self._find(state)[0])
 
     def counts(self) -> dict[Cost, int]:
         """How many states lie at each distance, nearest first."""
-        return dict(sorted(Counter(self.values()).items()))
+        counts: Counter[Cost] = Counter()
+        for nodes in batches(self._loop, Meter.started(self._limits)):
+            counts.update(self._loop.closed_costs(nodes))
+        return dict(sorted(counts.items()))
+
+    def _find(self, state: object) -> tuple[int, Cost]:
+        """Ask the loop; but after many look-ups in a compiled one, a dict of all states repays its cost."""
+        self._asked += 1
+        is_due = self._asked == 100 + len(self) // 10 and self.engine == "compiled"
+        if is_due and len(self) * _BYTES_FOR_A_STATE < Meter(self._limits).room():
+            self._build_index(Meter(Limits()))
+        if self._index is None and not self._loop.can_find(state):
+            self._build_index(Meter.started(self._limits))
+        found = self._loop.find(state) if self._index is None else self._index.get(state)
+        if found is None:
+            raise KeyError(state)
+        return found
+
+    def _build_index(self, meter: Meter) -> None:
+        self._index = self._index or {
+            state: (node, cost)
+            for nodes in batches(self._loop, meter)
+            for node, state, cost in self._loop.closed(nodes)
+        }
+
+
+class _NamedDistances(Distances):
+    """For a problem whose states only stand for something else, as a graph's numbers do for its nodes."""
+
+    def __init__(
+        self,
+        loop: BestFirstLoop,
+        driver: Driver,
+        name_of: Callable[[Any], Any],
+        state_of: Callable[[Any], Any],
+    ) -> None:
+        super().__init__(loop, driver)
+        self._name_of, self._state_of = name_of, state_of
+
+    def pairs(self, meter: Meter | None = None) -> Iterator[tuple[Any, Cost]]:
+        return ((self._name_of(state), cost) for state, cost in super().pairs(meter))
+
+    def path(self, state: object) -> Path:
+        path = super().path(state)
+        return evolve(path, states=list(map(self._name_of, path.states)))
+
+    def _find(self, state: object) -> tuple[int, Cost]:
+        try:
+            return super()._find(self._state_of(state))
+        except KeyError:
+            raise KeyError(state) from None
+
+
+class _Items(ItemsView[Any, Cost]):
+    _mapping: Distances
+
+    def __iter__(self) -> Iterator[tuple[Any, Cost]]:
+        return self._mapping.pairs()
+
+
+class _Values(ValuesView[Cost]):
+    _mapping: Distances
+
+    def __iter__(self) -> Iterator[Cost]:
+        return (cost for _, cost in self._mapping.pairs())
 
 
 def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
+    return Distances(_swept(space, driver, budget), driver)
+
+
+def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
+    if not budget >= 0:
+        raise InputError(f"the budget must be zero or more, not {budget!r}")
+
     def search() -> Slices[BestFirstLoop]:
         (loop,) = driver.best_first(
             Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
@@ -75,7 +167,7 @@ def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
         driver.keep(loop)
         return loop
 
-    return Distances(finish(driver.attempt(search)), driver)
+    return finish(driver.attempt(search))
 
 
 def distances(
@@ -87,9 +179,15 @@ def distances(
     expansion_limit: int | None = None,
     memory_limit: int | str | None = None,
     progress: Callable[[Progress], object] | None = None,
+    by_name: bool = True,
 ) -> Distances:
-    """Map every state within `budget` of the start to its cost. A limit raises `LimitReached`."""
-    if budget is not None and not budget >= 0:
-        raise InputError(f"the budget must be zero or more, not {budget!r}")
+    """Map every state within `budget` of the start to its cost. A limit raises `LimitReached`.
+
+    Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
+    is false.
+    """
     driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit), progress=progress)
-    return sweep(forward(problem), driver, math.inf if budget is None else budget)
+    loop = _swept(evolve(forward(problem), lasting=True), driver, math.inf if budget is None else budget)
+    state_names = optional_hook(problem, "state_names")
+    naming = state_names() if state_names and by_name else None
+    return _NamedDistances(loop, driver, *naming) if naming else Distances(loop, driver)

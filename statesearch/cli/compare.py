@@ -32,7 +32,7 @@ def command(
                 for number, problem, result in zip(loaded.numbers, problems, results, strict=True):
                     screen.write(as_line(as_record(number, loaded.instances.name(number), problem, result)))
         else:
-            screen.say(comparison.sheet().text())
+            screen.say(comparison.sheet().text(), *comparison.assumptions)
         for warning in comparison.warnings:
             complain(f"warning: {warning}")
         statuses = {result.status for results in comparison.results for result in results}

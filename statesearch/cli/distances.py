@@ -33,7 +33,7 @@ def command(
     """List the least cost from the start to every state."""
     with terminal() as screen:
         problem = options.load(source, pick, needs_goal=False).spare_inputs(out).one()
-        found = distances(problem, budget, engine=engine, progress=screen.searching, **limits)
+        found = distances(problem, budget, engine=engine, progress=screen.searching, by_name=False, **limits)
         screen.clear()
         if to is not None:
             wanted = _squeezed(to)

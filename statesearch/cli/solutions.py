@@ -7,31 +7,31 @@ from collections import Counter
 from itertools import groupby, zip_longest
 
 from statesearch.cli.terminal import Terminal
+from statesearch.hooks import optional_hook
 from statesearch.lab.records import Record
-from statesearch.problem import AnyProblem, action_texts, optional_hook, state_label, state_text
+from statesearch.problem import AnyProblem, action_texts, state_label, state_text
 from statesearch.result import Result, Status
 from statesearch.views.sheet import number_text
 
 _MOST_MOVES, _WIDTH = 400, 100
 
 
-def describe(problem: AnyProblem, result: Result, unproven: bool = False) -> list[str]:
-    """`unproven` says that the heuristic is the user's own."""
+def describe(problem: AnyProblem, result: Result) -> list[str]:
+    condition = f", if {result.assumes}" if result.assumes else ""
     work = f"{result.algorithm}" + (
         "" if result.heuristic in ("default", "zero") else f" with {result.heuristic}"
     )
     work += f": {result.stats} ({result.engine} engine)"
     if result.status is Status.UNSOLVABLE:
-        return [f"No solution: {result.reason}.", *[work] * bool(result.stats.expanded)]
+        return [f"No solution: {result.reason}{condition}.", *[work] * bool(result.stats.expanded)]
     if result.status is Status.LIMIT:
         closest = [
             f"Closest so far, after {len(result.closest) - 1:,} moves:",
             state_text(problem, result.closest[-1]),
         ]
-        stopped = (
-            f"Stopped by the {result.limit} limit. "
-            f"Any solution costs at least {number_text(result.lower_bound)}."
-        )
+        stopped = f"Stopped by the {result.limit} limit."
+        if result.lower_bound:
+            stopped += f" Any solution costs at least {number_text(result.lower_bound)}{condition}."
         return [
             stopped,
             work,
@@ -40,7 +40,8 @@ def describe(problem: AnyProblem, result: Result, unproven: bool = False) -> lis
         ]
     moves = action_texts(problem, result.states, result.actions)
     promise = "not known to be the cheapest" if result.factor is None else result.guarantee
-    promise += ", if your heuristic is admissible" * (unproven and result.factor is not None)
+    promise += condition if result.factor is not None else ""
+    promise += f", since {result.reason}" if result.reason else ""
     promise += f"; stopped by the {result.limit} limit" if result.limit else ""
     count = f"{len(moves):,} move{'s' * (len(moves) != 1)}"
     return [
@@ -133,6 +134,10 @@ class Tally:
             self._totals[key] += record[key] or 0
         if record["status"] != "solved":
             self._reasons.setdefault(record["status"], f"Instance {record['instance']}: {record['reason']}.")
+        elif record["reason"]:
+            self._reasons.setdefault("solved", f"Instance {record['instance']}: {record['reason']}.")
+        if record["assumes"]:
+            self._reasons[record["assumes"]] = f"This assumes that {record['assumes']}."
 
     def summary(self) -> list[str]:
         words = {"unsolvable": "unsolvable", "limit": "stopped by a limit", "error": "with an error"}

@@ -15,8 +15,6 @@ from statesearch.errors import CannotCompile, InputError
 from statesearch.lab.parcels import Source
 from statesearch.lab.records import Record, as_line, as_record, failure_record
 from statesearch.lab.setups import heuristic_from
-from statesearch.plugins import is_file_spec
-from statesearch.problem import Problem
 from statesearch.result import Result
 from statesearch.solving import plan_for, solve
 from statesearch.views.sheet import number_text
@@ -85,14 +83,13 @@ def command(
         elif play and result.solved:
             solutions.play(screen, problem, result)
         else:
-            own = is_file_spec(source.puzzle) and type(problem).heuristic is not Problem.heuristic
-            unproven = result.heuristic != "zero" and (own or callable(estimate))
-            screen.say(*solutions.describe(problem, result, unproven))
+            screen.say(*solutions.describe(problem, result))
         return _STATUSES[result.status]
 
 
 def _improvement(result: Result) -> None:
-    complain(f"found cost {number_text(result.cost)} ({result.guarantee}) after {result.stats.seconds:.2f} s")
+    promise = result.guarantee + (f", if {result.assumes}" if result.assumes else "")
+    complain(f"found cost {number_text(result.cost)} ({promise}) after {result.stats.seconds:.2f} s")
 
 
 def _one_by_one(

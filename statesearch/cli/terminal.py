@@ -7,7 +7,8 @@ from time import perf_counter
 from typing import Any, TextIO
 
 from statesearch.engine.driver import Progress
-from statesearch.engine.limits import memory_used, setup_progress
+from statesearch.engine.limits import setup_progress
+from statesearch.engine.memory import memory_used
 from statesearch.views.sheet import number_text, printable
 
 SOLVED, NO_SOLUTION, BAD_INPUT, LIMIT, INTERRUPTED = 0, 1, 2, 3, 130

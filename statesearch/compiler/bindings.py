@@ -16,7 +16,15 @@ from typing import Any
 import numpy as np
 from attrs import Factory, define, field, frozen
 
-from statesearch.compiler.data import CONTAINERS, NUMBERS, Packer, Symbols, is_immutable, shape_of
+from statesearch.compiler.data import (
+    CONTAINERS,
+    NUMBERS,
+    Packer,
+    Symbols,
+    is_immutable,
+    never_changes,
+    shape_of,
+)
 from statesearch.compiler.records import compares_by_fields, field_names
 from statesearch.compiler.shapes import INT, Maybe, Seq, Shape, Static, is_prelude, join
 
@@ -47,21 +55,17 @@ class Slot:
     words: list[int] = Factory(list)
     kept: object = None
 
-    def fill(self, value: Any, symbols: Symbols) -> bool:
+    def fill(self, value: Any, symbols: Symbols, copying: bool) -> bool:
         if self.shape is INT and type(value) is int:
             self.words = [value]
         elif value is not self.source:
-            packer = Packer(symbols)
+            packer = Packer(symbols, copying)
             words = packer.pack_small(self.shape, value)
-            if words is not None:
-                lasting = self.immutable
-            elif join(self.shape, shape_of(value)) == self.shape:
+            if words is None:
+                if join(self.shape, shape_of(value)) != self.shape:
+                    return False
                 words = packer.pack(self.shape, value)
-                lasting = self.immutable or (
-                    type(value) in (bytes, memoryview) and memoryview(value).c_contiguous
-                )
-            else:
-                return False
+            lasting = self.immutable or never_changes(value)
             self.words, self.kept, self.source = words, packer.kept, value if lasting else self
         return True
 
@@ -169,11 +173,16 @@ class Bindings:
         self._objects.clear()
 
     def bind(
-        self, root: object, reserved: list[int], mention: Callable[[Symbols], object] = id
+        self,
+        root: object,
+        reserved: list[int],
+        mention: Callable[[Symbols], object] = id,
+        copying: bool = False,
     ) -> Image | None:
         """Pack the data that this root leads to; None if the translation does not fit it.
 
-        `mention` numbers any further strings that the code will meet.
+        `mention` numbers any further strings that the code will meet. With `copying`, the image
+        shares no memory with data that could change.
         """
         values = [root]
         with self._lock:
@@ -187,7 +196,7 @@ class Bindings:
                     if test == _SAME:
                         fits = value is expected
                     elif test == _DATA:
-                        fits = expected.fill(value, self.symbols)
+                        fits = expected.fill(value, self.symbols, copying)
                     elif test == _CODE:
                         fits = value.__code__ is expected
                     elif test == _TYPE:

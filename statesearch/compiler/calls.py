@@ -14,6 +14,7 @@ import attrs
 from statesearch.compiler import prelude
 from statesearch.compiler.bindings import Known, built_in, is_data
 from statesearch.compiler.builder import Value, record
+from statesearch.compiler.classes import unsupported_part
 from statesearch.compiler.frames import Function, Keywords, Method
 from statesearch.compiler.objects import BUILDS_TEXT, TextMethod
 from statesearch.compiler.operators import Operators
@@ -101,13 +102,18 @@ class Calls(Operators):
 
     def _construct(self, known: Known, arguments: tuple[Value, ...], keywords: Keywords) -> Value:
         cls = known.value
+        if isinstance(cls, enum.EnumType) and (part := unsupported_part(cls)):
+            return self.opaque(f"a {cls.__name__}, {part}")
         if isinstance(cls, enum.EnumType) and len(arguments) == 1:
             return self.subscript(
-                self.reach(known, "by value", lambda each: {m.value: m for m in each}), arguments[0]
+                self.reach(known, "by value", lambda each: {m._value_: m for m in each.__members__.values()}),
+                arguments[0],
             )
         if not only_stores_fields(cls):
             if any(_can_change(each.shape) for each in (*arguments, *keywords.values())):
                 self.refuse(f"{cls.__name__}() on a list or an object; pass it numbers and tuples")
+            if field_names(cls) is not None and (part := unsupported_part(cls)):
+                return self.opaque(f"a {cls.__name__}, {part}")
             return self.opaque(
                 f"a {cls.__name__}; use a named tuple or a dataclass that only stores its fields"
             )

@@ -2,6 +2,8 @@
 
 import array
 import enum
+import gc
+import mmap
 import struct
 import threading
 from collections import Counter, OrderedDict, defaultdict
@@ -14,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from statesearch.compiler import prelude
+from statesearch.compiler.classes import unsupported_part
 from statesearch.compiler.records import attribute_names, field_names
 from statesearch.compiler.shapes import (
     INT,
@@ -30,11 +33,12 @@ from statesearch.compiler.shapes import (
     Symbol,
     join_all,
 )
+from statesearch.immutable import ImmutableArray
 
 HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 LONGEST_RECORD = 4  # longer tuples of one kind are sequences, so their length can vary
 DICTS = (dict, defaultdict, OrderedDict, Counter, MappingProxyType)
-BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, array.array, memoryview)
+BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, array.array, ImmutableArray, memoryview)
 CONTAINERS = (tuple, list, set, frozenset, range, *DICTS, *BUFFERS)
 NUMBERS = {int, bool, float, *(np.dtype(code).type for code in "?bBhHiIlLqQfd")}
 
@@ -79,6 +83,11 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
     def columns(rows: Any) -> tuple[Shape, ...]:
         return tuple(_common_shape(column, depth) for column in zip(*rows, strict=True))
 
+    is_class_of_values = issubclass(kind, enum.Enum) or field_names(kind) is not None
+    if is_class_of_values and (part := unsupported_part(kind)):
+        return Opaque(f"a {kind.__name__}, {part}")
+    if kind is MappingProxyType and any(type(gc.get_referents(each)[0]) is not dict for each in values):
+        return Opaque("a view of a mapping that is no plain dict; copy it into one")
     if kind in NUMBERS or issubclass(kind, enum.IntEnum):
         if issubclass(kind, int | np.uint64) and not -(2**63) <= min(values) <= max(values) < 2**63:
             return Opaque("an integer beyond 64 bits; split it into a tuple of smaller ones")
@@ -146,6 +155,13 @@ def is_immutable(shape: Shape) -> bool:
     return not isinstance(shape, Array)
 
 
+def never_changes(value: object) -> bool:
+    """Whether it is an array whose memory nothing can write to."""
+    if isinstance(value, memoryview):
+        return value.readonly and value.c_contiguous and isinstance(value.obj, bytes | mmap.mmap)
+    return type(value) in (bytes, ImmutableArray)
+
+
 def _hash(words: Iterable[int]) -> int:
     return reduce(lambda total, word: (total + word) * HASH_MULTIPLIER % 2**64, words, 0)
 
@@ -172,10 +188,13 @@ class Symbols:
 
 
 class Packer:
-    """Turns values into words. The memory that the words point to lives as long as `kept`."""
+    """Turns values into words. The memory that the words point to lives as long as `kept`.
 
-    def __init__(self, symbols: Symbols) -> None:
-        self.symbols = symbols
+    Arrays are read in place. With `copying`, those that could change later are copied first.
+    """
+
+    def __init__(self, symbols: Symbols, copying: bool = False) -> None:
+        self.symbols, self._copying = symbols, copying
         self.kept: list[object] = []
         self._shared: dict[tuple[int, Shape], tuple[object, list[int]]] = {}
 
@@ -211,7 +230,7 @@ class Packer:
             return [value] if shape == INT else None
         if kind is str:
             return [self.symbols.number(value)] if shape == TEXT else None
-        if kind is array.array:
+        if kind is array.array or kind is ImmutableArray:
             return self._in_place(value) if shape == _array_shape_of(value.typecode) else None
         if kind is not tuple or len(value) > 32:
             return None
@@ -252,7 +271,9 @@ class Packer:
         return [memory.buffer_info()[0], len(table)]
 
     def _in_place(self, value: Any) -> list[int]:
-        if type(value) is array.array:
+        if self._copying and not never_changes(value):
+            value = np.array(value if isinstance(value, np.ndarray) else memoryview(value))
+        if isinstance(value, array.array):
             self.kept.append(value)
             return list(value.buffer_info())
         if not isinstance(value, np.ndarray):

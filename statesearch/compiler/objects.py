@@ -13,6 +13,7 @@ from attrs import frozen
 from statesearch.compiler import prelude, sequences
 from statesearch.compiler.bindings import Constant, Known, Slot, built_in, is_word
 from statesearch.compiler.builder import NO_VALUE, Value, boolean, integer, literal, real, record
+from statesearch.compiler.classes import is_generated
 from statesearch.compiler.frames import Frames, Method
 from statesearch.compiler.shapes import (
     TEXT,
@@ -160,11 +161,11 @@ class Objects(Frames):
             case _:
                 return None
         method = inspect.getattr_static(cls, name, None)
-        if not isinstance(method, FunctionType) or method.__code__.co_filename.startswith(
-            ("<string", "<attrs")
-        ):
-            return None
-        return self._of_class(value, self.bindings.adopt(cls), name)
+        if isinstance(method, FunctionType) and not is_generated(method):
+            return self._of_class(value, self.bindings.adopt(cls), name)
+        if cls.__module__ != "builtins":  # binding must notice if the class is given the method later
+            self.reach(self.bindings.adopt(cls), ("lacks", name), _is_function(name), constant=True)
+        return None
 
     def _classes(self, shape: Shape) -> list[type]:
         """Where to look for a value's methods."""
@@ -221,8 +222,14 @@ def _global(namespace: dict[str, Any], name: str) -> Any:
     return namespace[name] if name in namespace else vars(builtins)[name]
 
 
+def _is_function(name: str) -> Callable[[type], bool]:
+    return lambda cls: isinstance(getattr(cls, name, None), FunctionType)
+
+
 def _is_stored(members: Any, name: str) -> bool:
     """Whether every member of an enum holds this attribute. A property is translated instead."""
+    if isinstance(inspect.getattr_static(members, name, None), property):
+        return False
     return name in ("name", "value") or all(name in vars(member) for member in members)
 
 

@@ -1,6 +1,7 @@
 """Operators, indexing and iteration: picks the meaning that Python would, from the shapes."""
 
 import enum
+import inspect
 import operator
 from collections.abc import Callable, Hashable
 from functools import reduce
@@ -32,6 +33,13 @@ from statesearch.compiler.shapes import (
     join,
 )
 
+_MIRRORED = {
+    operator.lt: operator.gt,
+    operator.le: operator.ge,
+    operator.gt: operator.lt,
+    operator.ge: operator.le,
+}
+
 
 def kind_of(shape: Shape) -> type | None:
     """`tuple` or `list`, if it is one."""
@@ -42,6 +50,15 @@ def kind_of(shape: Shape) -> type | None:
 
 def _is_text(shape: Shape) -> bool:
     return shape == TEXT or (isinstance(shape, Opaque) and shape.why == BUILDS_TEXT)
+
+
+def _class_of(shape: Shape) -> type:
+    match shape:
+        case Record(cls=cls) | Seq(kind=cls):
+            return cls
+        case Known(value=value):
+            return type(value)
+    return type(shape)
 
 
 def _code_points(text: str) -> tuple[int, ...]:
@@ -76,7 +93,7 @@ class Operators(Objects):
             return self.truth(self.call(method))
         if shape == TEXT or kind_of(shape) or self.special(value, "__len__"):
             return arithmetic.is_nonzero(self, self.length(value))
-        if isinstance(shape, Array) or (isinstance(shape, Known) and not callable(shape.value)):
+        if isinstance(shape, Array) or (isinstance(shape, Known) and not inspect.isroutine(shape.value)):
             self.refuse(f"the truth of an {describe(shape)}; compare with None or test its length")
         return boolean(True)
 
@@ -105,6 +122,7 @@ class Operators(Objects):
         if isinstance(left.shape, Number) and isinstance(right.shape, Number):
             return arithmetic.binary(self, op, left, right)
         name = op.__name__.strip("_")
+        self._refuse_subclass_first(left, right, f"__r{name}__")
         if method := self.special(left, f"__{name}__"):
             return self.call(method, right)
         if method := self.special(right, f"__r{name}__"):
@@ -145,9 +163,13 @@ class Operators(Objects):
                 ),
             )
         a, b = self.present(left).shape, self.present(right).shape
+        self._refuse_subclass_first(left, right, "__eq__")
         for one, other in (left, right), (right, left):
             if method := self.special(one, "__eq__"):
-                return self.truth(self.call(method, other))
+                answer = self.present(self.call(method, other))
+                if answer.shape != BOOL:
+                    self.refuse("an __eq__ that may give other than True or False; wrap its result in bool()")
+                return answer
             if isinstance(one.shape, Array | Static) or (
                 isinstance(one.shape, Record) and not compares_by_fields(one.shape.cls, one.shape.names)
             ):
@@ -180,6 +202,8 @@ class Operators(Objects):
         a, b = left.shape, right.shape
         if isinstance(a, Number) and isinstance(b, Number):
             return arithmetic.compare(self, op, left, right)
+        mirrored = f"__{_MIRRORED[op].__name__}__"
+        self._refuse_subclass_first(left, right, mirrored)
         if method := self.special(left, f"__{op.__name__}__"):
             return self.call(method, right)
         if a == b == TEXT:
@@ -193,9 +217,20 @@ class Operators(Objects):
             (x, *xs), (y, *ys) = left.items, right.items
             rest = record(xs), record(ys)
             return self.choose(self.equal(x, y), lambda: self.order(op, *rest), lambda: self.order(op, x, y))
-        if op in (operator.gt, operator.ge):
-            left, right = right, left
-        return self.use(prelude.precedes, left, right, boolean(op in (operator.le, operator.ge)))
+        place = self.use(prelude.first_difference, left, right)
+        return self.choose(
+            self.order(operator.ge, place, integer(0)),
+            lambda: self.order(
+                op, sequences.get(self, left, place.word), sequences.get(self, right, place.word)
+            ),
+            lambda: self.order(op, self.length(left), self.length(right)),
+        )
+
+    def _refuse_subclass_first(self, left: Value, right: Value, method: str) -> None:
+        """Python asks the right operand first if its class is a subclass of the left one's."""
+        first, second = _class_of(left.shape), _class_of(right.shape)
+        if first is not second and issubclass(second, first) and self.special(right, method):
+            self.refuse(f"an operator between a {first.__name__} and its subclass {second.__name__}")
 
     def contains(self, container: Value, item: Value) -> Value:
         container = self.present(container)

@@ -1,6 +1,7 @@
 """The few functions that cannot be written in the prelude, each as a function that writes its code."""
 
 import dataclasses
+import enum
 import math
 import operator
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import attrs
 from statesearch.compiler import arithmetic, prelude, sequences
 from statesearch.compiler.bindings import Known
 from statesearch.compiler.builder import NO_VALUE, Value, boolean, integer, record
+from statesearch.compiler.classes import PLAIN_METACLASSES
 from statesearch.compiler.data import HASH_MULTIPLIER
 from statesearch.compiler.frames import Generator
 from statesearch.compiler.objects import BUILDS_TEXT
@@ -23,6 +25,7 @@ from statesearch.compiler.shapes import (
     TEXT,
     Array,
     List,
+    Maybe,
     Number,
     Record,
     Seq,
@@ -35,6 +38,7 @@ from statesearch.compiler.shapes import (
 )
 
 _EMPTY = record([])
+_READS_SIGN_OF_ZERO = {"atan2": 0, "copysign": 1}  # and of which argument
 
 
 def number(t: Operators, value: Value) -> Value:
@@ -65,6 +69,10 @@ def _math(name: str, count: int, t: Operators, *arguments: Value) -> Value:
     if len(arguments) != count:
         t.refuse(f"math.{name} with {len(arguments)} arguments; give it {count}")
     doubles = [arithmetic.to_double(t, number(t, each)) for each in arguments]
+    if name in _READS_SIGN_OF_ZERO and arithmetic.is_real(number(t, arguments[_READS_SIGN_OF_ZERO[name]])):
+        # An integer that is held as a float, as in `0 if near else 0.5`, can have picked up a sign.
+        is_not_zero = t.op(f"fcmp une double {doubles[_READS_SIGN_OF_ZERO[name]]}, 0.0")
+        t.check(is_not_zero, f"the sign of a zero in math.{name}")
     result = arithmetic.call(t, name if name == "hypot" else f"llvm.{name}.f64", *doubles)
     arithmetic.check_finite(t, result)
     return arithmetic.from_double(t, result)
@@ -89,7 +97,7 @@ def _isinstance(t: Operators, value: Value, cls: Value) -> Value:
             kinds = {list}
     if isinstance(cls.shape, Known) and cls.shape.value is list and None in kinds:
         return boolean(False)
-    if isinstance(cls.shape, Known) and None not in kinds:
+    if isinstance(cls.shape, Known) and None not in kinds and type(cls.shape.value) in PLAIN_METACLASSES:
         answers = {issubclass(kind, cls.shape.value) for kind in kinds}
         if len(answers) == 1:
             return boolean(answers.pop())
@@ -173,6 +181,24 @@ def _find_number(t: Operators, items: Value, wanted: Value) -> Value:
     return NO_VALUE
 
 
+def _may_be(t: Operators, value: Value, kind: Value) -> Value:
+    shape = value.shape.inner if isinstance(value.shape, Maybe) else value.shape
+    names = {
+        "int" if each is bool else each.__name__ if each in (int, float) else "other"
+        for each in getattr(shape, "types", ())
+    }
+    return boolean(t.literal_of(kind) in names)
+
+
+def _reverses_itself(t: Operators, value: Value) -> Value:
+    shape = t.present(value).shape
+    if isinstance(shape, Record):
+        return boolean(not (kind_of(shape) or is_prelude(shape.cls)))
+    if isinstance(shape, Known):
+        return boolean(type(shape.value) is not enum.EnumType)
+    return boolean(isinstance(shape, Symbol) and shape != TEXT)
+
+
 def _rounding(how: str) -> Callable[[Operators, Value], Value]:
     return lambda t, value: arithmetic.to_integer(t, number(t, value), how)
 
@@ -211,6 +237,8 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.resize: _resize,
     prelude.is_iterator: lambda t, value: boolean(isinstance(value.shape, Generator)),
     prelude.is_constant: lambda t, value: boolean(t.literal_of(value) is not NotImplemented),
+    prelude.may_be: _may_be,
+    prelude.reverses_itself: _reverses_itself,
     prelude.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     prelude.bucket_of: _bucket_of,
     prelude.indexable: _indexable,

@@ -1,9 +1,14 @@
 """Which classes are plain bundles of fields: named tuples, dataclasses and attrs classes."""
 
 import dataclasses
+from functools import cached_property
 from typing import Any
 
 import attrs
+
+from statesearch.compiler.classes import is_generated, unsupported_part
+
+_AROUND_INIT = ("__post_init__", "__attrs_pre_init__", "__attrs_post_init__")
 
 
 def field_names(cls: Any) -> tuple[str, ...] | None:
@@ -18,19 +23,19 @@ def attribute_names(value: Any) -> tuple[str, ...] | None:
     """Its fields, then whatever else has been set on it. None if it is more than a bundle of attributes."""
     cls: Any = type(value)
     fields = field_names(cls)
-    others = tuple(name for name in getattr(value, "__dict__", ()) if name not in (fields or ()))
+    others = tuple(
+        name
+        for name in getattr(value, "__dict__", ())
+        if name not in (fields or ()) and not isinstance(getattr(cls, name, None), cached_property)
+    )
+    if unsupported_part(cls):
+        return None
     if isinstance(value, tuple):
         return None if others else fields
-    plain = cls.__new__ is object.__new__ and cls.__getattribute__ is object.__getattribute__
-    if not plain or hasattr(cls, "__getattr__") or (fields is None and not others):
+    if cls.__new__ is not object.__new__ or (fields is None and not others):
         return None
     names = (*(fields or ()), *others)
     return names if all(hasattr(value, name) for name in names) else None
-
-
-def _generated(method: object) -> bool:
-    code = getattr(method, "__code__", None)
-    return code is not None and code.co_filename.startswith(("<string>", "<attrs generated"))
 
 
 def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
@@ -40,7 +45,7 @@ def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
     if issubclass(cls, tuple):
         return cls.__eq__ is tuple.__eq__
     owner = next(each for each in cls.__mro__ if "__eq__" in vars(each))
-    if not _generated(cls.__eq__) or field_names(owner) != field_names(cls):
+    if not is_generated(cls.__eq__) or field_names(owner) != field_names(cls):
         return False
     if dataclasses.is_dataclass(cls):
         return all(each.compare for each in dataclasses.fields(cls))
@@ -50,13 +55,13 @@ def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
 def only_stores_fields(cls: Any) -> bool:
     """Whether calling the class puts each argument in its field, and does nothing else."""
     names = field_names(cls)
-    if names is None or hasattr(cls, "__post_init__") or hasattr(cls, "__attrs_post_init__"):
+    if names is None or unsupported_part(cls) or any(hasattr(cls, name) for name in _AROUND_INIT):
         return False
     if issubclass(cls, tuple):
-        return _generated(cls.__new__) and cls.__init__ is tuple.__init__
+        return is_generated(cls.__new__) and cls.__init__ is tuple.__init__
     if attrs.has(cls) and any(each.converter or each.validator for each in attrs.fields(cls)):
         return False
-    if not _generated(cls.__init__):
+    if not is_generated(cls.__init__):
         return False
     code = cls.__init__.__code__
     return bool(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount] == names)

@@ -11,10 +11,11 @@ from attrs import frozen
 
 from statesearch.compiler import sequences
 from statesearch.compiler.builder import Value, literal
+from statesearch.compiler.classes import unsupported_part
 from statesearch.compiler.data import Packer, Symbols, shape_of
 from statesearch.compiler.flow import Guesses
 from statesearch.compiler.operators import kind_of
-from statesearch.compiler.records import compares_by_fields, field_names, only_stores_fields
+from statesearch.compiler.records import attribute_names, compares_by_fields, field_names, only_stores_fields
 from statesearch.compiler.shapes import (
     BOOL,
     FLOAT,
@@ -69,13 +70,30 @@ class Layout:
         return found(self.shape)
 
     def holds(self, value: object) -> bool:
-        """Whether the value has this shape, and fits it."""
-        try:
-            return self in (Layout.of(value, narrow=True), Layout.of(value, narrow=False))
-        except NotFixed:
-            return False
+        """Whether the value has exactly these types and lengths, and each number fits its place."""
+        lengths = iter(self.lengths)
+
+        def fits(shape: Shape, value: Any) -> bool:
+            if isinstance(shape, Record):
+                if type(value) is not shape.cls or not _is_plain(value):
+                    return False
+                parts = _parts(value)
+                return len(parts) == len(shape.items) and all(map(fits, shape.items, parts))
+            if isinstance(shape, Seq):
+                if type(value) is not tuple or len(value) != next(lengths):
+                    return False
+                if not all(fits(shape.item, item) for item in value):
+                    return False
+                return not shape.narrow or -128 <= min(value) <= max(value) < 128
+            if isinstance(shape, Number):
+                return type(value) in shape.types and -(2**63) <= int(value) < 2**63
+            return isinstance(shape, Symbol) and type(value) is shape.kind
+
+        return fits(self.shape, value)
 
     def encode(self, value: object, symbols: Symbols) -> list[int]:
+        """The row of a value that this layout holds."""
+
         def words(shape: Shape, value: Any) -> list[int]:
             if isinstance(shape, Record):
                 return [w for pair in zip(shape.items, _parts(value), strict=True) for w in words(*pair)]
@@ -134,6 +152,11 @@ def can_decode(shape: Shape) -> bool:
     )
 
 
+def _is_plain(value: object) -> bool:
+    """Whether a tuple or a record has nothing but its fields."""
+    return type(value) is tuple or attribute_names(value) == field_names(type(value))
+
+
 def _parts(value: Any) -> Any:
     return (
         value
@@ -157,8 +180,12 @@ def _shape(value: Any, lengths: list[int] | None, narrow: bool) -> Shape:
         raise NotFixed(
             "a tuple that grows and shrinks; give it a fixed length, such as a place for each item"
         )
+    if (isinstance(value, Enum) or field_names(kind) is not None) and (part := unsupported_part(kind)):
+        raise NotFixed(f"a {kind.__name__}, {part}")
     if kind is tuple or field_names(kind) is not None:
-        if kind is not tuple and not (compares_by_fields(kind) and only_stores_fields(kind)):
+        if kind is not tuple and not (
+            compares_by_fields(kind) and only_stores_fields(kind) and _is_plain(value)
+        ):
             raise NotFixed(f"a {kind.__name__}; let it only store its fields, and compare by all of them")
         items = tuple(_shape(each, lengths, narrow) for each in _parts(value))
         return Record(items, kind, field_names(kind) or ())

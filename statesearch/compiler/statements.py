@@ -9,7 +9,7 @@ from statesearch.compiler.expressions import OPERATORS, Expressions
 from statesearch.compiler.flow import Label
 from statesearch.compiler.objects import CHANGES_DATA
 from statesearch.compiler.operators import kind_of
-from statesearch.compiler.shapes import Opaque, Record
+from statesearch.compiler.shapes import Opaque
 
 _MOST_ROUNDS = 1 << 26  # a `while` in native code cannot be interrupted, so Python must take over
 _REMEDIES = {
@@ -110,9 +110,7 @@ class Translator(Expressions):
                 self.call(self.attribute(old, "extend"), operand)
                 return old
             in_place = f"__i{op.__name__.strip('_')}__"
-            if kind_of(old.shape) is list or (
-                isinstance(old.shape, Record) and hasattr(old.shape.cls, in_place)
-            ):
+            if kind_of(old.shape) is list or self.special(old, in_place):
                 self.refuse("this change in place; assign a new value")
             return self.binary(op, old, operand)
 

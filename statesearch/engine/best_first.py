@@ -1,7 +1,7 @@
 """Best-first search in Python, for any hashable state. This loop is the reference for the compiled one."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from heapq import heappop, heappush
 from time import perf_counter
 from typing import Any
@@ -22,6 +22,7 @@ class PythonBestFirst:
     def __init__(self, space: Space, order: Order, observer: Observer | None = None) -> None:
         self.space, self.order, self.observer = space, order, observer
         self.expanded = self.generated = self.reopened = self.stored = 0
+        self.met_dead_end = False
         self.numbers: dict[Any, int] = {}
         self.g: list[Cost] = []
         self.status: list[int] = []
@@ -38,6 +39,7 @@ class PythonBestFirst:
         self._other_lowest: Cost = 0
         self._best_meeting: Cost = math.inf
         self._estimates: dict[int, Cost] = {}  # kept only for an observer
+        self._told = self._layer = 0  # how often an observer was told, and a beam narrowed
         for state in dict.fromkeys(space.starts):
             self._start(state)
 
@@ -128,6 +130,7 @@ class PythonBestFirst:
                             least_h, self.nearest = h, number
                     if h == inf or (restricted and child_g + h >= self.to_beat):
                         status[number] = SET_ASIDE
+                        self.met_dead_end |= h == inf
                         if watched:
                             self._tell(kind, number, h)
                         continue
@@ -138,7 +141,7 @@ class PythonBestFirst:
                         heappush(keys, key)
                     bucket.append(number)
                     if watched:
-                        self._tell(kind, number, h)
+                        self._tell(kind, number, h, key)
             return Stop.EMPTY
         except (TypeError, ValueError) as error:
             explain(space, state, error)
@@ -177,12 +180,16 @@ class PythonBestFirst:
         self.status.append(SET_ASIDE if h == math.inf else OPEN)
         self.links.append((state, -1, None, 0))
         self.stored, self.least_h = node + 1, min(self.least_h, h)
-        if h != math.inf:
-            self._push((order.h_weight * h, order.tie * h), node)
+        key = None if h == math.inf else (order.h_weight * h, order.tie * h)
+        if key:
+            self._push(key, node)
+        else:
+            self.met_dead_end = True
         if self.observer is not None:
-            self._tell(Kind.START, node, h)
+            self._tell(Kind.START, node, h, key)
 
-    def _tell(self, kind: Kind, node: int, h: Cost) -> None:
+    def _tell(self, kind: Kind, node: int, h: Cost, key: tuple[Cost, Cost] | None = None) -> None:
+        """`key` is given when the state has just been put on the frontier."""
         assert self.observer is not None
         order, (state, parent, action, _) = self.order, self.links[node]
         h = self._estimates[node] = self._estimates[node] if h is None else h
@@ -190,7 +197,9 @@ class PythonBestFirst:
         f = None if not (order.g_weight or order.h_weight) else f if order.unit == 1 else f / order.unit
         new = kind in (Kind.START, Kind.GENERATE, Kind.REOPEN) and self.status[node] == OPEN
         before = self.links[parent][0] if parent >= 0 else None
-        self.observer(Event(kind, state, self.g[node], h, f, before, action, new, self.space.backward))
+        self._told += 1
+        rank = (self._layer, *key, -self._told if order.newest else self._told) if key else ()
+        self.observer(Event(kind, state, self.g[node], h, f, before, action, new, self.space.backward, rank))
 
     def _tell_duplicate(self, state: object, g: Cost, parent: object, action: object) -> None:
         assert self.observer is not None
@@ -217,6 +226,7 @@ class PythonBestFirst:
     def narrow(self, width: int) -> int:
         """Put the best states ahead of all that are to come, and drop the rest. Returns how many."""
         best: dict[int, Cost] = {}
+        self._layer += 1
         while self.keys:
             tie, node = self.keys[0][1], self._pop()
             if self.status[node] == OPEN:
@@ -251,7 +261,11 @@ class PythonBestFirst:
         cost = 0
         for step in steps:  # not sum(), which rounds floats otherwise than the search did
             cost += step[3]
-        return Path([step[0] for step in steps], [step[2] for step in steps[1:]], cost)
+        states, _, actions, costs = map(list, zip(*steps, strict=True))
+        return Path(states, actions[1:], cost, costs[1:])
+
+    def can_find(self, state: object) -> bool:
+        return True
 
     def find(self, state: object) -> tuple[int, Cost] | None:
         node = self.numbers.get(state)
@@ -263,8 +277,11 @@ class PythonBestFirst:
     def closest(self) -> list[Any]:
         return self.path(self.nearest).states
 
-    def reached(self) -> tuple[list[Any], list[Cost], list[int]]:
-        return list(self.numbers), self.g, self.status
+    def closed(self, nodes: range) -> list[tuple[int, Any, Cost]]:
+        return [(node, self.links[node][0], self.g[node]) for node in nodes if self.status[node] == CLOSED]
+
+    def closed_costs(self, nodes: range) -> Counter[Cost]:
+        return Counter(self.g[node] for node in nodes if self.status[node] == CLOSED)
 
     def spread(self) -> tuple[Any, Any]:
         assert self.space.state_index

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from attrs import define
@@ -19,7 +19,8 @@ from statesearch.engine.contract import checked_moves, estimate
 from statesearch.engine.depth_first import PythonDepthFirst
 from statesearch.engine.limits import Meter, setting_up
 from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Order, Space
-from statesearch.errors import CannotCompile, unknown
+from statesearch.engine.memory import addresses_free
+from statesearch.errors import CannotCompile, LimitReached, unknown
 from statesearch.result import Event, Observer
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "python", "compiled")
 _TRANSLATE_SECONDS = 0.3  # importing NumPy and LLVM, translating, and loading cached code
 _BYTES_A_SECOND = 50 << 20  # about what compiling takes in memory, for its time
+_ADDRESSES_TO_LOAD = 700 << 20  # NumPy, numba and LLVM map this much, and abort the process if they cannot
+L = TypeVar("L")
 log = logging.getLogger("statesearch")
 
 
@@ -65,25 +68,29 @@ class Engines:
         self.name = "compiled" if self._forced else "python"
         self.why_python = ""
         self.setup_seconds = self._python_seconds = 0.0
-        self._wanted: list[tuple[Space, str]] = []
+        self._wanted: list[Space] = []
+        self._kernel = ""
         self._ready = False
 
     def best_first(self, spaces: list[Space], order: Order) -> list[BestFirstLoop]:
         """A loop for each space, all on one engine."""
-        bounds = self._choose([(space, "best_first_kernel") for space in spaces])
-        if bounds is None:
-            return [PythonBestFirst(space, order, self._observer) for space in spaces]
-        from statesearch.engine.compiled.best_first import CompiledBestFirst
 
-        return [CompiledBestFirst(bound, order, self._meter.reserve) for bound in bounds]
+        def compiled(bound: "Bound") -> BestFirstLoop:
+            from statesearch.engine.compiled.best_first import CompiledBestFirst
+
+            return CompiledBestFirst(bound, order, self._meter)
+
+        loops = self._choose(spaces, "best_first_kernel", compiled)
+        return loops or [PythonBestFirst(space, order, self._observer) for space in spaces]
 
     def depth_first(self, space: Space) -> DepthFirstLoop:
-        bounds = self._choose([(space, "depth_first_kernel")])
-        if bounds is None:
-            return PythonDepthFirst(space, self._observer)
-        from statesearch.engine.compiled.depth_first import CompiledDepthFirst
+        def compiled(bound: "Bound") -> DepthFirstLoop:
+            from statesearch.engine.compiled.depth_first import CompiledDepthFirst
 
-        return CompiledDepthFirst(bounds[0], self._meter.reserve)
+            return CompiledDepthFirst(bound, self._meter)
+
+        loops = self._choose([space], "depth_first_kernel", compiled)
+        return loops[0] if loops else PythonDepthFirst(space, self._observer)
 
     def python_only(self, what: str) -> Observer | None:
         if self._forced:
@@ -120,11 +127,8 @@ class Engines:
             history.bind_seconds = 0
             raise Restart
         if history.spent >= history.patience:
-            try:
-                self._ready = self._compile(_sample(loop), history.spent) is not None
-            except CannotCompile as refusal:
-                self.why_python, self._may_compile = str(refusal), False
-                history.spent = 0
+            with self._or_python():
+                self._ready = bool(self._compile(_sample(loop), history.spent))
             if self._ready:
                 raise Restart
 
@@ -144,56 +148,65 @@ class Engines:
             ) from None
         self.why_python, self._may_compile = f"{fault}, which only Python handles", False
 
-    def _choose(self, wanted: list[tuple[Space, str]]) -> "list[Bound] | None":
-        self._wanted = wanted
-        kind = type(wanted[0][0].problem)
-        self._history = history = _histories.get(kind) or _histories.setdefault(kind, _History())
-        bounds = None
-        if self._forced:
-            bounds = self._compile([], math.inf)
-        elif self._may_compile and (self._ready or history.binding_pays):
-            try:
-                bounds = self._compile([], math.inf) if self._ready else self._bind()
-            except CannotCompile as refusal:
-                self.why_python, self._may_compile = str(refusal), False
-        self._ready = False
-        self.name = "python" if bounds is None else "compiled"
-        return bounds
+    @contextmanager
+    def _or_python(self) -> Iterator[None]:
+        """Whatever goes wrong in setting up compiled code, Python can still do the search."""
+        try:
+            yield
+        except (Fault, LimitReached):
+            raise
+        except Exception as error:
+            refused = isinstance(error, CannotCompile)
+            why = str(error) if refused else f"compiling failed ({type(error).__name__}: {error})"
+            if self._forced:
+                raise CannotCompile(why) from (None if refused else error)
+            self.why_python, self._may_compile, self._history.spent = why, False, 0
 
-    def _bind(self) -> "list[Bound] | None":
+    def _choose(self, spaces: list[Space], kernel: str, make_loop: "Callable[[Bound], L]") -> list[L]:
+        """A compiled loop for each space; or none, if the search is to run in Python."""
+        self._wanted, self._kernel = spaces, kernel
+        kind = type(spaces[0].problem)
+        self._history = history = _histories.get(kind) or _histories.setdefault(kind, _History())
+        must_compile, self._ready = self._forced or (self._may_compile and self._ready), False
+        loops = []
+        if must_compile or (self._may_compile and history.binding_pays):
+            with self._or_python():
+                bounds = self._compile([], math.inf) if must_compile else self._bind()
+                loops = list(map(make_loop, bounds))
+        self.name = "compiled" if loops else "python"
+        return loops
+
+    def _bind(self) -> "list[Bound]":
         """Use programs that are loaded, if some fit."""
         from statesearch.engine.compiled.program import family_of
 
         began = perf_counter()
-        bounds = [family_of(space, kernel).find(space) for space, kernel in self._wanted]
-        self._history.bind_seconds = perf_counter() - began
-        self.setup_seconds += self._history.bind_seconds
-        ready = [bound for bound in bounds if bound and bound.program.verified]
-        if len(ready) < len(bounds) or not _comparable(ready):
-            self._history.bind_seconds = 0
-            return None
-        self._history.spent = 0
-        return ready
+        bounds = family_of(self._wanted[0]).find(self._wanted, self._kernel)
+        seconds = perf_counter() - began
+        self.setup_seconds += seconds
+        self._history.bind_seconds = seconds if bounds else 0
+        if bounds:
+            self._history.spent = 0
+        return bounds or []
 
-    def _compile(self, seen: list[Any], budget: float) -> "list[Bound] | None":
+    def _compile(self, seen: list[Any], budget: float) -> "list[Bound]":
+        """Gives nothing if compiling would take longer than the budget, or than the limits allow."""
         began, history = perf_counter(), self._history
+        if not history.compiled and addresses_free() < _ADDRESSES_TO_LOAD:
+            raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
         try:
             from statesearch.engine.compiled.program import family_of
             from statesearch.engine.compiled.verify import verify
 
-            bounds = [family_of(space, kernel).make(space) for space, kernel in self._wanted]
-            if not _comparable(bounds):
-                raise CannotCompile(
-                    "cannot compile a search from both ends over states with strings; use numbers"
-                )
+            bounds = family_of(self._wanted[0]).make(self._wanted, self._kernel)
             needed = max(bound.program.seconds_to_load() for bound in bounds)
             if needed and not self._forced:
                 if needed > budget:
                     history.patience = needed
-                    return None
+                    return []
                 if began + 2 * needed > self._meter.deadline or self._meter.room() < needed * _BYTES_A_SECOND:
                     self._may_compile = False
-                    return None
+                    return []
             for bound in bounds:
                 if not bound.program.verified:
                     with setting_up("native code"):
@@ -203,11 +216,6 @@ class Engines:
             return bounds
         finally:
             self.setup_seconds += perf_counter() - began
-
-
-def _comparable(bounds: "list[Bound]") -> bool:
-    """Each program numbers strings in its own way, so rows with strings mean nothing to another."""
-    return len(bounds) == 1 or not any(bound.layout.has_symbols for bound in bounds)
 
 
 def _sample(loop: Any) -> list[Any]:

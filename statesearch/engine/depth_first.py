@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from time import perf_counter
 from typing import Any, TypeAlias
+
+from attrs import evolve
 
 from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
 from statesearch.engine.loops import BOUND_NOISE, Path, Space, Stop
@@ -25,6 +27,7 @@ class PythonDepthFirst:
     def __init__(self, space: Space, observer: Observer | None = None) -> None:
         self.space, self.observer = space, observer
         self.expanded = self.generated = self.stored = 0
+        self.met_dead_end = False
         self.waiting: list[_Node] = []
         self.trail: dict[Any, _Node] = {}  # the path to the state being expanded, in order
         self.bound: Cost = 0
@@ -100,14 +103,18 @@ class PythonDepthFirst:
                         child_h = after(h, state, action, child) if after and h > 0 else heuristic(child)
                         if type(child_h) not in PLAIN or not child_h >= 0:
                             child_h = checked_estimate(child_h, child)
-                    f = inf if child_h == inf else g + cost + child_h
+                    if child_h == inf:
+                        f, self.met_dead_end = inf, True
+                    else:
+                        f = g + cost + child_h
                     if f <= bound:
                         hash(child)
                         children.append((child, action, g + cost, child_h, depth + 1))
                     elif f < self.over:
                         self.over = f
                     if observer is not None:
-                        observer(Event(Kind.GENERATE, child, g + cost, child_h, f, state, action, f <= bound))
+                        event = Event(Kind.GENERATE, child, g + cost, child_h, f, state, action, f <= bound)
+                        observer(evolve(event, rank=(-depth, self.generated)))
                 waiting += reversed(children)
             return Stop.EMPTY
         except (TypeError, ValueError) as error:
@@ -122,7 +129,8 @@ class PythonDepthFirst:
 
     def solution(self) -> Path:
         nodes = list(self.trail.values())[self.root :]
-        return Path([node[0] for node in nodes], [node[1] for node in nodes[1:]], nodes[-1][2])
+        states, actions, g = ([node[k] for node in nodes] for k in range(3))
+        return Path(states, actions[1:], g[-1], [after - before for before, after in pairwise(g)])
 
     def closest(self) -> list[Any]:
         return self.nearest or list(self.space.starts)

@@ -51,7 +51,9 @@ class Driver:
         self.limit: str | None = None  # the one that stopped the search
         self.allowance = NO_LIMIT  # the expansions after which the present attempt gives way to the next
         self.bound: Callable[[], Cost] = lambda: None
+        self.bound_holds = True  # false once the heuristic is known to overestimate
         self.on_solution: Callable[[Path, float | None], None] = lambda path, factor: None
+        self.met_dead_end = False  # whether the last search left out a state for its infinite estimate
         self.table_seconds = 0.0
         self._progress, self._stepping = progress, stepping
         self._most = NO_LIMIT if limits.expansions is None else int(min(limits.expansions, NO_LIMIT))
@@ -77,16 +79,20 @@ class Driver:
 
     def attempt(self, search: Callable[[], Slices[T]]) -> Slices[T]:
         """Run a search, from the beginning again whenever the engine changes."""
-        self.limit = None
+        self.limit, self.met_dead_end = None, False
         while True:
             try:
                 outcome = yield from search()
                 self._earlier = self._counters()
+                self.met_dead_end |= any(loop.met_dead_end for loop in self._loops)
                 return outcome
             except Restart:
                 pass
             except Fault as fault:
                 self.engines.recover(fault)
+            except LimitReached:
+                self._earlier = self._counters()
+                raise
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(f"interrupted after {self.stats()}")
                 raise
@@ -123,7 +129,8 @@ class Driver:
         self.meter.check(stored * _SECONDS_TO_FREE)
         if self._progress and perf_counter() - self._reported > 0.1:
             self._reported = perf_counter()
-            self._progress(Progress(self.stats(), self.bound(), self.engines.name))
+            bound = self.bound() if self.bound_holds else None
+            self._progress(Progress(self.stats(), bound, self.engines.name))
 
     def expansions_left(self) -> int | None:
         return None if self._most == NO_LIMIT else max(0, self._most - self._counters()[0])

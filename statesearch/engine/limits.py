@@ -5,12 +5,12 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from attrs import field, frozen
 
+from statesearch.engine.memory import memory_free, memory_used
 from statesearch.errors import InputError, LimitReached
 
 NO_LIMIT = 2**62
@@ -44,22 +44,6 @@ class Limits:
         return cls(time_limit, expansion_limit, memory_limit)
 
 
-def memory_used() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
-
-
-def memory_free() -> int:
-    """What the machine can still give, or the container if it has a lower cap."""
-    import psutil
-
-    free = int(psutil.virtual_memory().available)
-    with contextlib.suppress(OSError, ValueError):
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - memory_used())
-    return free
-
-
 class Meter:
     """Measures one search against its limits. With no memory limit, it leaves the machine some room."""
 
@@ -68,6 +52,12 @@ class Meter:
         self.deadline = math.inf
         self._spare: float | None = None
         self._next_look = 0.0 if limits.memory is not None else perf_counter() + 0.1
+
+    @classmethod
+    def started(cls, limits: Limits) -> "Meter":
+        meter = cls(limits)
+        meter.start()
+        return meter
 
     def start(self) -> None:
         if self.limits.time is not None and self.deadline == math.inf:
@@ -80,6 +70,12 @@ class Meter:
         if now >= self._next_look:
             self._next_look = now + 0.02
             self._check_memory(0)
+
+    def check_expansions(self, count: int) -> None:
+        """For work that is done outside the search loops, which count for themselves."""
+        if self.limits.expansions is not None and count > self.limits.expansions:
+            raise LimitReached("expansions")
+        self.check()
 
     def reserve(self, size: int) -> None:
         if size > 1 << 20 and (self.limits.memory is not None or size > 1 << 24):

@@ -1,11 +1,11 @@
 """What the two engines have in common: the space to search, its order, and the loops' interface."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
 from statesearch.problem import Cost, Heuristic
 
@@ -30,6 +30,7 @@ class Space:
     heuristic_after: Callable[[Cost, Any, Any, Any], Cost] | None = None
     state_index: Callable[[Any], int] | None = None
     backward: bool = False
+    lasting: bool = False  # the loop is read after its search, when the user's data may have changed
 
 
 class Revisit(IntEnum):
@@ -71,6 +72,7 @@ class Path:
     states: list[Any]
     actions: list[Any]
     cost: Cost
+    steps: Sequence[Cost] = field(default=(), eq=False, repr=False)  # each move's cost, where it is known
 
 
 class Fault(Exception):
@@ -85,6 +87,10 @@ class Fault(Exception):
 class Loop(Protocol):
     @property
     def expanded(self) -> int: ...
+
+    @property
+    def met_dead_end(self) -> bool:
+        """Whether the heuristic has been infinite for any state."""
 
     def counters(self) -> tuple[int, int, int, int]:
         """Expanded, generated, reopened, stored."""
@@ -117,11 +123,17 @@ class BestFirstLoop(Loop, Protocol):
 
     def path(self, node: int) -> Path: ...
 
-    def find(self, state: object) -> tuple[int, Cost] | None:
-        """A closed state's number and g. It may miss a state given in other types, such as 1.0 for 1."""
+    def can_find(self, state: object) -> bool:
+        """False if `find` could miss it, as a compiled loop misses 1.0 where it holds 1."""
 
-    def reached(self) -> tuple[list[Any], list[Cost], list[int]]:
-        """Each state, its g and its status, by its number."""
+    def find(self, state: object) -> tuple[int, Cost] | None:
+        """A closed state's number and g."""
+
+    def closed(self, nodes: range) -> Iterable[tuple[int, Any, Cost]]:
+        """The number, state and g of each of these nodes that is closed."""
+
+    def closed_costs(self, nodes: range) -> Mapping[Cost, int]:
+        """How many of these nodes are closed with each g, without building their states."""
 
     def spread(self) -> tuple[Any, Any]:
         """The `state_index` and the g of each closed state, without building the states."""

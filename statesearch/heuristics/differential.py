@@ -1,22 +1,46 @@
 """Differential heuristics, or landmarks (Goldberg and Harrelson, 2005; Sturtevant and others, 2009)."""
 
 import math
+import random
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from statesearch.algorithms.base import forward
+from statesearch.algorithms.base import backward_assumptions, forward
 from statesearch.algorithms.sweep import Distances, sweep
+from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
-from statesearch.heuristics.recipes import Recipe, may_be_admissible
-from statesearch.heuristics.tables import Report, cached_table, reporter, require_room, table_driver
-from statesearch.problem import AnyProblem, Cost, Heuristic, optional_hook, zero
+from statesearch.heuristics.recipes import NEVER_OVERESTIMATES, Recipe, default_heuristic, may_be_admissible
+from statesearch.heuristics.tables import (
+    Report,
+    cached_table,
+    is_consistent,
+    meter,
+    reporter,
+    require_room,
+    table_driver,
+)
+from statesearch.hooks import is_proven, optional_hook
+from statesearch.inspection.footprint import Footprint, footprint
+from statesearch.problem import AnyProblem, Cost, Heuristic, state_count, zero
 
 _FORMAT = 2
-# Tables in use, each with its space and number of pivots. A batch finds its table here.
-_recent: deque[tuple[object, Sequence[float]]] = deque(maxlen=8)
+_CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
+
+
+@frozen(eq=False)
+class _InUse:
+    """A table that a batch of queries finds again without listing the states."""
+
+    space: object
+    made_from: Footprint
+    table: Sequence[float]
+    sample: list[Any]
+
+
+_recent: deque[_InUse] = deque(maxlen=8)
 
 
 @frozen(eq=False)
@@ -61,6 +85,10 @@ class Differential(Recipe):
     def __str__(self) -> str:
         return f"differential:{self.pivots}"
 
+    def assumptions(self, problem: AnyProblem) -> list[str]:
+        unproven = _base(problem) is not zero and not is_proven(problem, "heuristic")
+        return ([NEVER_OVERESTIMATES] if unproven else []) + backward_assumptions(problem)
+
     def build(self, problem: AnyProblem) -> Heuristic:
         builder = _Builder(problem, self.pivots, str(self))
         table, width = builder.table(), builder.width
@@ -70,9 +98,14 @@ class Differential(Recipe):
             builder.index,
             table,
             at_goals,
-            problem.heuristic if may_be_admissible(problem.heuristic) else zero,
+            _base(problem),
             0 if isinstance(table, tuple) else 0.0,
         )
+
+
+def _base(problem: AnyProblem) -> Heuristic:
+    own = default_heuristic(problem)
+    return own if may_be_admissible(own) else zero
 
 
 class _Builder:
@@ -91,10 +124,9 @@ class _Builder:
     def states(self) -> list[Any]:
         """Those that the start can reach."""
         if not self._states:
-            reached = sweep(self.spaces[0], table_driver())
-            self._states = list(reached)
-            kinds = set(map(type, reached.values()))
-            self._exact = not kinds <= {int, float} or max(reached.values()) > 2**50
+            for state, cost in sweep(self.spaces[0], table_driver(self.dense)).pairs(meter()):
+                self._states.append(state)
+                self._exact = self._exact or type(cost) not in (int, float) or cost > 2**50
             if not self.dense:
                 self._numbers.update((state, number) for number, state in enumerate(self._states))
         return self._states
@@ -106,29 +138,70 @@ class _Builder:
 
     def table(self) -> Any:
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
-        shared = space_key and (type(self.problem).__qualname__, space_key(), self.width, self.pivots)
-        if shared:
-            at = self.width * self.index(self.problem.initial)
-            for key, table in list(_recent):
-                if key == shared and any(map(math.isfinite, table[at : at + self.width])):
-                    return table
-        anchor = min(self.states(), key=self.index)
-        count = self.problem.state_count if self.dense else len(self._states)  # type: ignore[attr-defined]
-        size = 8 * count * (self.width + 8)
-        if not shared or self._exact:
-            require_room(self.name, size)
-            columns = self._fill(anchor, count, reporter(self.name)).ravel()
-            if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
-                most = max(abs(cost) for cost in columns if abs(cost) != math.inf)
-                return tuple(max(-most, min(cost, most)) for cost in columns)
-            return columns.data
-        depends_on = "differential", _FORMAT, shared, self.index(anchor)
+        if space_key is None:
+            return self._table_for_one_query()
+        space = type(self.problem), space_key(), self.width, self.pivots
+        # A proven key covers the moves. Any other may have been forgotten in an edit.
+        proven = all(is_proven(self.problem, name) for name in ("predecessors", "state_index", "space_key"))
+        now = None if proven else self._footprint()
+        at = self.width * self.index(self.problem.initial)
+        for kept in list(_recent):
+            if kept.space != space or not any(map(math.isfinite, kept.table[at : at + self.width])):
+                continue
+            if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
+                return kept.table
+        return self._shared_table(space, now or self._footprint())
+
+    def _footprint(self) -> Footprint:
+        return footprint(*(space.successors for space in self.spaces), self.index)
+
+    def _count(self) -> int:
+        """How many rows the table has. If that is too many, it is refused before any is filled."""
+        count = state_count(self.problem) if self.dense else len(self.states())
+        require_room(self.name, self._peak_bytes(count))
+        return count
+
+    def _peak_bytes(self, count: int) -> int:
+        return 8 * count * (self.width + 8)
+
+    def _table_for_one_query(self) -> Any:
+        count = self._count()
+        columns = self._fill(min(self.states(), key=self.index), count, reporter(self.name)).ravel()
+        if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
+            most = max(abs(cost) for cost in columns if abs(cost) != math.inf)
+            return tuple(max(-most, min(cost, most)) for cost in columns)
+        return columns.data
+
+    def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> Any:
+        count, states = self._count(), self.states()
+        if self._exact or not made_from.complete:
+            return self._table_for_one_query()
+        anchor = min(states, key=self.index)
+        sample = random.Random(0).sample(states, min(len(states), _CHECKED_ON_LOADING))
+
+        def numbers(stored: memoryview) -> Any:
+            return stored.cast("d") if len(stored) == 8 * count * self.width else stored.cast("f")
+
         stored = cached_table(
-            self.name, lambda report: _smallest(self._fill(anchor, count, report)), size, *depends_on
+            self.name,
+            lambda report: _smallest(self._fill(anchor, count, report)),
+            self._peak_bytes(count),
+            ("differential", _FORMAT, space[1:], count, made_from.digest, self.index(anchor)),
+            is_sound=lambda stored: self._fits(numbers(stored), sample),
         )
-        table = stored.cast("d") if len(stored) == 8 * count * self.width else stored.cast("f")
-        _recent.appendleft((shared, table))
-        return table
+        made_from = made_from.common_with(self._footprint())
+        _recent.appendleft(_InUse(space, made_from, numbers(stored), sample[:_CHECKED_ON_REUSE]))
+        return numbers(stored)
+
+    def _fits(self, table: Any, sample: list[Any]) -> bool:
+        """Whether no move from these states, as the moves are now, costs less than the table says."""
+        moves = [
+            (self.index(state), self.index(child), cost)
+            for state in sample
+            for _, child, cost in checked_moves(self.spaces[0], state)
+            if cost != math.inf
+        ]
+        return is_consistent(table, self.width, moves)
 
     def _fill(self, anchor: object, count: int, report: Report) -> Any:
         """Each pivot is the state farthest from those before it."""
@@ -151,13 +224,15 @@ class _Builder:
     def _column(self, side: int, pivot: object, count: int) -> Any:
         import numpy as np
 
-        found: Distances = sweep(evolve(self.spaces[side], starts=[pivot]), table_driver())
+        found: Distances = sweep(evolve(self.spaces[side], starts=[pivot]), table_driver(self.dense))
         column = np.full(count, math.inf, object if self._exact else float)
         if self.dense:
-            indices, costs = found.loop.spread()
+            indices, costs = found.by_index()
         else:
-            known = [state for state in found if state in self._numbers]
-            indices, costs = list(map(self.index, known)), [found[state] for state in known]
+            known = {
+                self.index(state): cost for state, cost in found.pairs(meter()) if state in self._numbers
+            }
+            indices, costs = list(known), list(known.values())
         column[indices] = costs
         return column
 

@@ -1,4 +1,4 @@
-"""Heuristics that are made for a problem when a search needs them."""
+"""Heuristics that are made for a problem when a search needs them, and how far each can be trusted."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -7,7 +7,10 @@ from typing import Any, TypeAlias
 from attrs import frozen
 
 from statesearch.errors import InputError
-from statesearch.problem import AnyProblem, Cost, Heuristic
+from statesearch.hooks import is_proven, is_vouched_for
+from statesearch.problem import AnyProblem, Cost, Heuristic, Problem, zero
+
+NEVER_OVERESTIMATES = "the heuristic never overestimates"
 
 
 class Recipe(ABC):
@@ -23,13 +26,17 @@ class Recipe(ABC):
         """The recipe spelt `name:text`."""
         raise InputError(f"the heuristic {self} takes nothing after a colon")
 
+    def assumptions(self, problem: AnyProblem) -> list[str]:
+        """What a guarantee that rests on this heuristic takes on trust, in words."""
+        return [NEVER_OVERESTIMATES]
+
 
 HeuristicSpec: TypeAlias = str | Heuristic | Recipe | None
 
 
 @frozen
 class Inadmissible:
-    """Marks a heuristic that may overestimate, so that no result found with it is called optimal."""
+    """Marks a heuristic that may overestimate, so that no claim about a result rests on it."""
 
     heuristic: Heuristic
     admissible = False
@@ -58,6 +65,10 @@ class Viewed:
     heuristic: Heuristic
     view: Callable[[Any], Any]
 
+    @property
+    def admissible(self) -> bool:
+        return may_be_admissible(self.heuristic)
+
     def __call__(self, state: Any) -> Cost:
         return self.heuristic(self.view(state))
 
@@ -68,3 +79,14 @@ def may_be_admissible(heuristic: Heuristic | None) -> bool:
     if getattr(owner, "heuristic_overestimates", False) and heuristic == getattr(owner, "heuristic", None):
         return False
     return getattr(heuristic, "admissible", True) is not False
+
+
+def heuristic_has_lapsed(problem: AnyProblem) -> bool:
+    """Whether the problem inherits a heuristic that was proven for other moves or goals."""
+    return is_vouched_for(problem, "heuristic") and not is_proven(problem, "heuristic")
+
+
+def default_heuristic(problem: AnyProblem) -> Heuristic:
+    """What a search uses when no heuristic is named."""
+    has_none = getattr(problem.heuristic, "__func__", None) is Problem.heuristic
+    return zero if has_none or heuristic_has_lapsed(problem) else problem.heuristic

@@ -9,8 +9,17 @@ from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.differential import Differential
-from statesearch.heuristics.recipes import HeuristicSpec, Inadmissible, Larger, Recipe, Viewed
-from statesearch.problem import AnyProblem, Heuristic, optional_hook, zero
+from statesearch.heuristics.recipes import (
+    NEVER_OVERESTIMATES,
+    HeuristicSpec,
+    Inadmissible,
+    Larger,
+    Recipe,
+    Viewed,
+    default_heuristic,
+)
+from statesearch.hooks import is_proven, optional_hook
+from statesearch.problem import AnyProblem, Heuristic, zero
 
 
 @frozen(init=False)
@@ -28,20 +37,24 @@ class Maximum(Recipe):
     def with_argument(self, text: str) -> Recipe:
         return Maximum(*text.split(","))
 
+    def assumptions(self, problem: AnyProblem) -> list[str]:
+        return [each for part in self.parts for each in heuristic_assumptions(problem, part)]
+
     def __str__(self) -> str:
         return "max:" + ",".join(map(heuristic_name, self.parts))
 
 
 def offered_heuristics(problem: AnyProblem) -> dict[str, Any]:
-    hook = optional_hook(problem, "named_heuristics")
-    general = {"default": problem.heuristic, "zero": zero, "differential": Differential(), "max": Maximum()}
-    return {**general, **(hook() if hook else {})}
+    """The names of a class still serve its subclasses: whoever names a heuristic asks for it."""
+    hook = getattr(problem, "named_heuristics", None)
+    general = {"zero": zero, "differential": Differential(), "max": Maximum()}
+    return {"default": default_heuristic(problem), **general, **(hook() if callable(hook) else {})}
 
 
 def find_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic | Recipe:
     """Look a heuristic up, and build nothing."""
     if spec is None:
-        return problem.heuristic
+        return default_heuristic(problem)
     if not isinstance(spec, str):
         if not (callable(spec) or isinstance(spec, Recipe)):
             raise InputError(f"a heuristic is a name or a function of a state, not {spec!r:.60}")
@@ -79,6 +92,28 @@ def _from_outside(problem: AnyProblem, heuristic: Heuristic) -> Heuristic:
 def resolve_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:
     found = find_heuristic(problem, spec)
     return found.build(problem) if isinstance(found, Recipe) else found
+
+
+def heuristic_assumptions(problem: AnyProblem, spec: HeuristicSpec) -> list[str]:
+    """What a guarantee that rests on this heuristic takes on trust. A proven one gives nothing."""
+    found = find_heuristic(problem, spec)
+    if found is zero:
+        return []
+    if isinstance(found, Maximum | Differential):
+        return found.assumptions(problem)
+    if found == problem.heuristic:
+        return [] if is_proven(problem, "heuristic") else [NEVER_OVERESTIMATES]
+    if is_proven(problem, "named_heuristics") and (isinstance(spec, str) or _is_offered(problem, found)):
+        return []
+    return found.assumptions(problem) if isinstance(found, Recipe) else [NEVER_OVERESTIMATES]
+
+
+def _is_offered(problem: AnyProblem, heuristic: Heuristic | Recipe) -> bool:
+    """A recipe is built for the problem at hand, so its arguments do not matter."""
+    offered = offered_heuristics(problem).values()
+    if isinstance(heuristic, Recipe):
+        return type(heuristic) in map(type, offered)
+    return heuristic in offered
 
 
 def heuristic_name(spec: HeuristicSpec) -> str:

@@ -10,6 +10,8 @@ from statesearch import cache
 from statesearch.engine.driver import Driver, Progress
 from statesearch.engine.limits import Limits, Meter, current_meter, setting_up, setup_progress
 from statesearch.errors import InputError
+from statesearch.inspection.footprint import footprint
+from statesearch.problem import Cost
 
 Report = Callable[[int, int], None]  # told how much of how much is done; raises at a limit
 _MOST_MAPPED = 16
@@ -32,11 +34,18 @@ def reporter(name: str) -> Report:
     return report
 
 
-def table_driver(report: Callable[[Progress], object] | None = None) -> Driver:
-    """Runs a search that fills a table."""
+def table_driver(size_is_known: bool, report: Callable[[Progress], object] | None = None) -> Driver:
+    """Runs a search that fills a table.
+
+    A table of known size is built before the caller's clock starts. Any other may have no end, so it
+    starts that clock, and keeps to the limit on expansions too.
+    """
     outer = meter()
+    if not size_is_known:
+        outer.start()
     left = None if outer.deadline == float("inf") else max(0.0, outer.deadline - perf_counter())
-    return Driver("auto", Limits(left, None, outer.limits.memory), progress=report)
+    expansions = None if size_is_known else outer.limits.expansions
+    return Driver("auto", Limits(left, expansions, outer.limits.memory), progress=report)
 
 
 def require_room(name: str, size: int) -> None:
@@ -48,29 +57,52 @@ def require_room(name: str, size: int) -> None:
         )
 
 
+def is_consistent(table: Any, width: int, moves: list[tuple[int, int, Cost]]) -> bool:
+    """Whether no column drops by more than a move costs, from the row before the move to the row after."""
+    import numpy as np
+
+    if not moves:
+        return True
+    rows = np.asarray(table).reshape(-1, width)
+    sources, targets, costs = map(list, zip(*moves, strict=True))
+    before, after = rows[sources].astype(float), rows[targets].astype(float)
+    rounding = 1e-9 * np.nan_to_num(abs(before), posinf=0)
+    with np.errstate(invalid="ignore"):  # between two infinities there is no drop
+        return not (before - after > np.array(costs, float)[:, None] + rounding).any()
+
+
 def has_table(*depends_on: object) -> bool:
-    key = cache.digest(*depends_on)
-    return key in _mapped or cache.has("tables", key)
+    start = cache.digest(*depends_on)
+    return any(key.startswith(start) for key in list(_mapped)) or cache.has_any("tables", start)
 
 
 def cached_table(
-    name: str, build: Callable[[Report], Any], peak_bytes: int, *depends_on: object
+    name: str,
+    build: Callable[[Report], Any],
+    peak_bytes: int,
+    *depends_on: object,
+    is_sound: Callable[[memoryview], bool] = lambda table: True,
 ) -> memoryview:
-    """The bytes of the array that `build` returns. `depends_on` is all that they depend on.
+    """The bytes of the array that `build` returns. `depends_on` is all the data that they depend on.
 
-    A table that is missing or damaged is built, by one process at a time. One that would need
-    more memory than there is, `peak_bytes`, is refused first.
+    The code of `build`, and of what it calls, is part of the key as well. A table that is missing,
+    damaged or rejected by `is_sound` is built, by one process at a time. One that would need more
+    memory than there is, `peak_bytes`, is refused first.
     """
-    key = cache.digest(*depends_on)
-    table = _mapped.get(key) or cache.load("tables", key)
+    key = f"{cache.digest(*depends_on)}-{footprint(build, data=False).digest[:16]}"
+
+    def if_sound(table: memoryview | None) -> memoryview | None:
+        return table if table is not None and is_sound(table) else None
+
+    table = if_sound(_mapped.get(key) or cache.load("tables", key))
     if table is None:
         require_room(name, peak_bytes)
         with setting_up(name), cache.building("tables", key):
-            table = cache.load("tables", key)
+            table = if_sound(cache.load("tables", key))
             if table is None:
                 built = memoryview(build(reporter(name))).cast("B")
                 cache.store("tables", key, built)
-                table = cache.load("tables", key) or built
+                table = if_sound(cache.load("tables", key)) or built
     with _lock:
         _mapped[key] = table
         _mapped.move_to_end(key)

@@ -14,10 +14,11 @@ from statesearch.algorithms.explore import StateGraph, explore
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
-from statesearch.heuristics.recipes import HeuristicSpec
+from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
 from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
+from statesearch.hooks import optional_hook
 from statesearch.lab.findings import HeuristicReport, Inconsistency, Overestimate
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, optional_hook, state_label
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, state_label
 from statesearch.solving import solve
 
 _MOST_EXAMPLES, _HOOK_SAMPLE, _WALK = 100, 2000, 200
@@ -38,11 +39,8 @@ def check_heuristic(
     `against` is a second heuristic, to see which of the two dominates.
     """
     initial_state(problem)
-    space, rng, meter = (
-        forward(problem, resolve_heuristic(problem, heuristic)),
-        random.Random(seed),
-        Meter(Limits()),
-    )
+    space = forward(problem, _to_check(problem, heuristic))
+    rng, meter = random.Random(seed), Meter(Limits())
     assert space.heuristic
     graph = explore(space, meter, max_states)
     exhaustive = graph.complete
@@ -55,7 +53,7 @@ def check_heuristic(
     seconds = (perf_counter() - began) / len(states)
     h = [checked_estimate(value, state, -math.inf) for value, state in zip(raw, states, strict=True)]
     # In a part of the space, a cost is that of some path: if the estimate is above it, it is too high.
-    true = graph.distances_to(goals)
+    true = graph.distances_to(goals, meter.limits)
     cost = dict(true.items())
 
     def proof(number: int) -> Path:
@@ -92,8 +90,14 @@ def check_heuristic(
         seconds_per_call=seconds,
         rival=None
         if against is None
-        else (heuristic_name(against), *_contest(h, resolve_heuristic(problem, against), states)),
+        else (heuristic_name(against), *_contest(h, _to_check(problem, against), states)),
     )
+
+
+def _to_check(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:
+    """By default the problem's own, even if it has lapsed: a check shows whether it still holds."""
+    is_default = spec is None or (spec == "default" and heuristic_has_lapsed(problem))
+    return problem.heuristic if is_default else resolve_heuristic(problem, spec)
 
 
 def _clearly(larger: Cost, smaller: Cost) -> bool:

@@ -44,6 +44,12 @@ def broken_promise(who: str, cost: Cost, best: Cost) -> str | None:
     )
 
 
+def withdrawn_promise(who: str, cost: Cost, best: Cost, reason: str) -> str:
+    """The warning for a run whose own solution showed that its heuristic overestimates."""
+    beaten = f" where {number_text(best)} is possible" if best < cost else ""
+    return f"{who} found cost {number_text(cost)}{beaten}, and promises nothing, since {reason}"
+
+
 @frozen
 class Comparison:
     setups: list[Setup]
@@ -63,10 +69,22 @@ class Comparison:
             for number, (result, best) in enumerate(zip(results, self.best_costs, strict=True), 1):
                 who = f"on problem {number}, " * (len(results) > 1) + str(setup)
                 claims = result.optimal or result.status is Status.UNSOLVABLE
+                if result.solved and result.reason:
+                    found.append(withdrawn_promise(who, result.cost, best, result.reason))
+                    break
                 if claims and (warning := broken_promise(who, result.cost, best)):
                     found.append(warning)
                     break
         return found
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What each setup's guarantees rest on that was not proven."""
+        pairs = zip(self.setups, self.results, strict=True)
+        lines = (
+            f"{setup} assumes that {r.assumes}" for setup, results in pairs for r in results if r.assumes
+        )
+        return list(dict.fromkeys(lines))
 
     def sheet(self) -> Sheet:
         """Costs are summed over the problems solved, and the work over all."""
@@ -102,10 +120,13 @@ class Comparison:
         return Sheet(headings.split(), rows)
 
     def __str__(self) -> str:
-        return "\n".join([self.sheet().text(), *(f"warning: {each}" for each in self.warnings)])
+        return "\n".join(
+            [self.sheet().text(), *self.assumptions, *(f"warning: {each}" for each in self.warnings)]
+        )
 
     def _repr_html_(self) -> str:
-        return self.sheet().html() + "".join(f"<p>Warning: {html.escape(each)}</p>" for each in self.warnings)
+        notes = [*self.assumptions, *(f"Warning: {each}" for each in self.warnings)]
+        return self.sheet().html() + "".join(f"<p>{html.escape(each)}</p>" for each in notes)
 
 
 def compare(

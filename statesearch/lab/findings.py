@@ -7,6 +7,7 @@ from typing import Any
 from attrs import field, frozen
 
 from statesearch.engine.loops import Path
+from statesearch.heuristics.recipes import heuristic_has_lapsed
 from statesearch.problem import Cost, Problem, state_label, state_text
 from statesearch.views.sheet import Sheet, number_text
 
@@ -63,6 +64,9 @@ class HeuristicReport:
     @property
     def passed(self) -> bool:
         return not (self.overestimated or self.inconsistent or self.faults)
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     @property
     def dominance(self) -> str | None:
@@ -121,6 +125,9 @@ class HeuristicReport:
                     f"{type(self.problem).__name__} has no method named heuristic, so this is about zero",
                 )
             )
+        if self.name == "default" and heuristic_has_lapsed(self.problem):
+            why = f"{type(self.problem).__name__} changes the moves or goals that it was proven for"
+            rows.append(("note", f"a search uses this heuristic only if you name it, since {why}"))
         if self.accuracy is not None:
             rows.append(
                 (

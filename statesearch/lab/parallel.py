@@ -56,21 +56,22 @@ class _Searcher:
     def __call__(self) -> Callable[[bytes], bytes]:
         self.parcel.unpack()
         problem, heuristic = loads(self.packed)
-        space = forward(problem, resolve_heuristic(problem, heuristic))
+        spaces = {True: forward(problem, resolve_heuristic(problem, heuristic)), False: forward(problem)}
         engines = ["compiled", "python"] if self.engine == "auto" else [self.engine]
 
         def work(task: bytes) -> bytes:
-            prefix, bound, most = loads(task)
+            prefix, bound, most, informed = loads(task)
             driver = Driver(engines[0], Limits(expansions=most))
 
             def search() -> Slices[tuple[Path | None, Cost]]:
-                loop = driver.depth_first(space)
+                loop = driver.depth_first(spaces[informed])
                 loop.begin(prefix.states, prefix.cost, bound)
                 stop = yield from driver.drive(loop)
                 return loop.solution() if stop is Stop.GOAL else None, loop.next_bound()
 
             try:
-                return dumps((*finish(driver.attempt(search)), driver.stats(), driver.limit, engines[0]))
+                rest, beyond = finish(driver.attempt(search))
+                return dumps((rest, beyond, driver.stats(), driver.limit, engines[0], driver.met_dead_end))
             except CannotCompile:
                 del engines[0]
                 if not engines:
@@ -86,16 +87,20 @@ class _SplitIDAStar(Algorithm):
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         bound, seconds = estimate(space, space.starts[0]), 0.0
-        driver.bound = lambda: bound
+        driver.bound, driver.met_dead_end = lambda: bound, bound == math.inf
         driver.meter.start()
         probed = False
         while bound != math.inf:
             # An iteration takes several times as long as the one before.
             wanted = min(max(2 * self.executor.size, int(6 * seconds / _SECONDS_PER_TASK)), _MOST_TASKS)
-            prefixes, over = _cut(space, bound, wanted, driver)
+            try:
+                prefixes, over = _cut(space, bound, wanted, driver)
+            except LimitReached as reached:
+                driver.limit = reached.limit
+                return Outcome(None, None, bound, list(space.starts))
             seconds, tasks = 0.0, {}
             for prefix in prefixes:
-                tasks[dumps((prefix, bound, driver.expansions_left()))] = prefix
+                tasks[dumps((prefix, bound, driver.expansions_left(), space.heuristic is not None))] = prefix
             for finished in self.executor.run(tasks):
                 try:
                     driver.attend()
@@ -106,7 +111,8 @@ class _SplitIDAStar(Algorithm):
                     prefix, answer = tasks[finished[0]], finished[1]
                     if isinstance(answer, Failure):
                         raise ProblemError(f"in a worker: {answer.traceback or answer.message}")
-                    rest, beyond, stats, driver.limit, driver.engines.name = loads(answer)
+                    rest, beyond, stats, driver.limit, driver.engines.name, met_dead_end = loads(answer)
+                    driver.met_dead_end |= met_dead_end
                     driver.count(stats.expanded, stats.generated, stats.stored)
                     seconds, over = seconds + stats.seconds, min(over, beyond)
                     if rest:  # nothing cheaper than the bound exists, so any solution within it is optimal
@@ -140,10 +146,12 @@ def _cut(space: Space, bound: Cost, wanted: int, driver: Driver) -> tuple[list[P
             break
         longer = []
         for path in paths:
+            driver.attend()
             moves = [move for move in checked_moves(space, path.states[-1]) if move[1] not in path.states]
             driver.count(1, len(moves), len(path.states))
             for action, child, cost in moves:
                 h = estimate(space, child)
+                driver.met_dead_end |= h == math.inf
                 f = math.inf if math.inf in (h, cost) else path.cost + cost + h
                 if f <= slack(bound):
                     longer.append(Path([*path.states, child], [*path.actions, action], path.cost + cost))

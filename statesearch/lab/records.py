@@ -36,6 +36,7 @@ def as_record(number: int, name: str, problem: AnyProblem | None, result: Result
         "algorithm": result.algorithm,
         "heuristic": result.heuristic,
         "guarantee": result.guarantee,
+        "assumes": result.assumes,
         "limit": result.limit,
         "lower_bound": plain(result.lower_bound),
         "reason": result.reason,

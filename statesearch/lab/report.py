@@ -10,7 +10,7 @@ import string
 from pathlib import Path
 
 from statesearch.errors import InputError, missing_extra
-from statesearch.lab.compare import broken_promise
+from statesearch.lab.compare import broken_promise, withdrawn_promise
 from statesearch.lab.records import Record
 from statesearch.lab.store import read_machines, read_runs
 from statesearch.views.page import asset
@@ -63,7 +63,7 @@ def summary(runs: list[Record]) -> Sheet:
 
 
 def broken_promises(runs: list[Record]) -> list[str]:
-    """For each setup, a run that should have been optimal and was beaten."""
+    """For each setup, a run that showed its heuristic to overestimate, or claimed the least cost and lost."""
     least: dict[int, float] = {}
     for run in runs:
         if run["status"] == "solved":
@@ -71,10 +71,11 @@ def broken_promises(runs: list[Record]) -> list[str]:
     found = {}
     for setup, own in by_setup(runs).items():
         for number, run in sorted(own.items(), reverse=True):
+            who = f"on instance {number}, {setup}"
             claims = run["status"] == "unsolvable" or run.get("guarantee") == "optimal"
-            if claims and (
-                warning := broken_promise(f"on instance {number}, {setup}", run["cost"], least.get(number))
-            ):
+            if run["status"] == "solved" and run.get("reason"):
+                found[setup] = withdrawn_promise(who, run["cost"], least[number], run["reason"])
+            elif claims and (warning := broken_promise(who, run["cost"], least.get(number))):
                 found[setup] = warning
     return list(found.values())
 

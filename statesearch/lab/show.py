@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from statesearch.errors import InputError
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.lab.setups import heuristic_from, setups_for
 from statesearch.problem import AnyProblem, initial_state
-from statesearch.result import Observer, Result
+from statesearch.result import Event, Kind, Observer, Result
 from statesearch.solving import solve
 from statesearch.views.scene import Scene, drawing_of, record
 
@@ -59,8 +60,24 @@ def show(
     return scene
 
 
+class _CaughtUp(Exception):
+    """A search that is run again has come as far as a limit let it the first time."""
+
+
 def _again(
     problem: AnyProblem, algorithm: Any, heuristic: HeuristicSpec, result: Result, observer: Observer
 ) -> None:
     """Both engines take the same steps, so this watches the very search that gave the result."""
-    solve(problem, algorithm, heuristic, observer=observer, expansion_limit=result.stats.expanded)
+    if result.limit and not result.stats.expanded:  # the limit may have stopped a table that has no end
+        return
+    expanded = 0
+
+    def watch(event: Event) -> None:
+        nonlocal expanded
+        expanded += event.kind is Kind.EXPAND
+        if expanded > result.stats.expanded:
+            raise _CaughtUp
+        observer(event)
+
+    with suppress(_CaughtUp):
+        solve(problem, algorithm, heuristic, observer=watch)

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
-from statesearch.engine.limits import memory_free
+from statesearch.engine.memory import memory_free
 from statesearch.errors import InputError
 from statesearch.lab.worker import MARK
 

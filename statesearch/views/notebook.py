@@ -24,6 +24,8 @@ def result_html(result: Result) -> str:
         stats.generated,
     ]
     parts = [Sheet(headings, [[*row, result.engine, round(stats.seconds, 4)]]).html()]
+    if result.assumes:
+        parts.append(f"<p>This assumes that {html.escape(result.assumes)}.</p>")
     if result.reason:
         parts.append(f"<p>{html.escape(result.reason)}</p>")
     if problem is None or not result.solved:

@@ -7,7 +7,8 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from statesearch.drawing import Board, Drawing, Network, Piece, Terrain
-from statesearch.problem import action_texts, optional_hook, state_label, state_text
+from statesearch.hooks import optional_hook
+from statesearch.problem import action_texts, state_label, state_text
 from statesearch.result import Event, Kind, Observer, Result
 from statesearch.views.sheet import number_text
 
@@ -179,4 +180,6 @@ def _lay_out(nodes: Sequence[Node]) -> None:
 def outcome_text(result: Result) -> str:
     if result.solved:
         return f"cost {_short(result.cost) if result.cost < 1000 else number_text(round(result.cost, 1))}"
-    return f"stopped by the {result.limit} limit" if result.limit else "no solution"
+    if result.limit:
+        return f"stopped by the {result.limit} limit"
+    return f"no solution, if {result.assumes}" if result.assumes else "no solution"

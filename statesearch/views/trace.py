@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from attrs import evolve
+
 from statesearch.problem import state_label
 from statesearch.result import Event, Kind
 from statesearch.views.sheet import Sheet, number_text
@@ -36,9 +38,10 @@ class Trace:
                 name = self._name(key) + " (goal)" * (event.kind is Kind.GOAL)
                 self._rows.append([len(self._rows) + 1, name, *map(number_text, (event.g, event.h, event.f))])
                 self._unfinished = True
-        elif event.new or (event.kind is Kind.IMPROVE and key in self._open):
-            self._open.pop(key, None)
-            self._open[key] = event
+        elif event.new or (event.kind is Kind.IMPROVE and event.rank):
+            # A state that is on the frontier twice leaves it at the earlier of its two places.
+            earlier = self._open.get(key, event)
+            self._open[key] = evolve(event, rank=min(event.rank, earlier.rank))
             self._closed.pop(key, None)
 
     def sheet(self) -> Sheet:
@@ -50,10 +53,7 @@ class Trace:
 
     def _finish_row(self) -> None:
         if self._unfinished:
-            waiting = list(self._open.items())
-            if all(event.f is not None for _, event in waiting):
-                waiting.reverse()  # among equals, the newest goes first
-                waiting.sort(key=lambda pair: (pair[1].f, pair[1].h))
+            waiting = sorted(self._open.items(), key=lambda pair: pair[1].rank)
             listed = [
                 self._name(key) + ("" if event.f is None else f" ({number_text(event.f)})")
                 for key, event in waiting[:_MOST_LISTED]

@@ -274,7 +274,7 @@ def test_strings_of_earlier_problems_are_forgotten():
     for k in range(100):
         problem.rows = tuple(f"{k} {n}" for n in range(12))
         both(problem)
-    (made,) = program._families[Reading, "best_first_kernel", False].programs
+    (made,) = program._families[Reading].programs["best_first_kernel", False]
     assert len(made.hooks.bindings.symbols.members) < 400
 
 

@@ -105,15 +105,26 @@ def test_runs_are_stored_extended_and_reported(tiles, write, tmp_path):
     assert "greedy with h.py:h" in (out / "report.html").read_text()
 
 
-def test_a_run_that_should_be_optimal_and_is_not_gets_a_warning(tiles, write, tmp_path, cli):
+def test_a_run_that_refutes_its_own_heuristic_gets_a_warning(tiles, write, tmp_path, cli):
     write("boards.txt", "8 6 7 2 5 4 3 0 1")
     write(
         "h.py",
         "def h(state):\n    return 30 * sum(tile != cell for cell, tile in enumerate(state, 1) if tile)",
     )
-    assert "astar with h.py:h should be optimal" in cli("experiment", "run", tiles, "--out", "out").stderr
+    warnings = cli("experiment", "run", tiles, "--out", "out").stderr
+    assert "astar with h.py:h found cost" in warnings
+    assert "promises nothing" in warnings
     write_report(tmp_path / "out")
     assert "where 31 is possible" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_a_run_that_should_be_optimal_and_is_not_gets_a_warning(write, cli):
+    write("edges.csv", "from,to,cost\nS,A,1\nA,G,1\nS,G,5")
+    write("h.py", "def h(node):\n    return 9 * (node == 'A')")
+    settings = 'puzzle = "graph"\ninstances = "edges.csv"\nheuristics = ["zero", "h.py:h"]\n'
+    experiment = write("exp.toml", settings + '[options]\nstart = "S"\ngoal = "G"')
+    warnings = cli("experiment", "run", experiment, "--out", "out").stderr
+    assert "astar with h.py:h should be optimal, but found cost 5 where 2 is possible" in warnings
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from statesearch.compiler.prelude.lists import (
     Sequence,
     assign_slice,
     find,
+    first_difference,
     gather,
     items,
-    precedes,
     repeated,
     same_items,
 )
@@ -24,9 +24,11 @@ from statesearch.compiler.prelude.stubs import (
     indexable,
     is_constant,
     is_iterator,
+    may_be,
     refuse,
     replace,
     resize,
+    reverses_itself,
 )
 
 __all__ = [
@@ -42,16 +44,18 @@ __all__ = [
     "count_bits",
     "find",
     "find_number",
+    "first_difference",
     "gather",
     "indexable",
     "is_constant",
     "is_iterator",
     "items",
-    "precedes",
+    "may_be",
     "refuse",
     "repeated",
     "replace",
     "resize",
+    "reverses_itself",
     "same_items",
     "set_",
 ]

@@ -12,7 +12,9 @@ from statesearch.compiler.prelude.stubs import (
     is_constant,
     is_iterator,
     refuse,
+    reverses_itself,
 )
+from statesearch.compiler.prelude.sums import sum_
 
 
 def set_(source: Any = ()) -> LocalSet:
@@ -55,6 +57,8 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
 def reversed_(source: Any) -> Any:
     if is_iterator(source):
         refuse("reversed() of an iterator; wrap it in list()")
+    if reverses_itself(source):
+        refuse("reversed() of an object of your own class; reverse a list of its items")
     sequence = indexable(source)
     return _backwards(sequence, len(sequence) - 1)
 
@@ -74,12 +78,6 @@ def filter_(function: Any, source: Any) -> Iterator[Any]:
     for item in source:
         if item if function is None else function(item):
             yield item
-
-
-def sum_(source: Any, /, start: Any = 0) -> Any:
-    for item in source:
-        start = start + item
-    return start
 
 
 def prod(source: Any, /, *, start: Any = 1) -> Any:

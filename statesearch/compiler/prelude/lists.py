@@ -47,11 +47,12 @@ def same_items(a: Any, b: Any) -> bool:
     return len(a) == len(b) and all(a[i] == b[i] for i in range(len(a)))
 
 
-def precedes(a: Any, b: Any, or_equal: bool) -> Any:
+def first_difference(a: Any, b: Any) -> int:
+    """The place that decides the order of two sequences, or -1 if only their lengths can."""
     for i in range(min(len(a), len(b))):
-        if a[i] != b[i]:
-            return a[i] < b[i]
-    return len(a) < len(b) + or_equal
+        if not a[i] == b[i]:  # noqa: SIM201 (Python asks __eq__ here, and never __ne__)
+            return i
+    return -1
 
 
 def assign_slice(target: Any, first: int, count: int, source: Any) -> None:

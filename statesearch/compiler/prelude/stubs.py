@@ -37,3 +37,11 @@ def count_bits(number: int) -> Any:
 
 def replace(record: Any, /, **changes: Any) -> Any:
     """A named tuple's `_replace`."""
+
+
+def may_be(value: Any, kind: str) -> Any:
+    """Whether it may be a Python "int", a Python "float", or some "other" kind of number."""
+
+
+def reverses_itself(value: Any) -> Any:
+    """Whether it is an object of the user's own, which `reversed` does not simply loop over."""

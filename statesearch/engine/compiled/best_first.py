@@ -2,17 +2,23 @@
 
 import ctypes
 import math
+from collections.abc import Iterator
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
+from attrs import evolve
 
-from statesearch.engine.compiled import blocks
+from statesearch.engine.compiled import blocks, paths
 from statesearch.engine.compiled.blocks import BUCKET_KEYS, BUCKET_TIES, NODE_HEADER
 from statesearch.engine.compiled.program import Bound
-from statesearch.engine.compiled.runner import Buffer, Reserve, Runner
-from statesearch.engine.loops import CLOSED, Order, Path, Stop
-from statesearch.errors import LimitReached
-from statesearch.problem import Cost
+from statesearch.engine.compiled.runner import Buffer, Runner
+from statesearch.engine.compiled.ticker import ticker
+from statesearch.engine.limits import Meter
+from statesearch.engine.loops import CLOSED, Fault, Order, Path, Space, Stop
+from statesearch.errors import LimitReached, ProblemError
+from statesearch.inspection.detaching import detached
+from statesearch.problem import Cost, state_count
 
 _MOST_DENSE = 1 << 28
 _MOST_NODES = 3 << 29  # numbers and ages are 32-bit
@@ -32,9 +38,12 @@ class CompiledBestFirst(Runner):
         "occupied": BUCKET_KEYS * BUCKET_TIES // 64,
     }
 
-    def __init__(self, bound: Bound, order: Order, reserve: Reserve) -> None:
-        super().__init__(bound, reserve)
+    def __init__(self, bound: Bound, order: Order, meter: Meter) -> None:
+        super().__init__(bound, meter)
         s, space = self.s, bound.space
+        self._detached: Space | None = None  # what replays a path once the search is over
+        if space.lasting and bound.program.hooks.action is None:
+            self._detached = evolve(space, successors=detached(space.successors))
         self._node_words = NODE_HEADER + bound.width
         s.g_weight, s.h_weight, s.tie, s.floor = order.g_weight, order.h_weight, order.tie, order.floor
         s.newest, s.revisit, s.bucketed = order.newest, order.revisit, bound.program.whole_costs
@@ -42,13 +51,13 @@ class CompiledBestFirst(Runner):
         s.free_link = s.last_word = s.met = -1
         s.first_word = BUCKET_KEYS * BUCKET_TIES
         # A dense index is a perfect hash, given a slot for every state.
-        count = getattr(space.problem, "state_count", 0) if space.state_index else 0
+        count = state_count(space.problem) if space.state_index else 0
         s.dense = 0 < count <= _MOST_DENSE
         if s.dense and 3 * len(self.buffers["table"].array) // 2 < count:
             self.buffers["table"] = Buffer(1 << (2 * count // 3).bit_length())
         elif not s.dense and len(self.buffers["table"].array) > 1 << 16:  # left by a big map
             self.buffers["table"] = Buffer(_SMALL_TABLE)
-        self.buffers["entries"].grow(2 * bound.entry_words + 8, reserve)
+        self.buffers["entries"].grow(2 * bound.entry_words + 8, self.reserve)
         self._fit(len(bound.starts))
         for row in bound.starts:
             self.buffers["entries"].array[: blocks.ROW + bound.width] = [0, 0, *row]
@@ -113,22 +122,37 @@ class CompiledBestFirst(Runner):
         return self.bound.number(self.s.lowest)
 
     def path(self, node: int) -> Path:
-        self.s.node = node
-        return self.bound.path(self.traced(), self.s.trace_cost)
+        s, bound = self.s, self.bound
+        s.node = node
+        entries = self.traced()
+        with ticker:
+            while s.retraced < s.traced:
+                self.run(blocks.RETRACE)
+        if not bound.space.lasting:
+            return paths.checked_path(bound, entries, s.trace_cost, 0, self.meter.deadline)
+        path = paths.decoded_path(bound, entries, s.trace_cost)
+        if self._detached is None:
+            return path
+        try:
+            return paths.replayed_path(bound, self._detached, entries, path, 0, math.inf)
+        except Fault:
+            raise ProblemError("the moves have changed since these distances were found") from None
+
+    def can_find(self, state: object) -> bool:
+        return self.bound.layout.holds(state)
 
     def find(self, state: object) -> tuple[int, Cost] | None:
         s = self.s
-        if not self.bound.layout.holds(state):
-            return None
         self.buffers["entries"].array[: self.bound.width] = self.bound.encode(state)
         self.run(blocks.FIND)
         return None if s.node < 0 else (s.node, self._columns(s.node, s.node + 1)[0].item())
 
     def solution(self) -> Path:
-        return self.path(self.s.goal)
+        return paths.check_goal(self.bound, self.path(self.s.goal))
 
     def closest(self) -> list[Any]:
-        return self.path(self.s.nearest).states
+        self.s.node = self.s.nearest
+        return self.bound.states(self.traced(), blocks.ROW, self.bound.entry_words)
 
     def _columns(self, first: int, last: int) -> tuple[Any, Any]:
         nodes = (
@@ -139,10 +163,16 @@ class CompiledBestFirst(Runner):
         g = nodes[:, 0].view(np.float64)
         return g if self.bound.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & 3
 
-    def reached(self) -> tuple[list[Any], list[Cost], list[int]]:
-        table = self.buffers["nodes"].view(self.s.stored * self._node_words)
-        g, status = self._columns(0, self.s.stored)
-        return self.bound.states(table, NODE_HEADER, self._node_words), g.tolist(), status.tolist()
+    def closed(self, nodes: range) -> Iterator[tuple[int, Any, Cost]]:
+        rows = self.buffers["nodes"].view(nodes.stop * self._node_words)[8 * nodes.start * self._node_words :]
+        states = self.bound.states(rows, NODE_HEADER, self._node_words)
+        g, status = self._columns(nodes.start, nodes.stop)
+        return compress(zip(nodes, states, g.tolist(), strict=True), (status == CLOSED).tolist())
+
+    def closed_costs(self, nodes: range) -> dict[Cost, int]:
+        g, status = self._columns(nodes.start, nodes.stop)
+        costs, counts = np.unique(g[status == CLOSED], return_counts=True)
+        return dict(zip(costs.tolist(), counts.tolist(), strict=True))
 
     def spread(self) -> tuple[Any, Any]:
         self.buffers["trace"].grow(self.s.stored, self.reserve)

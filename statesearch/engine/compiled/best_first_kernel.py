@@ -111,6 +111,7 @@ def _relax(s: Any, count: int, parent: int, parent_row: int, g: float, parent_h:
         child.g, child.parent, child.link = child_g, parent, 4 * k + OPEN
         if child_g + h >= s.to_beat:
             child.link = 4 * k + SET_ASIDE
+            s.dead_ends += h == math.inf
             continue
         key = s.g_weight * child_g + s.h_weight * h - (s.expanded if s.revisit == DEEPEN else 0)
         if not (abs(key) < s.exact_below and child_g + h < s.exact_below):
@@ -133,14 +134,14 @@ def _advance(s: Any) -> Any:
     if s.indexed < s.stored:
         _reindex(s, width)
         return PAUSED
-    for _ in range(s.fuel):
+    while True:
         node, row, g, h, count = -1, 0, 0.0, 0.0, 1
         if s.task != blocks.START:
             key, tie, node, where = peek(s)
             if node < 0:
                 s.lowest = math.inf
                 return EMPTY
-            if s.expanded >= s.pause_at:
+            if s.expanded >= s.pause_at or hook.has_ticked(s):
                 return PAUSED
             state, row = _header(_address(s, node, width)), _address(s, node, width) + 16
             g, h, s.culprit = state.g, tie if s.tie == 1 else 0.0, row
@@ -177,12 +178,11 @@ def _advance(s: Any) -> Any:
         stop = _relax(s, count, node, row, g, h)
         if stop != PAUSED or s.task == blocks.START:
             return stop
-    return PAUSED
 
 
 @inlined
 def _trace(s: Any) -> Any:
-    """Write the entry of each step on the way to a node, with its place among its siblings."""
+    """Write an entry for each step on the way to a node: its state, and its place among its siblings."""
     width, size = hook.row_words(s.data), hook.entry_words(s.data)
     node, s.traced = s.node, 0
     while node >= 0:
@@ -193,18 +193,26 @@ def _trace(s: Any) -> Any:
     node = s.node
     for step in range(s.traced - 1, -1, -1):
         state, target = _header(_address(s, node, width)), s.trace + 8 * size * step
-        if step:
-            s.culprit = _address(s, state.parent, width) + 16
-            if hook.expand_aside(s.data, s.scratch, s.culprit, s.entries, s.entries_end) < 0:
-                return blocks.FAULT
-            copy_words(target, s.entries + 8 * size * (state.link >> 2), size)
-            words(target)[SPARE] = state.link >> 2
-        else:
-            copy_words(target + 8 * ROW, _address(s, node, width) + 16, width)
+        copy_words(target + 8 * ROW, _address(s, node, width) + 16, width)
+        words(target)[SPARE] = state.link >> 2
         node = state.parent
-    s.trace_cost = 0.0
-    for step in range(1, s.traced):
-        s.trace_cost += doubles(s.trace + 8 * size * step)[COST]
+    s.retraced, s.trace_cost = 1, 0.0
+    return PAUSED
+
+
+@inlined
+def _retrace(s: Any) -> Any:
+    """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""
+    size = hook.entry_words(s.data)
+    while s.retraced < s.traced and not hook.has_ticked(s):
+        target = s.trace + 8 * size * s.retraced
+        place, s.culprit = words(target)[SPARE], target - 8 * size + 8 * ROW
+        if hook.expand_aside(s.data, s.scratch, s.culprit, s.entries, s.entries_end) < 0:
+            return blocks.FAULT
+        copy_words(target, s.entries + 8 * size * place, size)
+        words(target)[SPARE] = place
+        s.trace_cost += doubles(target)[COST]
+        s.retraced += 1
     return PAUSED
 
 
@@ -227,6 +235,8 @@ def _visit_all(s: Any) -> Any:
 def kernel(s: Any) -> Any:
     if s.task == blocks.TRACE:
         return _trace(s)
+    if s.task == blocks.RETRACE:
+        return _retrace(s)
     if s.task == blocks.FIND:
         width = hook.row_words(s.data)
         node = _find(s, s.entries, _hash(s, s.entries, width), width)[0]

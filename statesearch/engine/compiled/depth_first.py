@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from statesearch.compiler.data import float_word
-from statesearch.engine.compiled import blocks
+from statesearch.engine.compiled import blocks, paths
 from statesearch.engine.compiled.blocks import FRAME, PATH_SLOTS, ROW
 from statesearch.engine.compiled.program import Bound
-from statesearch.engine.compiled.runner import Reserve, Runner
+from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.contract import estimate
 from statesearch.engine.depth_first import slack
+from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Path
 from statesearch.problem import Cost
 
@@ -19,8 +20,8 @@ class CompiledDepthFirst(Runner):
     BLOCK = blocks.DepthFirstBlock
     SIZES: ClassVar[dict[str, int]] = {"entries": 1 << 14, "nearest": 1 << 14, "slots": PATH_SLOTS}
 
-    def __init__(self, bound: Bound, reserve: Reserve) -> None:
-        super().__init__(bound, reserve)
+    def __init__(self, bound: Bound, meter: Meter) -> None:
+        super().__init__(bound, meter)
         self._start_g: Cost = 0
 
     def point(self) -> None:
@@ -60,7 +61,10 @@ class CompiledDepthFirst(Runner):
         return self.bound.number(self.s.over)
 
     def solution(self) -> Path:
-        return self.bound.path(self.traced(), self.s.trace_cost, self._start_g)
+        path = paths.checked_path(
+            self.bound, self.traced(), self.s.trace_cost, self._start_g, self.meter.deadline
+        )
+        return paths.check_goal(self.bound, path)
 
     def closest(self) -> list[Any]:
         table = self.buffers["nearest"].view(self.s.nearest_size * self.bound.entry_words)

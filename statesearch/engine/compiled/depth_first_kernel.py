@@ -49,6 +49,8 @@ def _sift(s: Any, first: int, count: int, row: int, parent_row: int, g: float, h
         child_h = hook.estimate_after(s.data, s.scratch, h, row, entry)
         if child_h != child_h:
             return -1
+        if child_h == math.inf:
+            s.dead_ends += 1
         child_h = child_h if child_h > 0 else 0.0
         f = g + cost + child_h
         within = f <= s.bound
@@ -62,7 +64,7 @@ def _sift(s: Any, first: int, count: int, row: int, parent_row: int, g: float, h
 def _advance(s: Any) -> Any:
     """With the task START, put one state on the path unsearched: the one after the top frame."""
     width, stride, stack = hook.row_words(s.data), 8 * hook.entry_words(s.data), s.entries
-    for _ in range(s.fuel):
+    while True:
         top = _frame(stack + s.frame)
         while top.next < top.end and doubles(stack + top.next)[SPARE] < 0:
             top.next += stride
@@ -73,7 +75,7 @@ def _advance(s: Any) -> Any:
             s.frame, s.depth = top.below, s.depth - 1
             s.unchanged = s.depth if s.depth < s.unchanged else s.unchanged
             continue
-        if s.expanded >= s.pause_at:
+        if s.expanded >= s.pause_at or (hook.has_ticked(s) and s.task != blocks.START):
             return PAUSED
         entry = stack + top.next
         row, h, g = entry + 8 * ROW, doubles(entry)[SPARE], top.g + doubles(entry)[COST]
@@ -118,7 +120,6 @@ def _advance(s: Any) -> Any:
             s.least_h, s.nearest_size = h, s.depth
             _trace(s, s.frame, s.nearest + s.unchanged * stride, s.depth - s.unchanged)
             s.unchanged = s.depth
-    return PAUSED
 
 
 def kernel(s: Any) -> Any:

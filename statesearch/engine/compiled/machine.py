@@ -51,6 +51,12 @@ def _prefetch(builder: Any, address: Any) -> Any:
     return address
 
 
+def _read_afresh(builder: Any, address: Any) -> Any:
+    """A word that another thread writes, so LLVM must not keep it in a register."""
+    return builder.load_atomic(builder.inttoptr(address, ir.IntType(64).as_pointer()), "monotonic", 8)
+
+
+read_afresh = _instruction(types.int64, _read_afresh)
 prefetch = _instruction(types.int64, _prefetch)
 trailing_zeros = _instruction(types.int64, lambda builder, word: builder.cttz(word, cgutils.true_bit))
 
@@ -93,6 +99,11 @@ row_words, entry_words, expand, expand_aside, is_goal, estimate, estimate_after,
         "state_index",
     ],
 )
+
+
+@inlined
+def has_ticked(s: Any) -> Any:
+    return read_afresh(s.ticker) != s.tick
 
 
 @inlined

@@ -15,16 +15,16 @@ from statesearch.compiler import native
 from statesearch.compiler.bindings import Image
 from statesearch.compiler.rows import Layout, NotFixed
 from statesearch.compiler.shapes import Number
-from statesearch.engine.compiled.blocks import ROW, SPARE
+from statesearch.engine.compiled.blocks import ROW
 from statesearch.engine.compiled.hooks import SIGNATURES, translate_hooks, where_is
-from statesearch.engine.contract import checked_moves
-from statesearch.engine.loops import Fault, Path, Space
+from statesearch.engine.loops import Fault, Space
 from statesearch.errors import CannotCompile
 from statesearch.problem import Cost
 
 # About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
 LINK_SECONDS, KERNEL_SECONDS = 0.4, 3.0
 _MOST_FAMILIES, _MOST_PROGRAMS = 32, 24
+_FIRST_REPLAY_SECONDS = 0.05  # little, beside the time that it took to translate and load
 _EXPORTS = ("expand_aside", "is_goal", "estimate")
 
 
@@ -36,6 +36,8 @@ class Program:
         self.hooks = translate_hooks(space, layout, fixed)
         self.key = cache.digest(_kernel_key(kernel), self.hooks.unit.text)
         self.verified, self._width = False, layout.words
+        self.disproof = ""  # where a replay has shown that it differs from Python
+        self.replay_seconds = _FIRST_REPLAY_SECONDS  # what Python may still spend on checking its paths
         self.functions: dict[str, Any] = {}
         cost = self.hooks.cost
         assert isinstance(cost, Number)
@@ -75,6 +77,7 @@ class Program:
             space,
             [width, *layout.lengths],
             lambda symbols: starts.extend(layout.encode(each, symbols) for each in space.starts),
+            copying=space.lasting,
         )
         entry_words = ROW + width + (self.hooks.action.words if self.hooks.action else 0)
         return None if image is None else Bound(self, space, layout, image, starts, width, entry_words)
@@ -93,7 +96,15 @@ class Bound:
     entry_words: int
 
     def encode(self, state: object) -> list[int]:
-        return self.layout.encode(state, self.image.symbols)
+        """The row of a state that enters compiled code from outside. Raises `Fault` if it does not fit."""
+        if self.layout.holds(state):
+            return self.layout.encode(state, self.image.symbols)
+        fits_in_words = Layout.of(self.space.problem.initial, narrow=False).holds(state)
+        raise Fault(
+            f"{where_is(self.space.successors)}: a state of another shape than the initial one, {state!r}",
+            self.space,
+            mended=fits_in_words and family_of(self.space).give_up_bytes(),
+        )
 
     def states(self, table: memoryview, start: int, stride: int) -> list[Any]:
         return Layout(self.program.hooks.state, self.layout.lengths).decode(
@@ -113,89 +124,83 @@ class Bound:
         whole = self.program.whole_costs and value % 1 == 0
         return int(value) if whole else value
 
-    def path(self, entries: memoryview, cost: float, start_g: Cost = 0) -> Path:
-        """Build a path from the entries of its steps. The first has only its state."""
-        states, steps = self.states(entries, ROW, self.entry_words), entries[8 * self.entry_words :]
-        actions = self.actions(steps)
-        if actions is not None and self.program.types_are_known:
-            return Path(states, actions, self.number(cost) if actions else start_g)
-        actions, total = [], start_g
-        states[0] = self.space.starts[0] if states[0] == self.space.starts[0] else states[0]
-        for k, place in enumerate(steps.cast("q")[SPARE :: self.entry_words].tolist()):
-            moves = checked_moves(self.space, states[k])
-            if place >= len(moves) or moves[place][1] != states[k + 1]:
-                raise Fault(
-                    f"{where_is(self.space.successors)}: successors that change between calls", self.space
-                )
-            action, states[k + 1], step = moves[place]
-            actions.append(action)
-            total += step
-        return Path(states, actions, total)
-
 
 class Family:
-    """The programs made so far for one class of problem and one kernel."""
+    """The programs made so far for one class of problem."""
 
-    def __init__(self, kernel: str) -> None:
-        self.kernel = kernel
-        self.programs: list[Program] = []
-        self.narrow = True
+    def __init__(self) -> None:
+        self.programs: dict[tuple[str, bool], list[Program]] = {}  # by kernel and direction
+        self._narrow = True
 
-    def find(self, space: Space) -> Bound | None:
-        return self._bind(space, self._layout(space))
+    def give_up_bytes(self) -> bool:
+        """Hold numbers in whole words from now on. False if that was so already."""
+        was_narrow, self._narrow = self._narrow, False
+        return was_narrow
 
-    def make(self, space: Space) -> Bound:
+    def find(self, spaces: list[Space], kernel: str) -> list[Bound] | None:
+        """Bind programs that are loaded and verified, if there is one for each space."""
+        layout = self._layout(spaces)
+        bounds = [self._bind(space, kernel, layout) for space in spaces]
+        ready = [bound for bound in bounds if bound and bound.program.verified]
+        return ready if len(ready) == len(spaces) else None
+
+    def make(self, spaces: list[Space], kernel: str) -> list[Bound]:
         """Translate, unless a program fits. Nothing is compiled until the program is loaded."""
-        layout = self._layout(space)
-        bound = self._bind(space, layout)
+        layout = self._layout(spaces)
+        return [
+            self._bind(space, kernel, layout) or self._translate(space, kernel, layout) for space in spaces
+        ]
+
+    def _translate(self, space: Space, kernel: str, layout: Layout) -> Bound:
+        programs = self.programs.get((kernel, space.backward), [])
+        # Known lengths give faster code, but a batch of many sizes should not compile for each.
+        sizes = {each.layout.lengths for each in programs if each.layout.shape == layout.shape}
+        program = Program(space, kernel, layout, fixed=len(sizes - {layout.lengths}) < 2)
+        bound = program.bind(space, layout)
         if bound is None:
-            # Known lengths give faster code, but a batch of many sizes should not compile for each.
-            sizes = {each.layout.lengths for each in self.programs if each.layout.shape == layout.shape}
-            program = Program(space, self.kernel, layout, fixed=len(sizes - {layout.lengths}) < 2)
-            bound = program.bind(space, layout)
-            if bound is None:
-                where = where_is(space.successors)
-                raise CannotCompile(
-                    f"{where}: cannot compile data that changes as it is read, or huge integers"
-                )
-            self.programs = [program, *self.programs[: _MOST_PROGRAMS - 1]]
+            where = where_is(space.successors)
+            raise CannotCompile(f"{where}: cannot compile data that changes as it is read, or huge integers")
+        self.programs[kernel, space.backward] = [program, *programs[: _MOST_PROGRAMS - 1]]
         return bound
 
-    def _bind(self, space: Space, layout: Layout) -> Bound | None:
-        for program in self.programs:
+    def _bind(self, space: Space, kernel: str, layout: Layout) -> Bound | None:
+        for program in self.programs.get((kernel, space.backward), ()):
             if bound := program.bind(space, layout):
                 return bound
         return None
 
-    def _layout(self, space: Space) -> Layout:
-        initial = space.problem.initial
+    def _layout(self, spaces: list[Space]) -> Layout:
+        """One layout for all the spaces, since searches that meet compare their rows."""
+        initial = spaces[0].problem.initial
+        others = [state for space in spaces for state in space.starts if state is not initial]
         try:
-            layout = Layout.of(initial, self.narrow)
-            if all(state is initial or layout.holds(state) for state in space.starts):
-                return layout
-            if not self.narrow:
-                raise NotFixed("another shape than the initial state's; keep to one shape")
+            layout = Layout.of(initial, self._narrow)
+            if not all(map(layout.holds, others)):
+                layout = Layout.of(initial, narrow=False)
+                if not all(map(layout.holds, others)):
+                    raise NotFixed("another shape than the initial state's; keep to one shape")
+                self.give_up_bytes()
+            if len(spaces) > 1 and layout.has_symbols:  # each program numbers them in its own way
+                raise NotFixed("strings or enums, in a search from both ends; use numbers")
         except NotFixed as error:
-            raise CannotCompile(
-                f"{where_is(space.successors)}: cannot compile a state with {error}"
-            ) from None
-        self.narrow = False
-        return self._layout(space)
+            where = where_is(spaces[0].successors)
+            raise CannotCompile(f"{where}: cannot compile a state with {error}") from None
+        return layout
 
 
-_families: OrderedDict[tuple[type, str, bool], Family] = OrderedDict()
+_families: OrderedDict[type, Family] = OrderedDict()
 _lock, _compiling = threading.Lock(), threading.Lock()
 
 
-def family_of(space: Space, kernel: str) -> Family:
-    key = type(space.problem), kernel, space.backward
+def family_of(space: Space) -> Family:
+    kind = type(space.problem)
     with _lock:
-        if key not in _families:
-            _families[key] = Family(kernel)
+        if kind not in _families:
+            _families[kind] = Family()
             if len(_families) > _MOST_FAMILIES:
                 _families.popitem(last=False)
-        _families.move_to_end(key)
-        return _families[key]
+        _families.move_to_end(kind)
+        return _families[kind]
 
 
 @remembered

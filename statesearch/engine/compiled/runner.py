@@ -14,10 +14,13 @@ from statesearch.compiler.builder import Builder
 from statesearch.engine.compiled import blocks
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.program import Bound, family_of
+from statesearch.engine.compiled.ticker import ticker
+from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Stop
 
 Reserve = Callable[[int], None]  # told of bytes about to be taken; raises if they are not to be had
 _KEPT_BYTES = 32 << 20
+_REPLAY_SHARE = 0.03  # of the time spent searching, that Python may spend on checking paths
 _STOPS = list(Stop)
 
 
@@ -48,19 +51,23 @@ class Runner:
     SIZES: ClassVar[dict[str, int]]
     _spares: ClassVar[threading.local] = threading.local()
 
-    def __init__(self, bound: Bound, reserve: Reserve) -> None:
-        self.bound, self.reserve = bound, reserve
+    def __init__(self, bound: Bound, meter: Meter) -> None:
+        self.bound, self.meter, self.reserve = bound, meter, meter.reserve
         sizes = {"scratch": Builder.SCRATCH_BYTES // 8 + 8, "trace": 1 << 12, **self.SIZES}
         spares = vars(self._spares).setdefault(type(self).__name__, [])
         self.buffers: dict[str, Buffer] = spares.pop() if spares else {n: Buffer(w) for n, w in sizes.items()}
         self.s = s = self.BLOCK()
         self._kernel, self._address = bound.program.functions["kernel"], ctypes.addressof(s)
-        s.data, s.least_h, s.fuel = bound.image.address, math.inf, 64
+        s.data, s.least_h, s.ticker = bound.image.address, math.inf, ticker.address
         s.exact_below = EXACT if bound.program.whole_costs else math.inf
 
     @property
     def expanded(self) -> int:
         return self.s.expanded  # type: ignore[no-any-return]
+
+    @property
+    def met_dead_end(self) -> bool:
+        return bool(self.s.dead_ends)
 
     def point(self) -> None:
         """Tell the kernel where the buffers are now."""
@@ -71,14 +78,12 @@ class Runner:
         s.trace_room = len(buffers["trace"].array)
 
     def run(self, task: int) -> int:
-        self.s.task = task
+        self.s.task, self.s.tick = task, ticker.count.value
         code: int = self._kernel(self._address)
         if code == blocks.FAULT:
             message = self.bound.program.hooks.unit.faults[self.buffers["scratch"].array[0]]
             row = ctypes.string_at(self.s.culprit, 8 * self.bound.width) if self.s.culprit else b""
-            family = family_of(self.bound.space, self.bound.program.kernel_name)
-            if message.endswith(Builder.TOO_WIDE) and family.narrow:
-                family.narrow = False
+            if message.endswith(Builder.TOO_WIDE) and family_of(self.bound.space).give_up_bytes():
                 raise Fault(message, self.bound.space, mended=True)
             raise Fault(message, self.bound.space, self.bound.states(memoryview(row), 0, self.bound.width))
         if code == blocks.INEXACT:
@@ -91,18 +96,17 @@ class Runner:
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
         s = self.s
         s.pause_at, s.limit = pause_at, limit
-        began = now = perf_counter()
-        while True:
-            code = self.run(blocks.ADVANCE)
-            if code > Stop.LIMIT:
-                self.make_room(code)
-            elif code or s.expanded >= pause_at:
-                return _STOPS[code]
-            last, now = now, perf_counter()
-            if code == Stop.PAUSED:  # aim at a few milliseconds a call
-                s.fuel = max(1, min(8 * s.fuel, int(s.fuel * 0.004 / (now - last + 1e-9)), 1 << 18))
-            if now - began > seconds:
-                return Stop.PAUSED
+        began = perf_counter()
+        with ticker:
+            while True:
+                code = self.run(blocks.ADVANCE)
+                if code > Stop.LIMIT:
+                    self.make_room(code)
+                    code = Stop.PAUSED
+                taken = perf_counter() - began
+                if code != Stop.PAUSED or s.expanded >= pause_at or taken > seconds:
+                    self.bound.program.replay_seconds += _REPLAY_SHARE * taken
+                    return _STOPS[code]
 
     def make_room(self, code: int) -> None:
         entries = self.buffers["entries"]

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from statesearch.compiler.builder import Builder
-from statesearch.compiler.rows import Layout
 from statesearch.engine.compiled.blocks import COST, ROW
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.program import Bound
@@ -16,10 +15,13 @@ from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.errors import CannotCompile
 
 _STATES, _SECONDS = 40, 0.02
+_REMEDY = "make it depend only on the state and on data that does not change"
 
 
 def verify(bound: Bound, seen: list[Any]) -> None:
     """Try states that a search has seen, then others a random walk away."""
+    if bound.program.disproof:
+        raise CannotCompile(f"{bound.program.disproof}; {_REMEDY}")
     scratch, entries = np.empty(Builder.SCRATCH_BYTES // 8 + 8, np.int64), np.empty(1 << 20, np.int64)
     rng, deadline = random.Random(0), perf_counter() + _SECONDS
     waiting = [*seen, *bound.space.starts[:1]]
@@ -34,22 +36,20 @@ def verify(bound: Bound, seen: list[Any]) -> None:
 
 def _compare(bound: Bound, state: Any, scratch: Any, entries: Any) -> list[Any]:
     space, functions = bound.space, bound.program.functions
+    if not bound.layout.holds(state):
+        return []
     try:
-        layout = Layout.of(state, narrow=False)
-        row = np.array([*bound.encode(state), 0, 0], np.int64)
+        row = np.array([*bound.layout.encode(state, bound.image.symbols), 0, 0], np.int64)
         goal = bool(space.is_goal and space.is_goal(state))
         h = checked_estimate(space.heuristic(state), state, -math.inf) if space.heuristic else 0
         moves = [] if goal or h == math.inf else checked_moves(space, state)
     except Exception:  # if the search comes this way, it will meet the same error
         return []
-    if layout.lengths != bound.layout.lengths or len(row) != bound.width + 2:
-        return []
 
     def agree(same: bool, hook: object) -> None:
         if not same:
             raise CannotCompile(
-                f"{where_is(hook)}: compiled, this hook differs from Python at {state!r}; "
-                "make it depend only on the state and on data that does not change"
+                f"{where_is(hook)}: compiled, this hook differs from Python at {state!r}; {_REMEDY}"
             )
 
     arguments = bound.image.address, scratch.ctypes.data, row.ctypes.data

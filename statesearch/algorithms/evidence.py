@@ -1,0 +1,47 @@
+"""Holds a heuristic against a path that was found with it."""
+
+import math
+from time import perf_counter
+
+from statesearch.engine.contract import checked_moves, estimate, is_noise
+from statesearch.engine.loops import Path, Space
+from statesearch.problem import Cost, state_label
+
+_LEAST_SECONDS = 0.1
+
+
+def overestimate_on(path: Path, space: Space, deadline: float) -> str:
+    """Words for the last state on the path whose estimate is above its remaining cost; empty if none is.
+
+    A slow heuristic is tried only on as much of the path as the time limit leaves room for.
+    """
+    deadline = max(deadline, perf_counter() + _LEAST_SECONDS)
+    steps = path.steps if len(path.steps) == len(path.actions) else _costs_of_moves(path, space)
+    remaining: Cost = 0
+    for state, step_before in zip(reversed(path.states), [*reversed(steps), 0], strict=True):
+        h = estimate(space, state)
+        if h > remaining and not _is_rounding(h - remaining, path.cost):
+            return (
+                f"the heuristic overestimates: it gives {_text(h)} for {state_label(space.problem, state)}, "
+                f"and the path from there costs {_text(remaining)}"
+            )
+        if perf_counter() > deadline:
+            break
+        remaining += step_before
+    return ""
+
+
+def _costs_of_moves(path: Path, space: Space) -> list[Cost]:
+    return [
+        min((cost for _, child, cost in checked_moves(space, state) if child == after), default=path.cost)
+        for state, after in zip(path.states, path.states[1:], strict=False)
+    ]
+
+
+def _is_rounding(excess: Cost, total: Cost) -> bool:
+    """Floats round in proportion to the whole path's cost, however near the goal a state is."""
+    return excess != math.inf and (total + excess == total or is_noise(total, total + excess))
+
+
+def _text(cost: Cost) -> str:
+    return f"{cost:.12g}" if isinstance(cost, float) else str(cost)

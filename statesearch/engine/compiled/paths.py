@@ -1,0 +1,95 @@
+"""Turns the entries that a kernel has traced into a path, and has Python replay it.
+
+A replay is needed where only Python can make the actions, or tell which type a number has. Anywhere
+else it is a check on the compiler, and goes as far as the time that the program has earned for it.
+"""
+
+import math
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any, NoReturn
+
+from statesearch.engine.compiled.blocks import COST, ROW, SPARE
+from statesearch.engine.compiled.hooks import where_is
+from statesearch.engine.compiled.program import Bound
+from statesearch.engine.contract import checked_moves
+from statesearch.engine.loops import Fault, Path, Space
+from statesearch.errors import LimitReached
+from statesearch.problem import Cost
+
+_GRACE_SECONDS = 0.5  # a solution is worth this much past the time limit
+
+
+def decoded_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost = 0) -> Path:
+    """The path as compiled code has it. Its actions are None if they cannot be decoded."""
+    moves = entries[8 * bound.entry_words :]
+    steps = moves.cast("d")[COST :: bound.entry_words].tolist()
+    return Path(
+        bound.states(entries, ROW, bound.entry_words),
+        bound.actions(moves) or [None] * len(steps),
+        bound.number(cost) if steps else start_g,
+        steps,
+    )
+
+
+def replayed_path(
+    bound: Bound, space: Space, entries: memoryview, decoded: Path, start_g: Cost, deadline: float
+) -> Path:
+    """The same path, with the very states, actions and costs that the hooks of `space` give."""
+    first = decoded.states[0]
+    states, actions, steps = [space.starts[0] if first == space.starts[0] else first], [], []
+    total = start_g
+    for action, state, step in _replay(bound, space, entries, decoded, states[0]):
+        if perf_counter() > deadline + _GRACE_SECONDS:
+            raise LimitReached("time")
+        states.append(state)
+        actions.append(action)
+        steps.append(step)
+        total += step
+    return Path(states, actions, total, steps)
+
+
+def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, deadline: float) -> Path:
+    """The path that a search returns. Raises `Fault` if Python does not take the same steps."""
+    program, path = bound.program, decoded_path(bound, entries, cost, start_g)
+    if program.hooks.action is None or not program.types_are_known:
+        return replayed_path(bound, bound.space, entries, path, start_g, deadline)
+    if program.replay_seconds > 0:
+        until = perf_counter() + program.replay_seconds
+        for _ in _replay(bound, bound.space, entries, path, path.states[0]):
+            if perf_counter() > until:
+                break
+        program.replay_seconds = until - perf_counter()
+    return path
+
+
+def check_goal(bound: Bound, path: Path) -> Path:
+    is_goal = bound.space.is_goal
+    if is_goal and not is_goal(path.states[-1]):
+        _differs(bound, is_goal, path.states[-1])
+    return path
+
+
+def _replay(
+    bound: Bound, space: Space, entries: memoryview, decoded: Path, state: Any
+) -> Iterator[tuple[Any, Any, Cost]]:
+    """Python's own move for each step, which is found by its place among its siblings."""
+    places = entries[8 * bound.entry_words :].cast("q")[SPARE :: bound.entry_words]
+    has_actions = bound.program.hooks.action is not None
+    for k, place in enumerate(places):
+        moves = checked_moves(space, state)
+        if place >= len(moves):
+            _differs(bound, space.successors, state)
+        action, child, step = moves[place]
+        same_move = child == decoded.states[k + 1] and math.isclose(step, decoded.steps[k], rel_tol=1e-12)
+        if not same_move or (has_actions and action != decoded.actions[k]):
+            _differs(bound, space.successors, state)
+        yield action, child, step
+        state = child
+
+
+def _differs(bound: Bound, hook: object, state: object) -> NoReturn:
+    message = f"{where_is(hook)}: a hook that gives another answer than its compiled form at {state!r}"
+    if not bound.space.lasting:  # there, it is the data that has changed since
+        bound.program.verified, bound.program.disproof = False, message
+    raise Fault(message, bound.space)

@@ -1,0 +1,52 @@
+"""A clock that compiled loops can afford to read before every expansion.
+
+Native code cannot be interrupted, and asking the system for the time costs as much as an expansion.
+So a thread counts ticks in a word of memory, and a loop returns to Python when that word changes.
+"""
+
+import ctypes
+import os
+import threading
+import time
+
+_TICK_SECONDS = 0.01
+_IDLE_TICKS = 10  # the thread ends after so many, so that it stays for a batch of short searches
+
+
+class Ticker:
+    """It ticks for as long as any thread is inside a `with` block."""
+
+    def __init__(self) -> None:
+        self.count = ctypes.c_int64()
+        self.address = ctypes.addressof(self.count)
+        self._reset()
+        if hasattr(os, "register_at_fork"):  # a forked process has none of its parent's threads
+            os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self._lock = threading.Lock()
+        self._users = self._idle = 0
+        self._running = False
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._running:
+                threading.Thread(target=self._tick, name="statesearch ticker", daemon=True).start()
+            self._users, self._idle, self._running = self._users + 1, 0, True
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._users -= 1
+
+    def _tick(self) -> None:
+        while True:
+            time.sleep(_TICK_SECONDS)
+            self.count.value += 1
+            with self._lock:
+                self._idle = 0 if self._users else self._idle + 1
+                if self._idle > _IDLE_TICKS:
+                    self._running = False
+                    return
+
+
+ticker = Ticker()

@@ -1,0 +1,98 @@
+"""Finds a problem's optional hooks, and knows which of them still hold and which are proven.
+
+A hook makes a claim about the moves or the goals: a parity test for sliding tiles says nothing about
+a subclass with other moves. So an inherited hook *lapses* once what it rests on has been changed.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+# What each hook makes a claim about.
+_RESTS_ON = {
+    "heuristic": ("successors", "is_goal"),
+    "named_heuristics": ("successors", "is_goal"),
+    "predecessors": ("successors",),
+    "goals": ("is_goal",),
+    "why_unsolvable": ("successors", "is_goal"),
+    "heuristic_after": ("heuristic", "successors"),
+    "named_algorithms": ("successors", "is_goal"),
+    "default_plan": ("successors", "is_goal", "heuristic"),
+    "space_key": ("successors",),
+    "state_index": ("successors",),
+}
+_PLEDGE = "_statesearch_pledge"
+
+
+class _Pledge(NamedTuple):
+    cls: type
+    data: dict[str, object]
+
+
+def vouch(problem: object, cls: type, *attributes: str) -> None:
+    """State that the heuristics and optional hooks that `cls` defines are proven right.
+
+    Call it at the end of `cls.__init__`, and name the attributes that the hooks read, whose values
+    must be immutable. Results then assume nothing about those hooks. They lapse, the default
+    heuristic included, if a subclass changes the moves or the goals, or if one of the attributes
+    is replaced.
+    """
+    vars(problem)[_PLEDGE] = _Pledge(cls, {name: getattr(problem, name) for name in attributes})
+
+
+def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
+    """The optional hook of this name, if the problem has it and it has not lapsed."""
+    hook = getattr(problem, name, None)
+    if not callable(hook) or (name in _RESTS_ON and _has_lapsed(problem, name)):
+        return None
+    return hook  # type: ignore[no-any-return]
+
+
+def is_vouched_for(problem: object, name: str) -> bool:
+    """Whether the hook comes from a class that vouches for it, whether or not that still holds."""
+    pledge = _pledge_of(problem)
+    return pledge is not None and _owner(problem, name) is pledge.cls
+
+
+def is_proven(problem: object, name: str) -> bool:
+    return is_vouched_for(problem, name) and not _has_lapsed(problem, name)
+
+
+def _pledge_of(problem: object) -> _Pledge | None:
+    return getattr(problem, "__dict__", {}).get(_PLEDGE)
+
+
+def _owner(problem: object, name: str) -> object:
+    """The class that defines the hook, or the problem itself if the hook was set on it."""
+    for owner in (problem, *type(problem).__mro__):
+        if name in getattr(owner, "__dict__", ()):
+            return owner
+    return None
+
+
+def _has_lapsed(problem: object, name: str) -> bool:
+    for owner in (problem, *type(problem).__mro__):
+        defined = getattr(owner, "__dict__", ())
+        if name in defined:
+            pledge = _pledge_of(problem)
+            return pledge is not None and owner is pledge.cls and not _is_kept(pledge, problem)
+        for other in _RESTS_ON[name]:
+            if other in defined:
+                return True
+    return False
+
+
+def _is_kept(pledge: _Pledge, problem: object) -> bool:
+    """Whether the data and the private helpers are still those that were vouched for."""
+    for name, then in pledge.data.items():
+        now = getattr(problem, name, None)
+        # A copy made by pickle has equal integers, but not the very same ones.
+        if now is not then and not (type(now) is type(then) is int and now == then):
+            return False
+    for subclass in type(problem).__mro__:
+        if subclass is pledge.cls:
+            break
+        for name in vars(subclass):
+            is_helper = name.startswith("_") and not name.endswith("__") and name in vars(pledge.cls)
+            if is_helper or name in pledge.data:
+                return False
+    return True

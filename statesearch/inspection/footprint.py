@@ -1,0 +1,228 @@
+"""Digests the code and data that some functions can reach.
+
+From a function the walk goes on to the globals that it names and to its closure. From an object, a
+class or a module it goes on to each attribute that *any* of the code reads. So a problem's walls
+count, as its moves read them, while its start and its goal do not, and queries can share a table.
+"""
+
+import contextlib
+import copyreg
+import enum
+import hashlib
+import importlib
+import marshal
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any
+
+from attrs import frozen
+
+from statesearch import cache
+from statesearch.inspection.bytecode import is_library, mentions, package_of, with_nested
+from statesearch.problem import Problem
+
+_READS_ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", "astuple", "asdict"}
+# Special methods are called without being named. These have no part in what a hook computes.
+_IDLE_METHODS = {"__repr__", "__str__", "__getstate__", "__setstate__", "__init_subclass__", "__annotate__"}
+_CONSTRUCTORS = {"__init__", "__new__", "__post_init__", "__attrs_post_init__"}
+_BASES_WITHOUT_DATA = {"object", "Generic", "Protocol", "ABC", "Problem", "Immutable"}
+_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+_CONTAINERS = (tuple, list, set, frozenset, dict)
+
+
+@frozen
+class Footprint:
+    facts: frozenset[tuple[str, bytes]]  # a digest for each place that was reached
+    attributes: frozenset[str]  # the names that the code reads
+    complete: bool  # False if something, such as an open file, could not be looked into
+
+    @property
+    def digest(self) -> str:
+        return cache.digest(sorted(self.facts))
+
+    def common_with(self, later: "Footprint") -> "Footprint":
+        """Leave out what running the hooks has changed: that is their own counters and memos."""
+        return Footprint(self.facts & later.facts, self.attributes, self.complete and later.complete)
+
+    def still_holds(self, now: "Footprint") -> bool:
+        return self.complete and self.facts <= now.facts
+
+
+def footprint(*functions: object, data: bool = True) -> Footprint:
+    """Without `data`, only the code counts, and no container is looked into."""
+    walk = _Walk(functions, data)
+    return Footprint(frozenset(walk.facts.items()), frozenset(walk.attributes), walk.complete)
+
+
+class _Walk:
+    """Functions, classes and objects are numbered as they are met, and visited in that order."""
+
+    def __init__(self, roots: tuple[object, ...], data: bool) -> None:
+        self.facts: dict[str, bytes] = {}
+        self.attributes: set[str] = set()
+        self.complete, self._data = True, data
+        self._met: list[tuple[Any, bool]] = []  # each thing, and whether the code can call it
+        self._numbers: dict[tuple[int, bool], int] = {}
+        owners: list[Any] = [each for root in roots for each in type(getattr(root, "__self__", root)).__mro__]
+        packages = {package_of(getattr(each, "__module__", "")) for each in (*roots, *owners)}
+        # A plug-in is the user's own code even when it is installed.
+        self._own_packages = packages - {"statesearch", *sys.stdlib_module_names}
+        for place, root in enumerate(roots):
+            self._note(f"root {place}", root)
+        known = -1
+        while known != len(self.attributes):  # code that was met late may read objects that were met early
+            known = len(self.attributes)
+            for number, (thing, named) in enumerate(self._met):
+                for name, value in self._parts(thing, named):
+                    if f"{number}.{name}" not in self.facts:
+                        self._note(f"{number}.{name}", value)
+
+    def _note(self, place: str, value: object) -> None:
+        try:
+            self.facts[place] = self._digest(value)
+        except RecursionError:
+            self.facts[place], self.complete = b"", False
+
+    def _digest(self, value: Any) -> bytes:
+        """Containers are digested whole. Anything else stands for its number, and is visited later."""
+        kind = type(value)
+        if kind is MethodType:
+            return self._digest(value.__func__) + self._digest(value.__self__)
+        if kind is CodeType:
+            return _hashed(b"".join(map(_code_bytes, with_nested(value))))
+        if kind not in _PLAIN and kind not in _CONTAINERS:
+            return str(self._number(value, named=True)).encode()
+        if not self._data:
+            return b""
+        with contextlib.suppress(ValueError):  # marshal is quick, and takes only what is plain throughout
+            return _hashed(marshal.dumps(value, 2))
+        items = (
+            value.items() if kind is dict else sorted(value, key=repr) if kind in (set, frozenset) else value
+        )
+        return _hashed(b" ".join([kind.__name__.encode(), *map(self._digest, items)]))
+
+    def _number(self, thing: object, named: bool) -> int:
+        number = self._numbers.setdefault((id(thing), named), len(self._met))
+        if number == len(self._met):
+            self._met.append((thing, named))
+        return number
+
+    def _is_foreign(self, module: object) -> bool:
+        package = package_of(module)
+        return package not in self._own_packages and is_library(package)
+
+    def _is_read(self, name: str) -> bool:
+        reads_any = not _READS_ANY_ATTRIBUTE.isdisjoint(self.attributes)
+        return name in self.attributes or (reads_any and not name.startswith("__"))
+
+    def _parts(self, thing: Any, named: bool) -> Iterator[tuple[str, object]]:
+        if isinstance(thing, FunctionType):
+            yield from self._parts_of_function(thing)
+        elif isinstance(thing, type):
+            yield from self._parts_of_class(thing, named)
+        elif isinstance(thing, ModuleType):
+            if self._is_foreign(thing.__name__):
+                yield "name", _library_name(thing.__name__, "")
+            else:
+                yield from (pair for pair in list(vars(thing).items()) if self._is_read(pair[0]))
+        elif isinstance(thing, property | cached_property):
+            yield "getter", thing.fget if isinstance(thing, property) else thing.func
+        elif isinstance(thing, staticmethod | classmethod):
+            yield "function", thing.__func__
+        elif hasattr(type(thing), "cache_info"):  # functools.cache
+            yield "function", thing.__wrapped__
+        else:
+            yield from self._parts_of_object(thing)
+
+    def _parts_of_function(self, function: FunctionType) -> Iterator[tuple[str, object]]:
+        if self._is_foreign(function.__globals__.get("__name__")):
+            yield "name", _library_name(function.__module__, function.__qualname__)
+            yield "wrapped", getattr(function, "__wrapped__", None)
+            return
+        mentioned = mentions(function.__code__)
+        self.attributes |= mentioned.attributes | _READS_ANY_ATTRIBUTE.intersection(mentioned.globals)
+        yield "code", function.__code__
+        yield "defaults", (function.__defaults__, function.__kwdefaults__)
+        yield from ((f"attribute {name}", value) for name, value in vars(function).items())
+        for name in mentioned.globals:
+            yield f"global {name}", function.__globals__.get(name)
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            with contextlib.suppress(ValueError):  # the cell is empty
+                if name != "__class__":
+                    yield f"cell {name}", cell.cell_contents
+        for name in mentioned.imports if self._data else ():
+            with contextlib.suppress(ImportError):
+                yield f"import {name}", importlib.import_module(name, function.__globals__.get("__package__"))
+
+    def _parts_of_class(self, cls: type, named: bool) -> Iterator[tuple[str, object]]:
+        """A class that is only the type of some object is not called, so its constructor does not count."""
+        idle = _IDLE_METHODS if named else _IDLE_METHODS | _CONSTRUCTORS
+        if issubclass(cls, Problem):  # as a dataclass, it would compare its start and its goal
+            idle = idle | {"__eq__", "__ne__", "__hash__"}
+        if issubclass(cls, enum.Enum):
+            yield "members", list(cls)
+        for depth, base in enumerate(cls.__mro__):
+            if self._is_foreign(base.__module__):
+                yield f"base {depth}", _library_name(base.__module__, base.__qualname__)
+                continue
+            yield f"base {depth}", base.__name__
+            for name, value in list(vars(base).items()):
+                is_special = name.startswith("__") and isinstance(value, FunctionType) and name not in idle
+                if is_special or (self._is_read(name) and not isinstance(value, MemberDescriptorType)):
+                    yield f"{depth} {name}", value
+
+    def _parts_of_object(self, thing: object) -> Iterator[tuple[str, object]]:
+        classes = type(thing).__mro__
+        yield "class", self._number(type(thing), named=False)
+        foreign = [each for each in classes if self._is_foreign(each.__module__)]
+        holds_data = self._data and any(each.__name__ not in _BASES_WITHOUT_DATA for each in foreign)
+        if holds_data and f"{self._number(thing, named=True)}.content" not in self.facts:
+            yield "content", self._content(thing)
+        if foreign[0] is type(thing):
+            return
+        stored = [*getattr(thing, "__dict__", ())]
+        for cls in classes:
+            stored += [
+                name
+                for name, value in vars(cls).items()
+                if isinstance(value, MemberDescriptorType | cached_property)
+            ]
+        for name in sorted(filter(self._is_read, set(stored))):
+            with contextlib.suppress(AttributeError):  # an empty slot
+                yield name, getattr(thing, name)
+
+    def _content(self, thing: Any) -> object:
+        """All that a library's object holds, as pickle would store it."""
+        if isinstance(thing, MappingProxyType):
+            return dict(thing)
+        with contextlib.suppress(TypeError, ValueError):
+            view = memoryview(thing)
+            if view.format != "O":
+                return view.format, view.shape, _hashed(view if view.c_contiguous else view.tobytes())
+        try:
+            reduce: Any = copyreg.dispatch_table.get(type(thing))
+            recipe = reduce(thing) if reduce else thing.__reduce_ex__(4)
+        except Exception:
+            self.complete = False
+            return None
+        if isinstance(recipe, str):
+            return recipe
+        return [list(part) if isinstance(part, Iterator) else part for part in recipe]
+
+
+def _hashed(data: bytes | memoryview) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def _code_bytes(code: CodeType) -> bytes:
+    """Without its file and its line numbers, which an edit elsewhere would change."""
+    constants = [None if isinstance(each, CodeType) else each for each in code.co_consts]
+    signature = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
+    return marshal.dumps((code.co_code, code.co_exceptiontable, constants, code.co_names, signature), 2)
+
+
+def _library_name(module: str, name: str) -> str:
+    version = getattr(sys.modules.get(package_of(module)), "__dict__", {}).get("__version__", "")
+    return f"{module}:{name} {version}"
