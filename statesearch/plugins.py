@@ -1,5 +1,6 @@
 """Finds puzzles: installed plug-ins, and classes in a user's own file."""
 
+import importlib.util
 import inspect
 import linecache
 import os
@@ -95,6 +96,16 @@ def is_file_spec(text: str) -> bool:
     return bool(re.fullmatch(r".+\.py(:[\w.]*)?", text))
 
 
+def file_of(spec: str) -> str | None:
+    """The full path in `file.py:NAME`."""
+    return full_path(_split(spec)[0]) if is_file_spec(spec) else None
+
+
+def _split(spec: str) -> tuple[str, str]:
+    stem, _, name = spec.rpartition(".py:") if ".py:" in spec else (spec.removesuffix(".py"), "", "")
+    return f"{stem}.py", name
+
+
 def find_plugin(name: str) -> Plugin:
     if is_file_spec(name):
         return Plugin(lambda: load_object(name))
@@ -102,6 +113,17 @@ def find_plugin(name: str) -> Plugin:
         raise InputError(f"{unknown('puzzle', name, plugin_names())}; for your own, write file.py:NAME")
     found = _entry_points()[name].load()
     return found if isinstance(found, Plugin) else Plugin(found)
+
+
+def plugin_path(name: str) -> str | None:
+    """The folder or the file of a plug-in that was installed apart from this package."""
+    point = _entry_points().get(name)
+    if point is None or point.dist.name == "statesearch":
+        return None
+    spec = importlib.util.find_spec(point.module.partition(".")[0])
+    if spec and spec.submodule_search_locations:
+        return os.path.join(next(iter(spec.submodule_search_locations)), "")
+    return spec.origin if spec else None
 
 
 def as_instances(found: Any, origin: str) -> Instances:
@@ -132,14 +154,19 @@ def loaded_files() -> dict[str, types.ModuleType]:
     return {path: module for (path, _), module in _modules.items()}
 
 
+def _import_plugins_named_in(source: bytes) -> None:
+    """Once a file's folder is on the path, a neighbour such as puzzles.py would hide `puzzles.tiles`."""
+    for point in _entry_points().values():
+        if "." in point.module and re.search(rf"(from|import) {re.escape(point.module)}\b".encode(), source):
+            importlib.import_module(point.module)
+
+
 def load_object(spec: str) -> Any:
     """What `file.py:NAME` names. The file runs once, as a module, and may import its neighbours."""
-    from importlib.util import decode_source
-
-    path, _, name = spec.rpartition(".py:") if ".py:" in spec else (spec.removesuffix(".py"), "", "")
-    path += ".py"
+    path, name = _split(spec)
     data, full = read_bytes(path), full_path(path)
     if (full, data) not in _modules:
+        _import_plugins_named_in(data)
         stem = os.path.basename(path).removesuffix(".py")
         module = sys.modules.get(stem)
         if getattr(module, "__file__", None) != full or any(file == full for file, _ in _modules):
@@ -148,7 +175,12 @@ def load_object(spec: str) -> Any:
             module.__file__, sys.modules[module.__name__] = full, module
             code = compile(data, full, "exec", dont_inherit=True)
             # The compiler reads the source from here, even on a machine that lacks the file.
-            linecache.cache[full] = (len(data), None, decode_source(data).splitlines(keepends=True), full)
+            linecache.cache[full] = (
+                len(data),
+                None,
+                importlib.util.decode_source(data).splitlines(keepends=True),
+                full,
+            )
             sys.path.insert(0, os.path.dirname(full))
             exec(code, vars(module))
         assert module

@@ -11,6 +11,7 @@ from statesearch.cli.terminal import NO_SOLUTION, SOLVED, terminal
 from statesearch.lab.parcels import Source
 from statesearch.lab.records import as_line, plain
 from statesearch.problem import action_texts, state_label
+from statesearch.saving import save
 from statesearch.views.sheet import Sheet, as_csv, csv_bytes, number_text, printable
 
 _MOST_LISTED = 200
@@ -47,10 +48,8 @@ def command(
             screen.say(f"{to} is not among the {len(found):,} states reached")
             return NO_SOLUTION
         tally: dict[Any, int] = {}
-        for (
-            cost,
-            count,
-        ) in found.counts().items():  # sums of floats that differ only by rounding are one distance
+        for cost, count in found.counts().items():
+            # Sums of floats that differ only by rounding are one distance.
             key = float(number_text(cost)) if isinstance(cost, float) else cost
             tally[key] = tally.get(key, 0) + count
         if counts or not (csv or out or json or len(found) <= _MOST_LISTED):
@@ -62,7 +61,7 @@ def command(
                 [(state_label(problem, state), cost) for state, cost in ordered],
             )
         if out:
-            out.write_bytes(csv_bytes([headings, *rows]))
+            save(out, csv_bytes([headings, *rows]))
         elif csv:
             screen.write(printable(as_csv([headings, *rows])))
         elif json:

@@ -9,6 +9,7 @@ import typer
 from statesearch.cli.terminal import terminal
 from statesearch.lab.parcels import Source
 from statesearch.plugins import find_plugin
+from statesearch.saving import save
 
 
 def command(
@@ -22,6 +23,6 @@ def command(
     with terminal() as screen:
         text = generate(random.Random(seed), **source.arguments)
         if out:
-            out.write_text(text, "utf-8")
+            save(out, text.encode())
         else:
             screen.write(text)

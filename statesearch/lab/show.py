@@ -14,6 +14,7 @@ from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.lab.setups import heuristic_from, setups_for
 from statesearch.problem import AnyProblem, initial_state
 from statesearch.result import Event, Kind, Observer, Result
+from statesearch.saving import save
 from statesearch.solving import solve
 from statesearch.views.scene import Scene, drawing_of, record
 
@@ -52,11 +53,11 @@ def show(
     if suffix in (".gif", ".png"):
         from statesearch.views.pictures import as_picture
 
-        Path(out).write_bytes(as_picture(scene, animated=suffix == ".gif"))
+        save(out, as_picture(scene, animated=suffix == ".gif"))
     else:
         from statesearch.views.page import as_page
 
-        Path(out).write_text(as_page(scene), "utf-8", "xmlcharrefreplace")
+        save(out, as_page(scene).encode("utf-8", "xmlcharrefreplace"))
     return scene
 
 
