@@ -37,11 +37,13 @@ def report(folder: Annotated[Path, typer.Argument(help="A folder of runs.")]) ->
 
 def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
     from statesearch.lab.experiment import run_experiment
-    from statesearch.lab.report import broken_promises, summary
+    from statesearch.lab.summary import assumptions, broken_promises, summary
 
     with terminal() as screen:
         try:
-            runs = run_experiment(file, out, jobs, scheduler, screen.counting)
+            runs = run_experiment(
+                file, out, jobs, scheduler, screen.counting, lambda note: complain(f"note: {note}")
+            )
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(
                 f"interrupted; the finished runs are in {out}, and the same command does the rest"
@@ -50,6 +52,7 @@ def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
         screen.clear()
         screen.say(
             summary(runs).text(),
+            *assumptions(runs),
             f"{len(runs):,} runs are in {out}; for plots: statesearch experiment report {out}",
         )
         for warning in broken_promises(runs):

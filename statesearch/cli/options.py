@@ -47,6 +47,7 @@ def _limits(
 
 
 # The command to run once the arguments are parsed. Typer would hide Ctrl-C and a closed pipe from `main`.
+_MOST_NOTES = 10
 chosen: list[Callable[[], int | None]] = []
 
 
@@ -78,8 +79,10 @@ def load(source: Source, pick: str | None, needs_goal: bool = True) -> Loaded:
     began = perf_counter()
     with source.parcel.packing():
         instances = source.load()
-    for note in instances.notes[:10]:
+    for note in instances.notes[:_MOST_NOTES]:
         complain(f"note: {note}")
+    if len(instances.notes) > _MOST_NOTES:
+        complain(f"note: and {len(instances.notes) - _MOST_NOTES:,} more notes")
     if needs_goal and instances.lacks_goal:
         raise InputError(instances.lacks_goal)
     return Loaded(source, instances, instances.pick(pick), round(perf_counter() - began, 7))

@@ -2,17 +2,23 @@
 
 import platform
 from collections.abc import Callable, Generator, Iterable
+from functools import partial
 from typing import Any
 
 from attrs import frozen
 
 from statesearch.engine.limits import Limits, setup_progress
-from statesearch.errors import InputError
 from statesearch.lab.cluster import open_executor
+from statesearch.lab.inputs import Watcher
+from statesearch.lab.machines import this_machine
 from statesearch.lab.parcels import Source
 from statesearch.lab.records import Record, as_record, failure_record
 from statesearch.lab.setups import Setup, heuristic_from, solve_steadily
+from statesearch.lab.worker import error_text
 from statesearch.lab.workers import Failure, Job
+from statesearch.plugins import Instances, file_of, plugin_path
+from statesearch.problem import AnyProblem
+from statesearch.result import Result
 from statesearch.solving import solve
 
 _GRACE_SECONDS = 2.0
@@ -28,41 +34,49 @@ class Task:
 
 @frozen
 class Batch:
-    """With `steady`, a run's time is that of one engine from start to end."""
+    """In an experiment, a run's time is that of one engine from start to end, and its inputs are noted."""
 
     source: Source
     limits: Limits
     engine: str
-    steady: bool = False
+    is_experiment: bool = False
 
     def __call__(self) -> Callable[[Task], Record]:
         """Get a worker ready."""
         self.source.parcel.unpack()
+        if not self.is_experiment:
+            return partial(self._record, self.source.load())
+        watcher = Watcher(self.source.parcel, plugin_path(self.source.puzzle))
         instances = self.source.load()
+        watcher.has_loaded()
+
+        def work(task: Task) -> Record:
+            record = self._record(instances, task)
+            setup_progress.get()("digests", 0, 0)  # big files take a while
+            inputs = watcher.inputs(file_of(task.heuristic or ""))
+            return record | {"host": platform.node(), "inputs": inputs, "machine": this_machine()}
+
+        return work
+
+    def _record(self, instances: Instances, task: Task) -> Record:
+        name = instances.name(task.instance)
+        try:
+            problem = instances.problem(task.instance)
+            return as_record(task.instance, name, problem, self._solve(problem, task))
+        except (Exception, SystemExit) as error:
+            return failure_record(task.instance, name, error_text(error))
+
+    def _solve(self, problem: AnyProblem, task: Task) -> Result:
         options: dict[str, Any] = {
+            "engine": self.engine,
             "time_limit": self.limits.time,
             "expansion_limit": self.limits.expansions,
             "memory_limit": self.limits.memory,
             "progress": lambda _: setup_progress.get()("", 1, 1),
         }
-
-        def work(task: Task) -> Record:
-            try:
-                problem = instances.problem(task.instance)
-            except InputError as error:
-                return failure_record(task.instance, instances.name(task.instance), str(error))
-            if self.steady:
-                result = solve_steadily(
-                    problem, Setup(task.algorithm or "astar", task.heuristic), self.engine, **options
-                )
-            else:
-                result = solve(
-                    problem, task.algorithm, heuristic_from(task.heuristic), engine=self.engine, **options
-                )
-            record = as_record(task.instance, instances.name(task.instance), problem, result)
-            return record | {"host": platform.node()} if self.steady else record
-
-        return work
+        if self.is_experiment:
+            return solve_steadily(problem, Setup(task.algorithm or "astar", task.heuristic), **options)
+        return solve(problem, task.algorithm, heuristic_from(task.heuristic), **options)
 
     def run(
         self, tasks: Iterable[Task], jobs: int, scheduler: str | None

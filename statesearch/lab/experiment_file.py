@@ -6,6 +6,7 @@ import os
 import tomllib
 import types
 import typing
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import frozen
@@ -18,6 +19,7 @@ from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import Recipe
 from statesearch.heuristics.spelling import find_heuristic
 from statesearch.lab.batch import Batch, Task
+from statesearch.lab.inputs import Inputs, copied_inputs
 from statesearch.lab.parcels import Parcel, Source
 from statesearch.lab.setups import heuristic_from
 from statesearch.plugins import find_plugin, is_file_spec
@@ -44,6 +46,8 @@ class Experiment:
     tasks: list[Task]
     conditions: dict[str, Any]  # what every run in one folder must have in common
     heuristic_digests: dict[str, str]  # of the source of each heuristic that comes from a file
+    late_inputs: Inputs  # files that were read only when a picked instance was made
+    notes: Sequence[str]  # how the instances were read
 
 
 def read_experiment(path: str | os.PathLike[str]) -> Experiment:
@@ -95,8 +99,8 @@ def _checked(settings: dict[str, Any]) -> Experiment:
         with parcel.packing():
             heuristics[name] = heuristic_from(name)
         digests[name] = parcel.digest() if is_file_spec(name) else ""
-        source.parcel.files |= parcel.files
-        source.parcel.modules |= parcel.modules
+        source.parcel.include(parcel)
+    early = set(source.parcel.files)
     with archived(source.parcel.files):
         for problem in map(instances.problem, numbers):
             for algorithm in algorithms:
@@ -107,7 +111,11 @@ def _checked(settings: dict[str, Any]) -> Experiment:
     tasks = [
         Task(number, algorithm, name) for number in numbers for algorithm in algorithms for name in heuristics
     ]
-    return Experiment(Batch(source, limits, engine, steady=True), tasks, conditions, digests)
+    late = {name: data for name, data in source.parcel.files.items() if name not in early}
+    batch = Batch(source, limits, engine, is_experiment=True)
+    return Experiment(
+        batch, tasks, conditions, digests, copied_inputs(late, source.parcel.folder), instances.notes
+    )
 
 
 def _arguments(settings: dict[str, Any]) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Parcel:
 
     files: dict[str, bytes] = Factory(dict)
     modules: dict[str, tuple[str, bytes]] = Factory(dict)  # the path and source of each, by its name
+    spare_modules: dict[str, tuple[str, bytes]] = Factory(dict)  # those that only a function may import
     folder: str = Factory(lambda: full_path(""))  # what the files' names are relative to
 
     def digest(self) -> str:
@@ -46,13 +47,16 @@ class Parcel:
         for path in self.files:
             if path.endswith(".py"):
                 self._add_imports(Path(full_path(path)).parent, self.files[path])
+                self._add_spares(Path(full_path(path)).parent, self.files[path], set())
+
+    def include(self, other: "Parcel") -> None:
+        self.files |= other.files
+        self.modules |= other.modules
+        self.spare_modules |= other.spare_modules
 
     def _add_imports(self, folder: Path, source: bytes) -> None:
         """The modules in this folder that the source has imported, and those that they have."""
-        nodes = list(ast.walk(ast.parse(source)))
-        names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
-        names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-        tops = {name.partition(".")[0] for name in names} - {"statesearch", "puzzles"}
+        tops = _packages_named_in(source) - {"statesearch", "puzzles"}
         for name, module in list(sys.modules.items()):
             if name.partition(".")[0] in tops and name not in self.modules:
                 stem = folder.joinpath(*name.split("."))
@@ -63,10 +67,53 @@ class Parcel:
                     self.modules[name] = str(file), file.read_bytes() if file.is_file() else b""
                     self._add_imports(folder, self.modules[name][1])
 
+    def _add_spares(self, folder: Path, source: bytes, visited: set[str]) -> None:
+        """The other modules in this folder that the source could come to import."""
+        for top in sorted(_packages_named_in(source)):
+            if top in visited:
+                continue
+            visited.add(top)
+            for name, file in _modules_under(folder, top).items():
+                content = file.read_bytes() if file.is_file() else b""
+                if name not in self.modules:
+                    self.spare_modules[name] = str(file), content
+                self._add_spares(folder, content, visited)
+
     def unpack(self) -> None:
         """From now on this process, a worker, reads the copies."""
         seal(self.files, self.folder)
-        sys.meta_path.insert(0, _Importer(self.modules))
+        sys.meta_path.insert(0, _Importer(self.spare_modules | self.modules))
+
+
+def _packages_named_in(source: bytes) -> set[str]:
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):  # it is an error only if the module is imported
+        return set()
+    names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    return {name.partition(".")[0] for name in names}
+
+
+def _modules_under(folder: Path, top: str) -> dict[str, Path]:
+    """The file of each module of this package, if `import top` would find it in this folder."""
+    try:
+        spec = importlib.util.find_spec(top)
+    except (ImportError, ValueError):
+        return {}
+    if spec is None or (folder == Path(__file__).parents[2] and top in ("statesearch", "puzzles")):
+        return {}
+    if spec.origin == str(folder / f"{top}.py"):
+        return {top: folder / f"{top}.py"}
+    found = {}
+    if str(folder / top) in (spec.submodule_search_locations or ()):
+        for file in (folder / top).rglob("*.py"):
+            parts = file.relative_to(folder).with_suffix("").parts
+            for depth in range(1, len(parts)):
+                found[".".join(parts[:depth])] = folder.joinpath(*parts[:depth], "__init__.py")
+            if file.stem != "__init__":
+                found[".".join(parts)] = file
+    return found
 
 
 class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """An experiment's plots, with matplotlib."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from statesearch.lab.records import Record
+from statesearch.lab.summary import Runs, geometric_mean, solved_by_all
 
 # Okabe and Ito's palette. Markers differ as well, and their number is coprime to the colours'.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -24,12 +25,9 @@ _STYLE: Any = {
     "svg.hashsalt": "statesearch",
 }
 _MOST_SCATTERS = 12
-_Runs = dict[str, dict[int, Record]]
 
 
-def draw_plots(
-    grouped: _Runs, common: list[int], mean: Callable[..., Any]
-) -> Iterator[tuple[str, str, dict[str, bytes]]]:
+def draw_plots(grouped: Runs) -> Iterator[tuple[str, str, dict[str, bytes]]]:
     """Each plot's name, its caption, and its bytes as SVG and as PDF."""
     looks = {
         setup: {"color": colour, "marker": marker}
@@ -41,9 +39,9 @@ def draw_plots(
             "How many instances each setup solves if every run gets so long. Lower is better.",
             _saved(_cactus(grouped, looks)),
         )
-        if common:
+        if solved_by_all(grouped):
             caption = "Geometric means over the instances that all solved. Lower and further left is better."
-            yield "cost-time", caption, _saved(_cost_and_time(grouped, looks, common, mean))
+            yield "cost-time", caption, _saved(_cost_and_time(grouped, looks))
         if len(grouped) > 1:
             caption = (
                 "A point for each instance that both solved. Below the line, "
@@ -76,7 +74,7 @@ def _logarithmic(*axes: Any) -> None:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else range(1, 10)))
 
 
-def _cactus(grouped: _Runs, looks: dict[str, Any]) -> Figure:
+def _cactus(grouped: Runs, looks: dict[str, Any]) -> Figure:
     figure = Figure((7.5, 3.8), layout="constrained")
     axes = figure.subplots()
     for setup, runs in grouped.items():
@@ -96,22 +94,19 @@ def _cactus(grouped: _Runs, looks: dict[str, Any]) -> Figure:
     return figure
 
 
-def _cost_and_time(
-    grouped: _Runs, looks: dict[str, Any], common: list[int], mean: Callable[..., Any]
-) -> Figure:
+def _cost_and_time(grouped: Runs, looks: dict[str, Any]) -> Figure:
     figure = Figure((7.5, 3.8), layout="constrained")
     axes = figure.subplots()
-    for setup, runs in grouped.items():
-        axes.scatter(
-            mean(runs, common, "seconds"), mean(runs, common, "cost"), 50, label=setup, **looks[setup]
-        )
+    for setup in grouped:
+        seconds, cost = (geometric_mean(grouped, setup, key) or 0 for key in ("seconds", "cost"))
+        axes.scatter(max(seconds, 1e-6), cost, 50, label=setup, **looks[setup])
     axes.set(xlabel="seconds", ylabel="cost")
     _logarithmic(axes.xaxis)
     figure.legend(loc="outside right upper", frameon=False)
     return figure
 
 
-def _scatters(grouped: _Runs, looks: dict[str, Any]) -> Figure:
+def _scatters(grouped: Runs, looks: dict[str, Any]) -> Figure:
     baseline, *others = list(grouped)[: _MOST_SCATTERS + 1]
     columns = min(3, len(others))
     rows, first = -(-len(others) // columns), _solved(grouped[baseline])

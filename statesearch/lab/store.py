@@ -2,19 +2,17 @@
 
 import contextlib
 import json
-import os
-import platform
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import filelock
-import psutil
 
 from statesearch.errors import InputError
+from statesearch.lab.machines import Machine
 from statesearch.lab.records import Record, as_line
+from statesearch.saving import save
 
 FORMAT = 1
 _NEEDED = {"format", "instance", "status", "cost", "algorithm", "heuristic", "conditions", "heuristic_digest"}
@@ -51,6 +49,7 @@ class Store:
         self.folder = folder
         self.runs, self._size = read_runs(folder)
         self._file: Any = None
+        self._machines: list[Machine] = []
 
     @classmethod
     @contextlib.contextmanager
@@ -63,19 +62,20 @@ class Store:
             raise InputError(f"{folder}: another command is running an experiment in this folder") from None
 
     def begin(self) -> str:
-        """Mend a torn end, and note the machine. Returns the time, which names this sitting in each run."""
+        """Mend a torn end. Returns the time, which names this sitting in each run."""
+        self._machines = read_machines(self.folder)
         self._file = file = (self.folder / "runs.jsonl").open("a+b")
         file.truncate(self._size)
         file.seek(max(self._size - 1, 0))
         if file.read(1) not in (b"", b"\n"):
             file.write(b"\n")
-        started = datetime.now(UTC).isoformat(timespec="milliseconds")
-        path, draft = self.folder / "machines.json", self.folder / "machines.json.draft"
-        draft.write_text(
-            json.dumps([*read_machines(self.folder), {"started": started, **_machine()}], indent=1) + "\n"
-        )
-        os.replace(draft, path)
-        return started
+        return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+    def note_machine(self, started: str, machine: Machine) -> None:
+        entry = {"started": started, "format": FORMAT, **machine}
+        if entry not in self._machines:
+            self._machines.append(entry)
+            save(self.folder / "machines.json", json.dumps(self._machines, indent=1).encode() + b"\n")
 
     def add(self, run: Record) -> None:
         self._file.write(as_line({"format": FORMAT, **run}).encode())
@@ -86,21 +86,9 @@ class Store:
             self._file.close()
 
 
-def read_machines(folder: Path) -> list[dict[str, Any]]:
+def read_machines(folder: Path) -> list[Machine]:
     path = folder / "machines.json"
     try:
         return list(json.loads(path.read_bytes())) if path.exists() else []
     except (ValueError, TypeError):
         raise InputError(f"{path} is damaged; move it away, and the runs are still read") from None
-
-
-def _machine() -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "host": platform.node(),
-        "platform": platform.platform(),
-        "cores": os.cpu_count(),
-        "memory": psutil.virtual_memory().total,
-        "python": platform.python_version(),
-        "versions": {name: metadata.version(name) for name in ("statesearch", "numba", "llvmlite", "numpy")},
-    }

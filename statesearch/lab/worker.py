@@ -1,7 +1,8 @@
 """A worker process: `python -m statesearch.lab.worker`. It talks to its supervisor through two pipes.
 
 It gets the job, then one task at a time. It answers each with ("done", result) or ("failed", text,
-traceback), and meanwhile sends ("alive", seconds) to ask for more time.
+traceback), and meanwhile sends ("alive", seconds) to ask for more time. If it cannot even prepare for
+the job, it answers ("unfit", text).
 """
 
 import math
@@ -37,20 +38,23 @@ def main() -> None:
         lambda what, done, total: send("alive", math.inf if not total else 60 * (done < total))
     )
     job: Callable[[], Callable[[Any], Any]] = pickle.loads(inbox.get())
-    work = None
+    try:
+        work = job()
+    except (Exception, SystemExit) as error:
+        send("unfit", error_text(error))
+        return
     while True:
         task = pickle.loads(inbox.get())
         try:
-            work = work or job()
             send("alive", 0)
             send("done", work(task))
         except (Exception, SystemExit) as error:
-            ours = isinstance(error, StateSearchError)
-            send(
-                "failed",
-                str(error) if ours else f"{type(error).__name__}: {error}",
-                "" if ours else traceback.format_exc(),
-            )
+            is_ours = isinstance(error, StateSearchError)
+            send("failed", error_text(error), "" if is_ours else traceback.format_exc())
+
+
+def error_text(error: BaseException) -> str:
+    return str(error) if isinstance(error, StateSearchError) else f"{type(error).__name__}: {error}"
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:

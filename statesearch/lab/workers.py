@@ -4,7 +4,9 @@ import contextlib
 import math
 import os
 import pickle
+import platform
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -20,6 +22,8 @@ from statesearch.lab.worker import MARK
 
 _LOOK_SECONDS = 0.05
 _LEAST_FREE = 200 << 20
+_KILLED_FROM_OUTSIDE = (-signal.SIGTERM, -9)  # Windows has no name for SIGKILL
+_MOST_KILLS = 5  # a task that is killed so often in a row brings it on itself, as by taking all the memory
 
 
 @frozen
@@ -58,6 +62,7 @@ class _Worker:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
         self.task: Any = None
+        self.kills = 0  # how many workers were killed under this task before
         self.deadline = math.inf
         self._reader = threading.Thread(target=self._read, args=(inbox,), daemon=True)
         self._reader.start()
@@ -84,12 +89,18 @@ class _Worker:
         except psutil.Error:
             return 0
 
-    def stop(self) -> int:
+    def exit_status(self) -> int | None:
+        """Its pipe closes a moment before it ends."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        return self.process.returncode
+
+    def stop(self) -> None:
         assert self.process.stdin
         self.process.kill()
         with contextlib.suppress(OSError):
             self.process.stdin.close()
-        return self.process.wait()
+        self.process.wait()
 
 
 class LocalExecutor:
@@ -109,11 +120,7 @@ class LocalExecutor:
         waiting, looked = iter(tasks), perf_counter()
         while True:
             while len(self._busy) < self.size and (task := next(waiting, self)) is not self:
-                self._busy.append(
-                    worker := self._idle.pop() if self._idle else _Worker(self.job, self._inbox)
-                )
-                worker.task, worker.deadline = task, math.inf
-                worker.send(task)
+                self._start(task, kills=0)
             if not self._busy:
                 return
             with contextlib.suppress(queue.Empty):
@@ -123,13 +130,26 @@ class LocalExecutor:
                 yield from self._supervise()
                 yield None
 
+    def _start(self, task: Any, kills: int) -> None:
+        worker = self._idle.pop() if self._idle else _Worker(self.job, self._inbox)
+        self._busy.append(worker)
+        worker.task, worker.kills, worker.deadline = task, kills, math.inf
+        worker.send(task)
+
     def _receive(self, worker: _Worker, message: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
         if worker not in self._busy:
             self._idle = [each for each in self._idle if each is not worker]
         elif message[0] == "alive":
             worker.deadline = perf_counter() + self.job.patience + message[1]
+        elif message[0] == "unfit":
+            raise InputError(f"a worker on {platform.node()} could not load the puzzle: {message[1]}")
         elif message[0] == "gone":
-            yield self._end(worker, f"the worker process crashed (exit status {worker.stop()})", None)
+            status = worker.exit_status()
+            crash = self._end(worker, f"the worker process crashed (exit status {status})", None)
+            if status in _KILLED_FROM_OUTSIDE and worker.kills + 1 < _MOST_KILLS:
+                self._start(worker.task, worker.kills + 1)
+            else:
+                yield crash
         else:
             self._busy.remove(worker)
             # What one run leaves behind must not count against the next one's limit.

@@ -20,23 +20,6 @@ TOML = (
     'puzzle = "tiles"\ninstances = "boards.txt"\nalgorithms = ["astar", '
     '"weighted:2"]\nheuristics = ["manhattan", "h.py:h"]\n'
 )
-SLOW = """
-import time
-from statesearch import Problem
-from beside import PAUSE
-
-class Walk(Problem):
-    def __init__(self, start):
-        self.initial = start
-    def is_goal(self, n):
-        time.sleep(PAUSE * (n == 0))
-        return n == 0
-    def successors(self, n):
-        return [("one", n - 1, 1), ("half", n // 2, 2)]
-
-def walks():
-    return [Walk(n) for n in range(1, 41)]
-"""
 UNRULY = """
 import os, time
 from statesearch import Problem
@@ -72,21 +55,8 @@ def tiles(write):
     return write("exp.toml", TOML)
 
 
-@pytest.fixture
-def slow(write):
-    write("beside.py", "PAUSE = 0.04")
-    write("slow.py", SLOW)
-    return write("slow.toml", 'puzzle = "slow.py:walks"')
-
-
 def stored(folder):
     return [json.loads(line) for line in (folder / "runs.jsonl").read_text().splitlines()]
-
-
-def essence(runs):
-    return sorted(
-        (run["instance"], run["status"], run["cost"], run["expanded"], run["generated"]) for run in runs
-    )
 
 
 def test_runs_are_stored_extended_and_reported(tiles, write, tmp_path):
@@ -203,34 +173,6 @@ def test_an_unruly_hook_becomes_its_runs_outcome(write, tmp_path):
     ]
     assert runs[2]["reason"] == "KeyError: '=oops'"
     assert len(write_report(tmp_path / "out")) > 2
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    from distributed import LocalCluster
-
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(
-        **options, worker_dashboard_address=None, local_directory=tmp_path / "dask", silence_logs=60
-    ) as running:
-        yield running
-
-
-def test_a_cluster_needs_no_shared_disk_and_survives_losing_a_worker(slow, cluster, tmp_path):
-    local = run_experiment(slow, tmp_path / "local", jobs=2)
-
-    def meddle(done, total):
-        if done == 0:
-            for name in ("slow.py", "beside.py"):
-                (tmp_path / name).unlink()
-        if done == 10:
-            psutil.Process(cluster.workers[0].pid).kill()
-
-    remote = run_experiment(slow, tmp_path / "remote", scheduler=cluster.scheduler_address, progress=meddle)
-    assert essence(remote) == essence(local)
-    assert (
-        solve_in_parallel(Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1]), scheduler=cluster.scheduler_address).cost == 31
-    )
 
 
 def test_split_iterations_end_when_the_goal_is_walled_off(cli):

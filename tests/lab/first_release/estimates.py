@@ -1,0 +1,2 @@
+def none(state):
+    return 0
