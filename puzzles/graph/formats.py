@@ -8,11 +8,12 @@ from typing import Annotated
 from puzzles.graph import dimacs, node_tables
 from puzzles.graph.graphml import read_graphml
 from puzzles.graph.network import Graph
+from puzzles.graph.other_formats import is_graphml, refuse_other_formats
 from puzzles.graph.problem import Route
 from puzzles.graph.tables import Layout, read_graph_table, without_counts
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
-from statesearch.reading import Decimals, read_table, read_text
+from statesearch.reading import Decimals, Table, Text, read_table, read_text
 
 _Path = str | os.PathLike[str]
 
@@ -37,11 +38,11 @@ def load(
         raise InputError("give --start and --goal, or --queries with a table of them")
     notes: list[str] = []
     graph = read_graph(source, undirected, weight, coordinates, layout, decimals, notes)
-    table = (
-        node_tables.read_estimates(read_table(read_text(estimates)), graph, decimals) if estimates else None
-    )
+    table = None
+    if estimates:
+        table = node_tables.read_estimates(_table(read_text(estimates), notes), graph, decimals)
     if queries:
-        pairs = node_tables.read_queries(read_table(read_text(queries)), graph)
+        pairs = node_tables.read_queries(_table(read_text(queries), notes), graph, notes)
         routes = [Instance(partial(Route, graph, a, b, estimates=table), f"{a} to {b}") for a, b in pairs]
         return Instances(routes, notes)
     names = [unicodedata.normalize("NFC", name.strip()) for name in [start or "", *(goal or [])]]
@@ -65,14 +66,16 @@ def read_graph(
 ) -> Graph:
     """The graph in a file of any of the formats. How it was read is added to `notes`."""
     text, notes = read_text(path), [] if notes is None else notes
-    if "<graphml" in text.content[:5000].lower() or text.content[:100].lstrip().startswith("<?xml"):
+    if is_graphml(text):
+        notes += text.notes
         graph, how = read_graphml(text, weight, undirected)
     elif dimacs.is_dimacs(text):
+        notes += text.notes
         graph, how = dimacs.read_arcs(text, undirected), "DIMACS arcs"
     else:
-        table = read_table(without_counts(text, layout))
+        refuse_other_formats(text, trust_ending=layout is None)
+        table = _table(without_counts(text, layout), notes)
         graph, how = read_graph_table(table, layout, weight, undirected, decimals)
-        notes += [f"{text.name}:{line}: read as a title" for line in table.skipped]
         spellings: dict[str, object] = {}
         if twin := next(
             (name for name in graph.names if spellings.setdefault(str(name).casefold(), name) != name), None
@@ -81,13 +84,24 @@ def read_graph(
                 f"{text.name}: {spellings[str(twin).casefold()]} and {twin} are two nodes; "
                 "is one of them misspelt?"
             )
-    direction = "two-way" if graph.undirected else "one-way (--undirected makes them two-way)"
-    notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {direction}")
+    notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {_direction(graph)}")
     if coordinates:
         text = read_text(coordinates)
         if dimacs.is_dimacs(text):
             kind = dimacs.add_coordinates(text, graph)
         else:
-            kind = node_tables.add_coordinates(read_table(text), graph, decimals)
+            kind = node_tables.add_coordinates(_table(text, notes), graph, decimals)
         notes.append(f"{text.name}: {kind}")
     return graph
+
+
+def _table(text: Text, notes: list[str]) -> Table:
+    table = read_table(text)
+    notes += table.notes
+    return table
+
+
+def _direction(graph: Graph) -> str:
+    if graph.two_way_edges:
+        return f"one-way, except for {graph.two_way_edges:,}"
+    return "two-way" if graph.undirected else "one-way (--undirected makes them two-way)"

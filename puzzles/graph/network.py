@@ -33,6 +33,8 @@ class Graph(Immutable):
     its own copy of its edges, and they cannot be changed.
     """
 
+    two_way_edges = 0  # in a graph that has one-way edges too
+
     def __init__(
         self,
         names: Sequence[Hashable],
@@ -87,7 +89,9 @@ class Graph(Immutable):
         if all(two_way):
             return cls.from_edges(edges, True, nodes)
         back = [(edge[1], edge[0], *edge[2:]) for edge in compress(edges, two_way)]
-        return cls.from_edges([*edges, *back], False, nodes)
+        graph = cls.from_edges([*edges, *back], False, nodes)
+        vars(graph)["two_way_edges"] = len(back)
+        return graph
 
     @classmethod
     def from_adjacency(cls, neighbours: Mapping[Any, Any], undirected: bool = False) -> "Graph":

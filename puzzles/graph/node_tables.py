@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from puzzles.graph.columns import end_columns
 from puzzles.graph.network import Graph
-from puzzles.graph.tables import end_columns
 from statesearch.reading import Decimals, Table, is_number
 
 _KEYS = ("id", "node", "nodeid", "osmid", "name", "city", "station")
@@ -13,9 +13,11 @@ _KEYS = ("id", "node", "nodeid", "osmid", "name", "city", "station")
 def _split(table: Table, graph: Graph, wanted: list[tuple[str, ...]]) -> tuple[Table, int, list[int]]:
     """The rows of data, the column that names nodes, and the columns wanted."""
     places = [table.find(names) for names in wanted]
-    has_header = None not in places or not (
-        graph.find(table.rows[0][0]) is not None or any(map(is_number, table.rows[0][1:]))
-    )
+    first = table.rows[0]
+    starts_with_node, has_number = graph.find(first[0]) is not None, any(map(is_number, first[1:]))
+    if starts_with_node and has_number:
+        places = [None]  # a node may be called h or x
+    has_header = None not in places or not (starts_with_node or has_number)
     body = table.body() if has_header else table
     if not body.rows:
         raise table.text.error(None, "there is nothing below the header")
@@ -77,12 +79,19 @@ def read_estimates(table: Table, graph: Graph, decimals: Decimals | None) -> dic
     }
 
 
-def read_queries(table: Table, graph: Graph) -> list[tuple[str, str]]:
-    ends = end_columns(table)
+def read_queries(table: Table, graph: Graph, notes: list[str]) -> list[tuple[str, str]]:
+    ends, first = end_columns(table), table.rows[0]
+    if ends and all(graph.find(first[k]) is not None for k in ends):
+        raise table.text.error(
+            table.lines[0],
+            "this may be a header or a query, as its words are nodes too; give it other words, "
+            "or put a header such as from,to above it",
+        )
     has_header = ends or (
-        len(table.rows) > 1
-        and all(graph.find(cell) is None and not is_number(cell) for cell in table.rows[0][:2])
+        len(table.rows) > 1 and all(graph.find(cell) is None and not is_number(cell) for cell in first[:2])
     )
+    if has_header and not ends:
+        notes.append(f"{table.text.name}:{table.lines[0]}: read as a header, since neither is a node")
     body, (start, goal) = table.body() if has_header else table, ends or (0, 1)
     for line, row in zip(body.lines, body.rows, strict=True):
         with table.text.at(line):

@@ -1,178 +1,123 @@
 """Reads a graph from a table: a list of edges, or a matrix of weights."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from attrs import evolve
 
+from puzzles.graph import columns, directions, matrices
 from puzzles.graph.network import Graph
-from statesearch.errors import unknown
-from statesearch.reading import Decimals, Table, Text, is_number, read_numbers
+from statesearch.reading import Decimals, Table, Text, is_number
 
 Layout = Literal["edges", "matrix"]
-_ENDS = (
-    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("start", "end"),
-    ("start", "goal"), ("origin", "destination"), ("source", "destination"), ("tail", "head"), ("u", "v"),
-)  # fmt: skip
-_WEIGHTS = ("weight", "cost")
-_MEASURES = ("distance", "dist", "length", "time", "duration", "minutes", "seconds", "km", "miles", "price")
-_LABELS = ("id", "key", "line", "index", "edge", "edgeid", "year", "")
-_NO_EDGE = {"", "-", "x", "inf", "infinity", "\u221e", "na", "n/a", "nan", "none", "null"}
-
-
-def end_columns(table: Table) -> tuple[int, int] | None:
-    """The columns that the header calls source and target, in whatever words."""
-    headings = table.headings
-    for first, second in _ENDS:
-        if first in headings and second in headings:
-            return headings.index(first), headings.index(second)
-    for place, heading in enumerate(headings):
-        if len(heading) > 3:  # station1 and station2, from_node and to_node
-            twins = [
-                re.sub("1$", "2", heading),
-                *(b + heading[len(a) :] for a, b in _ENDS[:-1] if heading.startswith(a)),
-            ]
-            twin = next((twin for twin in twins if twin != heading and twin in headings), None)
-            if twin and not any(headings[place] == cell.lower() for row in table.rows[1:] for cell in row):
-                return place, headings.index(twin)
-    return None
 
 
 def read_graph_table(
     table: Table, layout: Layout | None, weight: str | None, undirected: bool, decimals: Decimals | None
 ) -> tuple[Graph, str]:
     """The graph, and how it was read."""
-    table = table if layout == "edges" else _names_first(table)
-    matrix = (
-        None if layout == "edges" or (weight and not layout) else _matrix_parts(table, layout is not None)
-    )
-    if matrix:
-        return _matrix(table, *matrix, undirected, decimals)
+    if layout == "edges" or (weight and not layout):
+        return _edges(table, weight, undirected, decimals, may_ask=layout is None)
+    table = matrices.names_first(table)
+    parts = matrices.matrix_parts(table, forced=layout is not None)
+    if layout is None and _reads_both_ways(table, is_hollow=parts is not None):
+        raise table.text.error(
+            None,
+            "this may be a matrix of weights or a list of edges; say which with --layout matrix or edges",
+        )
+    if parts:
+        return matrices.read_matrix(table, *parts, undirected, decimals)
     if layout == "matrix":
         raise table.text.error(None, "this is no matrix: it needs as many rows of weights as columns")
-    return _edges(table, weight, undirected, decimals)
+    return _edges(table, weight, undirected, decimals, may_ask=True)
 
 
-def _names_first(table: Table) -> Table:
-    """If a column repeats the header, it names a matrix's rows: put it first, and spell both alike."""
-    header, rows = table.rows[0], table.rows[1:]
-    for place in range(len(header) if len(header) == len(table.rows) > 2 else 0):
-        names = {row[place].lower(): row[place] for row in rows}
-        across = [names.get(cell.lower(), "") for cell in header[:place] + header[place + 1 :]]
-        if len(names) == len(rows) and set(across) == set(names.values()) and not all(map(is_number, across)):
-            return evolve(
-                table, rows=[["", *across], *([row[place], *row[:place], *row[place + 1 :]] for row in rows)]
-            )
-    return table
+def _reads_both_ways(table: Table, is_hollow: bool) -> bool:
+    """Two or three rows of as many numbers.
 
-
-def _is_weight(cell: str) -> bool:
-    return is_number(cell) or cell.lower() in _NO_EDGE
-
-
-def _matrix_parts(table: Table, forced: bool) -> tuple[list[str] | None, int, int] | None:
-    """The names, and how many rows and columns come before the weights."""
-    rows, width = table.rows, len(table.rows[0])
-    for top, left in (0, 0), (1, 1), (1, 0), (0, 1):
-        if len(rows) - top != width - left or (top and not left and end_columns(table)):
-            continue
-        across, down = rows[0][left:], [row[0] for row in rows[top:]]
-        names = across if top else down if left else None
-        diagonal = [row[left + k] for k, row in enumerate(rows[top:])]
-        hollow = all(re.fullmatch(r"[0.,e+]+", cell) or cell.lower() in _NO_EDGE for cell in diagonal)
-        if top and left:
-            fits = sorted(across) == sorted(down) and (hollow or not rows[0][0] or len(rows) > 2)
-        elif names and width <= 3 and all(map(is_number, names)):
-            fits = forced  # more likely a short list of edges
-        else:
-            fits = (hollow or forced) and all(_is_weight(cell) for row in rows[top:] for cell in row[left:])
-        # Numbers that head the rows and columns leave the corner empty; a zero there is a weight.
-        if (
-            fits
-            and not (top and left and is_number(rows[0][0]))
-            and (rows[0][0] or top or not _is_headed(rows))
-        ):
-            return names, top, left
-    return None
-
-
-def _is_headed(rows: list[list[str]]) -> bool:
-    """Whether an empty corner has names beside it, and is not just the start of an empty diagonal."""
-    counts = [[str(k + first) for k in range(len(rows) - 1)] for first in (0, 1)]
-    diagonal = any(row[k] for k, row in enumerate(rows))
-    return sorted(rows[0][1:]) == sorted(row[0] for row in rows[1:]) and (diagonal or rows[0][1:] in counts)
-
-
-def _matrix(
-    table: Table, names: list[str] | None, top: int, left: int, undirected: bool, decimals: Decimals | None
-) -> tuple[Graph, str]:
-    rows = list(zip(table.lines[top:], table.rows[top:], strict=True))
-    if names and len(set(names)) < len(names):
-        raise table.text.error(table.lines[0], "two rows or columns of the matrix have the same name")
-    if names and left:
-        rows.sort(key=lambda pair: names.index(pair[1][0]))
-    filled = [(cell, line) for line, row in rows for cell in row[left:] if cell.lower() not in _NO_EDGE]
-    numbers = iter(
-        read_numbers(
-            table.text, [cell for cell, _ in filled], [line for _, line in filled], table.separator, decimals
-        )
-    )
-    weights = [
-        [None if cell.lower() in _NO_EDGE else next(numbers) for cell in row[left:]] for _, row in rows
-    ]
-    with table.text.at(None):
-        graph = Graph.from_matrix(weights, names, undirected)
-    zero = "a free edge" if (graph.weights == 0).any() else "no edge"
-    return graph, f"a matrix from row to column, with 0 as {zero}" + (
-        "" if names else " and nodes from 0 (or give --layout edges)"
-    )
+    Zeros on the diagonal speak for a matrix, and whole numbers in the first two columns for edges.
+    Only edges that join up, with other numbers on the diagonal, leave no doubt.
+    """
+    rows = table.rows
+    ends = [cell for row in rows for cell in row[:2]]
+    if not (len(rows) == len(rows[0]) <= 3 and all(map(str.isdecimal, ends))):
+        return False
+    if rows == [["0", "1"], ["1", "0"]] or not all(is_number(row[-1]) for row in rows):
+        return False  # the first is the same graph either way
+    return is_hollow or (len(rows) == 3 and len(set(ends)) > 4)
 
 
 def _edges(
-    table: Table, weight: str | None, undirected: bool, decimals: Decimals | None
+    table: Table, weight: str | None, undirected: bool, decimals: Decimals | None, may_ask: bool
 ) -> tuple[Graph, str]:
-    ends, first, rest = end_columns(table), table.rows[0], table.rows[1:50]
-    numeric = [
-        k
-        for k in range(len(first))
-        if 2 * sum(is_number(row[k]) for row in rest or [first]) >= len(rest or [first])
-    ]
-    named = not {*first[:2]} & {cell for row in table.rows[1:] for cell in row[:2]} and any(
-        not re.search(r"[0-9]", first[k]) and first[k] for k in numeric
-    )
-    has_header = bool(ends or named or table.find(_WEIGHTS) is not None)
-    source, target = ends or _first_two(table, has_header)
+    first, numeric = table.rows[0], columns.numeric_columns(table)
+    has_header = columns.has_header(table, numeric)
     if has_header and len(table.rows) == 1:
         raise table.text.error(None, "there are no edges below the header")
-    if has_header and any(table.headings[k].startswith(_WEIGHTS) for k in (source, target)):
+    if may_ask and not has_header and weight is None:
+        _refuse_adjacency_list(table)
+    place = None if weight is None else columns.named_column(table, has_header, weight)
+    named_ends = columns.end_columns(table) if has_header else None
+    source, target = named_ends or columns.unnamed_ends(table, has_header, place, may_ask)
+    direction = None
+    if has_header:
+        _refuse_unclear_header(table, source, target)
+        direction = directions.direction_column(table)
+    if weight is None:
+        others = [k for k in range(len(first)) if k not in (source, target, direction)]
+        place = columns.weight_column(table, has_header, others, numeric)
+    body = table.body() if has_header else table
+    edges = _checked_edges(
+        body, source, target, [1] * len(body.rows) if place is None else body.numbers(place, decimals)
+    )
+    titles = first if has_header else [f"column {k + 1}" for k in range(len(first))]
+    how = f"edges from {titles[source]} to {titles[target]}, "
+    how += "each of weight 1" if place is None else f"with weights from {titles[place]}"
+    if undirected or direction is None:
+        return Graph.from_edges(edges, undirected or directions.is_declared_undirected(table.text)), how
+    two_way = directions.two_way_rows(table, direction)
+    return Graph.from_mixed_edges(edges, two_way), f"{how} and directions from {titles[direction]}"
+
+
+def _checked_edges(
+    body: Table, source: int, target: int, weights: Sequence[float]
+) -> list[tuple[str, str, float]]:
+    edges = list(zip(body.column(source), body.column(target), weights, strict=True))
+    for line, (tail, head, cost) in zip(body.lines, edges, strict=True):
+        if not (tail and head):
+            raise body.text.error(line, "an edge needs a node at each end")
+        if cost < 0:
+            raise body.text.error(
+                line,
+                f"the edge {tail} -> {head} has the negative weight {cost}; weights must be zero or more",
+            )
+    return edges
+
+
+def _refuse_unclear_header(table: Table, source: int, target: int) -> None:
+    if any(table.headings[k].startswith(columns.WEIGHTS) for k in (source, target)):
         raise table.text.error(
             table.lines[0], "cannot tell which columns hold the nodes; call them from and to"
         )
-    titles = first if has_header else [f"column {k + 1}" for k in range(len(first))]
-    place = _weight_column(
-        table, has_header, weight, [k for k in numeric if k not in (source, target)], (source, target)
-    )
-    body = table.body() if has_header else table
-    weights = [1] * len(body.rows) if place is None else body.numbers(place, decimals)
-    for line, row, cost in zip(body.lines, body.rows, weights, strict=True):
-        if not (row[source] and row[target]):
-            raise table.text.error(line, "an edge needs a node at each end")
-        if cost < 0:
-            raise table.text.error(
-                line,
-                f"the edge {row[source]} -> {row[target]} has the negative weight {cost}; "
-                "weights must be zero or more",
-            )
-    graph = Graph.from_edges(zip(body.column(source), body.column(target), weights, strict=True), undirected)
-    weighed = "each of weight 1" if place is None else f"with weights from {titles[place]}"
-    return graph, f"edges from {titles[source]} to {titles[target]}, {weighed}"
+    if (place := table.find(["reversecost", "reverseweight"])) is not None:
+        raise table.text.error(
+            table.lines[0], f"{table.rows[0][place]} is not read; give each direction a row of its own"
+        )
 
 
-def _first_two(table: Table, has_header: bool) -> tuple[int, int]:
-    """The first two columns, after any that only numbers the edges."""
-    headings = table.headings
-    unweighed = [each for each in headings if not each.startswith(_WEIGHTS) and each not in _MEASURES]
-    return (1, 2) if has_header and headings[0] in _LABELS and len(unweighed) > 2 else (0, 1)
+def _refuse_adjacency_list(table: Table) -> None:
+    """There each node has one row, and the rest of that row is other nodes."""
+    nodes, rest = set(table.column(0)), {cell for row in table.rows for cell in row[2:]}
+    if not rest or len(nodes) < len(table.rows) or any(len(set(row)) < len(row) for row in table.rows):
+        return
+    # Small numbers are among the nodes by chance, so with those every cell must be a node.
+    if {*rest, *table.column(1)} <= nodes or (rest & nodes and not any(map(is_number, rest))):
+        raise table.text.error(
+            None,
+            "this may be an adjacency list, which is not read; give each edge a row of its own, "
+            "or if it has one already, give --layout edges",
+        )
 
 
 def without_counts(text: Text, layout: Layout | None) -> Text:
@@ -182,50 +127,13 @@ def without_counts(text: Text, layout: Layout | None) -> Text:
     if not found or not rest or int(found[2]) != len(rest):
         return text
     if len(rest[0]) > 2:
-        return Text(text.name, "\n" * found[0].count("\n") + text.content[found.end() :])
-    if layout is None and int(found[1]) == len({cell for row in rest for cell in row}):
+        content = "\n" * found[0].count("\n") + text.content[found.end() :]
+        note = f"{text.name}: the first line counts the nodes and edges"
+        return evolve(text, content=content, notes=(*text.notes, note))
+    names, count = {cell for row in rest for cell in row}, int(found[1])
+    are_numbered = all(name.isdecimal() and int(name[:12]) <= count for name in names)
+    if layout is None and (count == len(names) or (count > len(names) and are_numbered)):
         raise text.error(
             1, "this may count the nodes and edges, or be an edge; remove it, or give --layout edges"
         )
     return text
-
-
-def _weight_column(
-    table: Table, has_header: bool, weight: str | None, numeric: list[int], ends: tuple[int, int]
-) -> int | None:
-    first, headings = table.rows[0], table.headings if has_header else []
-    if weight is not None:
-        place = table.find([re.sub(r"[\W_]+", "", weight.lower())]) if has_header else None
-        if place is None and weight.isdecimal() and 1 <= int(weight[:9]) <= len(first):
-            place = int(weight) - 1
-        if place is None:
-            raise table.text.error(
-                table.lines[0],
-                str(unknown("column", weight, first if has_header else range(1, len(first) + 1))),
-            )
-        return place
-    others = [k for k in range(len(first)) if k not in ends]
-    for candidates in (
-        [k for k in others if headings and headings[k].startswith(_WEIGHTS)],
-        [
-            k
-            for k in others
-            if headings
-            and (
-                headings[k] in _MEASURES or (k in numeric and any(word in headings[k] for word in _MEASURES))
-            )
-        ],
-        [k for k in numeric if not headings or headings[k] not in _LABELS],
-        [
-            k
-            for k in others
-            if any(re.search(r"^\W*[0-9]|[=:]\s*[0-9]", row[k]) for row in table.rows[has_header:50])
-            and not (headings and headings[k] in _LABELS)
-        ],
-    ):
-        if len(candidates) > 1:
-            names = " or ".join(first[k] if has_header else f"column {k + 1}" for k in candidates)
-            raise table.text.error(table.lines[0], f"the weight may be {names}; say which with --weight")
-        if candidates:
-            return candidates[0]
-    return None

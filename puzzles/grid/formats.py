@@ -29,6 +29,7 @@ def load(
     walls: Annotated[
         str | None, "What else means a wall: characters, or in a table a value such as -1."
     ] = None,
+    floor: Annotated[str | None, "What else means open ground, in the same way."] = None,
     map: Annotated[str | None, "The map for a scenario, if it is not beside it."] = None,
     decimals: Annotated[Decimals | None, "The decimal mark in a table of costs, where it is unclear."] = None,
 ) -> Instances:
@@ -41,7 +42,7 @@ def load(
                 None, "a scenario has its own starts and goals; use --pick, or name the map instead"
             )
         return _scenario(text, map, moves, corners)
-    maze = parse_map(text, walls, decimals)
+    maze = parse_map(text, walls, decimals, floor)
     starts, goals = (
         [_cell(start)] if start else maze.starts,
         [_cell(each) for each in goal] if goal else maze.goals,
@@ -53,9 +54,9 @@ def load(
     return Instances([problem], maze.notes, "" if goals else "the map has no G; mark one, or give --goal X,Y")
 
 
-def read_map(path: str | os.PathLike[str], walls: str | None = None) -> GridMap:
+def read_map(path: str | os.PathLike[str], walls: str | None = None, floor: str | None = None) -> GridMap:
     """The map in a file of any of the formats."""
-    return parse_map(read_text(path), walls).map
+    return parse_map(read_text(path), walls, floor=floor).map
 
 
 def _cell(text: str) -> Cell:
@@ -85,7 +86,8 @@ def _scenario(text: Text, given: str | None, moves: Any, corners: Corners) -> In
     queries: list[Instance] = []
     for number, line in text.lines(comments=("#",)):
         found = _QUERY.fullmatch(line) if len(line) < 1000 else None
-        if not found and not queries and not line.lstrip()[0].isdigit():
+        has_numbers = line.lstrip()[0].isdigit() or len(re.findall(r"\b[0-9]+\b", line)) > 4
+        if not found and not queries and not has_numbers:
             continue
         with text.at(number):
             if not found:
@@ -103,4 +105,4 @@ def _scenario(text: Text, given: str | None, moves: Any, corners: Corners) -> In
         queries.append(Instance(partial(query, number, grid, (x, y), (goal_x, goal_y))))
     if not queries:
         raise text.error(None, "the scenario has no queries")
-    return Instances(queries)
+    return Instances(queries, text.notes)

@@ -10,6 +10,7 @@ from attrs import Factory, define
 
 from puzzles.grid import moving_ai
 from puzzles.grid.terrain import LAND, WALL, Cell, GridMap, check_size
+from puzzles.grid.titles import rows_among
 from statesearch.reading import Decimals, Line, Text, is_number, read_numbers, read_table
 
 _WALLS, _OPEN, _STARTS, _GOALS = "#@XxT%|+-=*\u2588", ". _", "Ss", "GgEe"
@@ -23,19 +24,21 @@ class Maze:
     notes: list[str] = Factory(list)
 
 
-def parse_map(text: Text, walls: str | None = None, decimals: Decimals | None = None) -> Maze:
+def parse_map(
+    text: Text, walls: str | None = None, decimals: Decimals | None = None, floor: str | None = None
+) -> Maze:
     if moving_ai.is_map(text):
-        return Maze(moving_ai.parse_map(text))
+        return Maze(moving_ai.parse_map(text), notes=list(text.notes))
     everything = text.content.split("\n")
     lines = [Line(number, line) for number, line in enumerate(everything, 1) if re.search(r"[^\s,;]", line)]
-    first = next((k for k, line in enumerate(lines) if not _is_title(line.text)), len(lines))
-    first += _is_size(lines[first:])
-    last = next((k + 1 for k in reversed(range(first, len(lines))) if not _is_title(lines[k].text)), first)
-    notes = [f"{text.name}:{line.number}: passed over as text" for line in lines[:first] + lines[last:]]
+    first, last = rows_among(lines, _WALLS + _OPEN + _STARTS + _GOALS + (walls or "") + (floor or ""))
+    first += _is_size(lines[first:last])
+    notes = list(text.notes)
+    notes += [f"{text.name}:{line.number}: passed over as text" for line in lines[:first] + lines[last:]]
     lines = lines[first:last]
     if not lines:
         raise text.error(None, "no map here; expected rows such as S..#..G")
-    unmarked_floor = not any(re.search(r"[._0-9]", line.text) for line in lines)
+    unmarked_floor = not floor and not any(re.search(r"[._0-9]", line.text) for line in lines)
     ends = [lines[0].number, lines[-1].number]
     for end, edge, step in (0, lines[0], -1), (1, lines[-1], 1):  # the outer rows may be all floor
         is_open = unmarked_floor and not re.fullmatch(rf"([{re.escape(_WALLS)}][,;\t]?)+", edge.text)
@@ -46,24 +49,24 @@ def parse_map(text: Text, walls: str | None = None, decimals: Decimals | None = 
         ):
             ends[end] += step
     span = [Line(number, everything[number - 1]) for number in range(ends[0], ends[1] + 1)]
-    if not _is_table(lines):
+    if not _is_table(lines, floor):
         lines = _even_rows(text, span)
         rows, numbers = [line.text for line in lines], [line.number for line in lines]
-        return _from_cells(text, rows, numbers, ",", list(walls or ""), decimals, notes)
+        return _from_cells(text, rows, numbers, ",", list(walls or ""), list(floor or ""), decimals, notes)
     table = read_table(
         Text(text.name, "\n" * (span[0].number - 1) + "\n".join(line.text for line in span)), picture=True
     )
     if len(span) > len(lines) and (unmarked_floor or any("" in row for row in table.rows)):
         raise _unclear_row(text, span)
-    return _from_cells(text, table.rows, table.lines, table.separator, (walls or "").split(), decimals, notes)
-
-
-def _is_title(line: str) -> bool:
-    start = line[:300].replace("inf", "")
-    letters = set(re.findall(r"[^\W\d_]", start)) - set(_WALLS + _STARTS + _GOALS)
-    words = re.findall(r"[^\W\d_]{3,}", start)
-    return bool(words) and (
-        len(letters) > 1 or any(word[1:].islower() and len(set(word)) > 2 for word in words)
+    return _from_cells(
+        text,
+        table.rows,
+        table.lines,
+        table.separator,
+        (walls or "").split(),
+        (floor or "").split(),
+        decimals,
+        notes,
     )
 
 
@@ -80,14 +83,14 @@ def _is_size(lines: list[Line]) -> bool:
     return not could_be_row and sorted(map(int, found.groups(found[1]))) == sorted((width, len(lines) - 1))
 
 
-def _is_table(lines: list[Line]) -> bool:
+def _is_table(lines: list[Line], floor: str | None = None) -> bool:
     """Spaces part cells only where the floor has a mark of its own."""
     sample = [line.text.strip() for line in lines[:20]]
     if any(re.search(r"[,;\t]", line) for line in sample):
         return True
     words = [line.split() for line in sample]
     cells = {word for row in words for word in row}
-    has_floor = any(is_number(cell) or cell in _OPEN for cell in cells)
+    has_floor = any(is_number(cell) or cell in _OPEN + (floor or "") for cell in cells)
     return (
         min(map(len, words)) > 1
         and has_floor
@@ -136,6 +139,7 @@ def _from_cells(
     lines: list[int],
     separator: str,
     walls: list[str],
+    floor: list[str],
     decimals: Decimals | None,
     notes: list[str],
 ) -> Maze:
@@ -144,10 +148,14 @@ def _from_cells(
     first_line: dict[str, int] = {}
     for line, row in zip(lines, rows, strict=True):
         first_line |= dict.fromkeys(sorted(set(row) - first_line.keys()), line)
-    blocked = {*_WALLS, "inf", *walls}
-    cost_of = _costs(
-        text, {mark: line for mark, line in first_line.items() if mark not in blocked}, separator, decimals
-    )
+    if numeric := next(filter(is_number, floor), None):
+        raise text.error(None, f"{numeric} is open ground already; say which number is a wall with --walls")
+    if both := set(walls) & set(floor):
+        raise text.error(None, f"{min(both)} cannot be both a wall and floor")
+    blocked = {*_WALLS, "inf", *walls} - set(floor)
+    _ask_if_nothing_is_open(text, set(first_line), blocked, walls)
+    others = {mark: line for mark, line in first_line.items() if mark not in blocked and mark not in floor}
+    cost_of = _costs(text, others, separator, decimals)
     wall_values = [float(each) for each in walls if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", each)]
     blocked |= {mark for mark, cost in cost_of.items() if cost in wall_values}
     cost_of = {mark: cost for mark, cost in cost_of.items() if mark not in blocked}
@@ -173,6 +181,19 @@ def _from_cells(
         return [(x, y) for y, row in found for x, mark in enumerate(row) if mark in wanted]
 
     return Maze(GridMap(len(rows[0]), len(rows), kinds, costs), marked(_STARTS), marked(_GOALS), notes)
+
+
+def _ask_if_nothing_is_open(text: Text, marks: set[str], blocked: set[str], walls: list[str]) -> None:
+    """People draw floor with marks such as `-` too, which we take for walls."""
+    unsaid = (marks & blocked) - {*walls, "#", "\u2588", "inf"}
+    is_doubtful = unsaid and (len(marks & blocked) > 1 or unsaid & set("-+=*"))
+    if is_doubtful and marks - blocked <= {*_STARTS, *_GOALS}:
+        mark = "-" if "-" in unsaid else min(unsaid)
+        raise text.error(
+            None,
+            f"no cell is open, as {' and '.join(sorted(marks & blocked))} can all mean a wall; "
+            f"say which is floor, as in --floor={mark}, or give --walls={''.join(sorted(unsaid))}",
+        )
 
 
 def _costs(

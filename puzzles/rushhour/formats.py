@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated
 
-from puzzles.rushhour.lot import Car, with_target_first
+from puzzles.rushhour.lot import EMPTY, WALLS, Car, with_target_first
 from puzzles.rushhour.problem import Metric, RushHour
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
@@ -41,7 +41,7 @@ def load(
     if not is_jams and any(map(_CAR_ROW.search, top)):
         return _amsterdam(text, metric, target, size)
     found = list(_jams(text, lines, metric)) if is_jams else []
-    notes: list[str] = []
+    notes = list(text.notes)
     if not found:
         found = list(_pictures(text, text.lines(comments=("//",)), metric, target, notes))
     if not found:
@@ -56,28 +56,32 @@ def _pictures(
 ) -> Iterator[Instance]:
     rows: list[Line] = []
     boards: list[Line] = []
+    passed_over: dict[int, list[str]] = {}  # the words of each title and number
     for number, line in lines:
         words = re.findall(r"""[^\s,;|"']+""", line)
         longest = max(words, key=len, default="")
         square = math.isqrt(len(longest)) ** 2 == len(longest)
         if len(longest) > 24 and (square or len(words) > 1 or len(lines) < len(longest) // 2):
             boards.append(Line(number, longest))  # with or without the database's numbers around it
+        elif len(words) > 1 and len(small := list(filter(_is_board, words))) == 1:
+            boards.append(Line(number, small[0]))
         elif re.fullmatch(r"\s*#?[0-9]{1,3}[.:)]?", line):
-            pass  # the board's number, or its side
+            passed_over[number] = words  # the board's number, or its side
         elif len(longest) == 1 or (len(words) == 1 and not _is_title(longest)):
             rows.append(Line(number, "".join(words)))
         elif len(words) > 2 and len(set(map(len, words))) == 1 and not any(map(_is_title, words)):
             boards.append(Line(number, " ".join(words)))
         elif re.search(r"[^\W\d_]{3}", line) and not re.search(r"\.\.|ooo", line):
+            passed_over[number] = words
             notes.append(f"{text.name}:{number}: read as a title")
         else:
             raise text.error(number, "expected a row of a board, such as XX..B.")
-    for board in sorted(boards + _stacked(text, rows, notes)):
+    for board in sorted(boards + _stacked(text, rows, passed_over, notes)):
         with text.at(board.number):
             yield Instance.of(RushHour(board.text, metric, target=target))
 
 
-def _stacked(text: Text, rows: list[Line], notes: list[str]) -> list[Line]:
+def _stacked(text: Text, rows: list[Line], passed_over: dict[int, list[str]], notes: list[str]) -> list[Line]:
     """Blank lines part boards, unless they lie among the rows of a single one."""
     runs = [
         [line for _, line in run]
@@ -87,8 +91,32 @@ def _stacked(text: Text, rows: list[Line], notes: list[str]) -> list[Line]:
         runs = [rows]
     for run in runs:
         if len(run) > 1 and len(run) != len(run[0].text):
+            for number in (run[0].number - 1, run[-1].number + 1):
+                if any(_could_be_row(word, len(run[0].text)) for word in passed_over.get(number, ())):
+                    raise text.error(
+                        number,
+                        "this may be a title or a row; put a blank line between a title and its board, "
+                        "and nothing but cells in a row",
+                    )
             notes.append(f"line {run[0].number}: a board of {len(run)} rows and {len(run[0].text)} columns")
     return [Line(run[0].number, " ".join(line.text for line in run)) for run in runs]
+
+
+def _is_board(word: str) -> bool:
+    """Whether it is a square board, on one line or with / between its rows, whatever its cars make of it."""
+    cells = word.replace("/", "")
+    is_square = len(cells) >= 9 and math.isqrt(len(cells)) ** 2 == len(cells)
+    has_gaps_and_a_car = re.search(r"[.o_0-].*[.o_0-]", cells) and re.search(r"([A-Za-np-z])\1", cells)
+    is_prose = re.search(r"[a-np-wyz]{2}", re.sub(r"(.)\1+", " ", cells)) and not re.search(
+        r"\.\.|ooo", cells
+    )
+    return bool(is_square and has_gaps_and_a_car and not is_prose)
+
+
+def _could_be_row(word: str, width: int) -> bool:
+    """In a row, the cells of each car lie side by side."""
+    cars = [mark for mark, _ in groupby(word) if mark not in EMPTY + WALLS + "o"]
+    return len(word) == width and len(cars) == len(set(cars)) and all(map(str.isalnum, cars))
 
 
 def _is_title(word: str) -> bool:
@@ -120,6 +148,8 @@ def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
                 raise InputError("expected a car as `x y h 2`, or a full stop to end the jam")
             elif line.strip().isdecimal():
                 side = whole_number(line, "the side")
+            elif any(map(_is_board, line.split())):
+                raise InputError("this is a board in another format; keep it in a file of its own")
             else:
                 name = line.strip()
 
@@ -153,4 +183,6 @@ def _amsterdam(text: Text, metric: Metric, target: str | None, size: int | None)
         )
     with text.at(None):
         problem = RushHour(with_target_first(cars, target, side), metric, size=(side, side))
-    return Instances([problem], [f"{text.name}: a {side}x{side} board, with target {problem.lot.names[0]}"])
+    return Instances(
+        [problem], [*table.notes, f"{text.name}: a {side}x{side} board, with target {problem.lot.names[0]}"]
+    )

@@ -1,12 +1,18 @@
-"""Reads collections of levels in XSB text."""
+"""Reads collections of levels in XSB text, with the run lengths and letters of SOK."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated
 
 from puzzles.sokoban.problem import Metric, Sokoban
+from statesearch import InputError
 from statesearch.plugins import Instance, Instances
-from statesearch.reading import Line, text_or_inline
+from statesearch.reading import Line, Text, text_or_inline
+
+_LONGEST_LINE = 10_000
+_PART_OF_A_LEVEL = re.compile(r"#[*. _0-9-]*[@+$][@+$*. _0-9-]*#")
 
 
 def load(
@@ -15,10 +21,10 @@ def load(
     metric: Annotated[Metric, "What to have the fewest of."] = "pushes",
 ) -> Instances:
     """Sokoban levels."""
-    text = text_or_inline(source, lambda level: "##" in level)
-    lines = [
-        Line(number, line.rstrip().expandtabs()) for number, line in enumerate(text.content.split("\n"), 1)
-    ]
+    text = text_or_inline(source, lambda level: re.search(r"[#0-9]#", level))
+    if re.search(r"<(SokobanLevels|LevelCollection)\b", text.content):
+        raise text.error(None, "this is SLC, which is not read; save the levels as XSB or SOK")
+    lines = list(_lines(text))
     blocks = [(is_row, list(block)) for is_row, block in groupby(lines, lambda line: _is_row(line.text))]
     levels: list[list[Line]] = []
     between: list[list[str]] = [[]]  # the text before each level, and after the last
@@ -48,7 +54,33 @@ def load(
         with text.at(block[0].number):
             problem = Sokoban("\n".join(line.text for line in block), metric)
         found.append(Instance.of(problem, title))
-    return Instances(found)
+    return Instances(found, text.notes)
+
+
+def _lines(text: Text) -> Iterator[Line]:
+    """Each line, with any rows of a level spelt out in XSB's marks."""
+    for number, line in enumerate(text.content.split("\n"), 1):
+        line = line.rstrip().expandtabs()
+        with text.at(number):
+            rows = _spelt_out(line)
+        if all(map(_is_row, rows)):
+            yield from (Line(number, row) for row in rows)
+        elif not _is_row(line) and not line.lstrip().startswith(";") and _PART_OF_A_LEVEL.search(line):
+            raise text.error(number, "this holds part of a level and something else; a comment starts with ;")
+        else:
+            yield Line(number, line)
+
+
+def _spelt_out(line: str) -> list[str]:
+    """In SOK, `3#` is `###`, `2(#-)` is `#-#-`, `|` ends a row, and p and b are the player and a box."""
+    if "#" not in line or not re.fullmatch(r"[#@+$*. _|()0-9pPbB-]+", line):
+        return [line]
+    while found := re.search(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))", line):
+        repeated = found[2] or found[3] or ""
+        if len(line) + int(found[1][:9]) * len(repeated) > _LONGEST_LINE:
+            raise InputError(f"these run lengths make a level of more than {_LONGEST_LINE:,} cells")
+        line = line[: found.start()] + repeated * int(found[1][:9]) + line[found.end() :]
+    return line.rstrip("|").translate(str.maketrans("pPbB", "@+$*")).split("|")
 
 
 def _is_row(line: str) -> bool:
@@ -62,7 +94,8 @@ def _is_row(line: str) -> bool:
 
 def _continues(lines: list[Line], line: Line) -> bool:
     """Whether a line of walls alone is the top of a level, and not a rule in the text."""
-    following = [other.text for other in lines[line.number : line.number + 2] if other.text]
+    place = bisect_right(lines, line.number, key=lambda each: each.number)
+    following = [other.text for other in lines[place : place + 2] if other.text]
     return bool(following) and _is_row(following[0]) and set(following[0].strip()) != {"#"}
 
 

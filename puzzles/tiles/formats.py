@@ -57,23 +57,45 @@ def _size(size: str) -> tuple[int, int]:
 
 def _rows(text: Text) -> tuple[list[_Row], list[str]]:
     rows: list[_Row] = []
-    notes, column = [], None
+    notes, column = list(text.notes), None
     # A spreadsheet's empty cell is the blank, if nothing else is.
     empty_is_blank = not re.search(r"(?<![\w.])(0|[_.*xXbB-]+)(?![\w.])|[0-9_]{3}", text.content)
-    for number, line in text.lines(comments=("#", "//")):
+    for number, line in text.lines(comments=("//",)):
+        if line.lstrip().startswith("#"):
+            numbered = re.fullmatch(r"\s*#[0-9]+[.:)]?[\s,;](.*)", line)
+            if not (numbered and _is_board(numbered[1])):
+                continue
+            line = numbered[1]
         if empty_is_blank:
             line = re.sub(r"(^|[,;\t]) *(?=[,;\t]|$)", r"\g<1>0", line)
         cells = [cell.strip(' "').lower() for cell in re.split(r"[\t,;]", line)]
-        if len(re.findall(r"[^\W\d_]", line)) > 2 and (not rows or len(re.findall(r"[0-9]+", line)) < 2):
+        tiles = cells[column] if column is not None and 1 < len(cells) > column else line
+        has_words = len(re.findall(r"[^\W\d_]", tiles)) > 2
+        if has_words and _has_tiles(line):
+            raise text.error(number, "this has both words and tiles; put the words on a line of their own")
+        if has_words and (not rows or len(re.findall(r"[0-9]+", line)) < 2):
             column = next((place for place, cell in enumerate(cells) if cell in ("tiles", "board")), None)
             notes.append(f"{text.name}:{number}: read as a heading")
             continue
         with text.at(number):
-            if numbers := _numbers(cells[column] if column is not None and 1 < len(cells) > column else line):
+            if numbers := _numbers(tiles):
                 rows.append((number, numbers))
     if not rows:
         raise text.error(None, "no board here; expected numbers such as 1 2 3 4 5 6 7 0 8")
     return rows, notes
+
+
+def _is_board(line: str) -> bool:
+    try:
+        return _whole_board(_numbers(line), None, alone=False) is not None
+    except InputError:
+        return False
+
+
+def _has_tiles(line: str) -> bool:
+    """Whether three tiles stand in a row among the words, or a whole board is written as one word."""
+    in_a_row = re.search(r"(?<![\w.-])(?:(?:[0-9]{1,3}|_)[\s,;|]+){2}(?:[0-9]{1,3}|_)(?![\w-])", line)
+    return bool(in_a_row) or any(map(_is_board, re.findall(r"[0-9_]{9}", line)))
 
 
 def _boards(

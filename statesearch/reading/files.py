@@ -17,6 +17,7 @@ from statesearch.errors import InputError
 
 MOST_BYTES = 2 << 30  # the 24 million nodes of the USA road network take 1.4 GB
 _MOST_PACKING = 200  # real files shrink less; a gzip bomb shrinks a thousand times
+_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman", "utf-16": "UTF-16"}
 
 _archive: ContextVar[dict[str, bytes] | None] = ContextVar("archive", default=None)
 _sealed: ContextVar[bool] = ContextVar("sealed", default=False)
@@ -106,6 +107,7 @@ class Text:
 
     name: str
     content: str
+    notes: tuple[str, ...] = ()  # how it was read, if it is not UTF-8; a loader passes these on
 
     def lines(self, comments: tuple[str, ...] = ()) -> list[Line]:
         """The lines that hold something, without trailing space."""
@@ -139,12 +141,15 @@ def read_text(path: str | os.PathLike[str]) -> Text:
         if data.startswith(b"\x1f\x8b"):
             most = min(MOST_BYTES, max(_MOST_PACKING * len(data), 80 << 20))
             data = _read_all(gzip.GzipFile(fileobj=io.BytesIO(data)), name, most)
-        content = ftfy.guess_bytes(data)[0]
+        content, encoding = ftfy.guess_bytes(data)
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         raise InputError(f"{name}: the file is damaged ({error})") from None
     if "\0" in content:
         raise InputError(f"{name}: this is not text; save it as plain text or CSV, in UTF-8")
-    return Text(name, _tidy(content))
+    if encoding.startswith("utf-8"):
+        return Text(name, _tidy(content))
+    note = f"{name}: this is not UTF-8, so it was read as {_ENCODINGS.get(encoding, encoding)}"
+    return Text(name, _tidy(content), (note,))
 
 
 def _tidy(content: str) -> str:

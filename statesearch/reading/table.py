@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -27,6 +28,11 @@ class Table:
     lines: list[int]
     separator: str
     skipped: list[int]  # the lines above the table that were taken for its title
+
+    @property
+    def notes(self) -> list[str]:
+        """How it was read, where that may be a surprise."""
+        return [*self.text.notes, *(f"{self.text.name}:{line}: read as a title" for line in self.skipped)]
 
     @property
     def headings(self) -> list[str]:
@@ -59,7 +65,7 @@ def read_table(text: Text, picture: bool = False) -> Table:
         separator = (
             declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(content, each, picture))
         )
-        numbered = list(_rows(content, separator, picture))
+        numbered = _without_comments(list(_rows(content, separator, picture)))
     except (csv.Error, ValueError) as error:
         raise text.error(
             None, f"cannot read this as a table ({error}); is a quotation mark left open?"
@@ -68,6 +74,7 @@ def read_table(text: Text, picture: bool = False) -> Table:
     if width < 2:
         raise text.error(None, "no table here; expected rows of two or more cells, such as A,B,5")
     first = 0 if picture else _titles(numbered[:_SAMPLE], width)
+    _refuse_stray_rows(text, numbered[:first], numbered[first:], separator)
     top = numbered[first][1]
     if (
         not picture
@@ -91,15 +98,51 @@ def read_table(text: Text, picture: bool = False) -> Table:
     return Table(text, rows, lines[first:], separator, lines[:first])
 
 
-def _rows(content: str, separator: str, picture: bool) -> Iterator[tuple[int, list[str]]]:
-    lines = (line.strip().replace("\t", " ") if separator == " " else line for line in io.StringIO(content))
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    is_comment: bool  # by its looks
+
+
+def _rows(content: str, separator: str, picture: bool) -> Iterator[_Row]:
+    lines = [line.strip().replace("\t", " ") if separator == " " else line for line in io.StringIO(content)]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    first = 0
     for row in reader:
         cells = [cell.strip() for cell in row]
-        # `#1,#2,5` is a row and `#,from,to` a header, but `# roads, in km` is a comment.
+        # `#1,#2,5` and `"# 1",A,5` are rows and `#,from,to` a header, but `# roads, in km` is a comment.
         alone = len(cells) == 1 or separator == " "
-        if any(cells) and (picture or not re.match(r"(#|%|//)\s", cells[0] + " " * alone)):
-            yield reader.line_num, cells
+        if any(cells):
+            is_marked = not picture and re.match(r"(#|%|//)\s", cells[0] + " " * alone)
+            yield _Row(reader.line_num, cells, bool(is_marked) and not lines[first].lstrip().startswith('"'))
+        first = reader.line_num
+
+
+def _without_comments(rows: list[_Row]) -> list[tuple[int, list[str]]]:
+    """A line that starts like a comment is a row if it starts with a name that the table has elsewhere."""
+    starts = {row.cells[0] for row in rows if row.is_comment and len(row.cells) > 1}
+    if starts:
+        # A remark at the end of a row may start with a mark too, so a bare mark must be one of the first two.
+        data = [row.cells for row in rows if not row.is_comment]
+        starts &= {cell for cells in data for k, cell in enumerate(cells[:3]) if k < 2 or len(cell) > 2}
+    return [(row.line, row.cells) for row in rows if not row.is_comment or row.cells[0] in starts]
+
+
+def _refuse_stray_rows(
+    text: Text, titles: list[tuple[int, list[str]]], rows: list[tuple[int, list[str]]], separator: str
+) -> None:
+    """A row that was typed with another separator looks like a title, except that it names things."""
+    names = {cell for _, row in rows for cell in row[:2]} if titles else set()
+    for line, cells in titles:
+        for other in _SEPARATORS:
+            words = [
+                word.strip() for word in separator.join(filter(None, cells)).split(other) if word.strip()
+            ]
+            known = sum(word in names for word in words[:2])
+            if len(words) > 1 and (known == 2 or (known and len(words) == 3 and is_number(words[2]))):
+                raise text.error(
+                    line, "this may be a title or a row; remove it, or lay it out like the others"
+                )
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -111,7 +154,8 @@ def _usual_width(rows: list[list[str]]) -> int:
 def _fit(content: str, separator: str, picture: bool) -> float:
     """How many of the first rows this separator cuts into the same number of cells."""
     sample = content[:200_000]
-    rows = [row for _, row in islice(_rows(sample, separator, picture), _SAMPLE)]
+    cut = (row.cells for row in _rows(sample, separator, picture) if not row.is_comment)
+    rows = list(islice(cut, _SAMPLE))
     width = _usual_width(rows)
     share = sum(len(row) == width for row in rows)
     # In `A B 1,5` every comma lies inside a number, and spaces give more columns.
@@ -128,7 +172,9 @@ def _titles(numbered: list[tuple[int, list[str]]], width: int) -> int:
             if not {cell for other in later for cell in other[:2]}.isdisjoint(filled[:2]):
                 return place
             # A title that happens to have the table's width must stand apart, above a header.
-            apart = next_line > line + 1 and not any(map(is_number, below)) and not all(map(_is_word, filled))
+            names = {cell for other in later[1:] for cell in other[:2]}
+            above_header = not any(map(is_number, below)) and names.isdisjoint(below)
+            apart = next_line > line + 1 and above_header and not all(map(_is_word, filled))
             among_numbers = any(map(is_number, row)) and any(map(is_number, below))
             if among_numbers if len(row) != width else not apart:
                 return place
