@@ -76,14 +76,8 @@ def read_graph(
         refuse_other_formats(text, trust_ending=layout is None)
         table = _table(without_counts(text, layout), notes)
         graph, how = read_graph_table(table, layout, weight, undirected, decimals)
-        spellings: dict[str, object] = {}
-        if twin := next(
-            (name for name in graph.names if spellings.setdefault(str(name).casefold(), name) != name), None
-        ):
-            notes.append(
-                f"{text.name}: {spellings[str(twin).casefold()]} and {twin} are two nodes; "
-                "is one of them misspelt?"
-            )
+        if twins := _twins(graph):
+            notes.append(f"{text.name}: {' and '.join(twins)} are two nodes; is one of them misspelt?")
     notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {_direction(graph)}")
     if coordinates:
         text = read_text(coordinates)
@@ -99,6 +93,16 @@ def _table(text: Text, notes: list[str]) -> Table:
     table = read_table(text)
     notes += table.notes
     return table
+
+
+def _twins(graph: Graph) -> list[str]:
+    """Two names that differ only by case, by the form of a letter or by a full stop."""
+    spellings: dict[str, str] = {}
+    for name in map(str, graph.names):
+        first = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if first != name:
+            return [first, name]
+    return []
 
 
 def _direction(graph: Graph) -> str:

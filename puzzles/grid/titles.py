@@ -29,11 +29,12 @@ def _has_words(line: str, marks: str) -> bool:
 def _lines_up(line: str, row: str, marks: str) -> bool:
     """Whether a line with words has cells where the row beside it has, as a mistyped row would."""
     cells, theirs = (re.split(r"[,;\t]| +", each.strip()) for each in (line, row))
+    known = {mark for mark in marks if not mark.isalpha()}  # any word has some of the letters
     if len(theirs) == 1:
         cells, theirs = list(cells[0]), list(theirs[0])  # there may be a remark after the row
-    elif len(line.rstrip()) == len(row.rstrip()) and not re.search(r"[,;\t0-9]", row):
+    elif re.search(r"[,;\t]", row):
+        cells, theirs, known = re.split(r" *[,;\t] *", line), re.split(r"[,;\t]", row), set(marks)
+    elif len(line.rstrip()) == len(row.rstrip()) and not re.search(r"[0-9]", row):
         cells, theirs = list(line.strip()), list(row.strip())  # spaces are floor
-    if len(cells) != len(theirs):
-        return False
-    drawn = [cell for cell in cells if is_number(cell) or (cell.strip() in set(marks) and not cell.isalpha())]
-    return 2 * len(drawn) >= len(cells) > 1
+    drawn = [cell for cell in cells if cell in known or is_number(cell)]
+    return len(cells) == len(theirs) > 1 and 2 * len(drawn) >= len(cells)

@@ -141,7 +141,7 @@ def test_no_instance_vanishes(puzzle, text, expected, write):
         (tiles, "easy 1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 0 7 8", ":1: this has both words and tiles"),
         (tiles, "123456078\neasy: 123456708", ":2: this has both words and tiles"),
         (grid, "S--x\nxx-x\nG---", "--floor=-"),
-        (grid, "1,nan,1\nS,1,G\n1,1,1", ":1: 'nan' is not a cell"),
+        (grid, "S,1,nan\n1,1,G\n1,1,1", ":1: 'nan' is not a cell"),
         (grid, "S#....G\n...bog.", ":2: 'b' is not a cell"),
         (grid, "..... top\nS###G\n.....", ":1: "),
         (grid, "version 1\na.map 3 3 0 0 1 1 1.4\n0 a.map 3 3 0 0 1 1 1.4", ":2: expected"),
