@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from statesearch.engine import choice
+from statesearch.engine.compiled import program
+
 settings.register_profile(
     "quick",
     max_examples=100,
@@ -67,3 +70,11 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Make `auto` compile at its first chance."""
+    monkeypatch.setattr(choice, "_histories", {})
+    monkeypatch.setattr(choice._History.__init__, "__defaults__", (0.0, 0.0, False, 0.0, ""))
+    monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)

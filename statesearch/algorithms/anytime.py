@@ -40,4 +40,4 @@ class Anytime(Algorithm):
         return Outcome(best, 1)
 
     def __str__(self) -> str:
-        return f"anytime:{self.weight:g}"
+        return f"anytime:{float(self.weight):g}"

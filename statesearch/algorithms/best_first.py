@@ -78,9 +78,9 @@ class BestFirst(Algorithm):
     def __str__(self) -> str:
         presets = {(1, 0): "dijkstra", (0, 1): "greedy", (1, 1): "astar"}
         general = (
-            f"weighted:{self.h_weight:g}"
+            f"weighted:{float(self.h_weight):g}"
             if self.g_weight == 1
-            else f"best-first:{self.g_weight:g},{self.h_weight:g}"
+            else f"best-first:{float(self.g_weight):g},{float(self.h_weight):g}"
         )
         name = presets.get((self.g_weight, self.h_weight), general)  # type: ignore[arg-type]
         return name if self.ties == "low-h" else f"{name}/{self.ties}"

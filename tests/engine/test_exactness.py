@@ -15,21 +15,12 @@ import pytest
 
 from puzzles.tiles import Tiles
 from statesearch import CannotCompile, Problem, distances, solve
-from statesearch.engine import choice
 from statesearch.engine.compiled import program
 from tests.conftest import skip_unless
 from tests.graphs import assert_legal, observable
 
 STEP = 1
 SKIPPED = [5]
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    """Make `auto` compile at its first chance."""
-    monkeypatch.setattr(choice, "_histories", {})
-    monkeypatch.setattr(choice._History.__init__, "__defaults__", (0.0, 0.0, False, 0.0, ""))
-    monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)
 
 
 def both(problem, *arguments, **options):

@@ -8,39 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from puzzles.graph import Route
 from puzzles.tiles import Tiles
-from statesearch import InputError, Problem, solve
-from statesearch.engine import limits
+from statesearch import Abstraction, InputError, LimitReached, Problem, distances, optimal_solutions, solve
+from statesearch.engine import limits, memory
 from tests.conftest import command
 from tests.graphs import observable
 
-HOPELESS = [
-    "14",
-    "5",
-    "9",
-    "2",
-    "18",
-    "8",
-    "23",
-    "19",
-    "12",
-    "17",
-    "15",
-    "0",
-    "10",
-    "20",
-    "4",
-    "6",
-    "11",
-    "21",
-    "1",
-    "7",
-    "24",
-    "3",
-    "16",
-    "22",
-    "13",
-]
+HOPELESS = "14 5 9 2 18 8 23 19 12 17 15 0 10 20 4 6 11 21 1 7 24 3 16 22 13".split()  # noqa: SIM905
 HARD = [8, 6, 7, 2, 5, 4, 3, 0, 1]
 
 
@@ -153,3 +128,70 @@ def test_threads_may_solve_at_once():
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(lambda job: observable(solve(Tiles(job[0]), job[1], engine="compiled")), jobs))
     assert found == [expected[job] for job in jobs]
+
+
+class Endless(Problem):
+    """Its moves get a million times dearer after a while."""
+
+    initial = 0
+
+    def is_goal(self, n):
+        return False
+
+    def successors(self, n):
+        work = 0
+        for k in range(1, 2_000_000 if n > 300_000 else 2):
+            work += n % k
+        yield work, n + 1, 1
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "bfs"])
+def test_the_time_limit_holds_when_expansions_get_dearer(algorithm):
+    solve(Endless(), algorithm, engine="compiled", expansion_limit=5)
+    result = solve(Endless(), algorithm, engine="compiled", time_limit=0.5)
+    assert result.limit == "time"
+    assert result.stats.expanded < 305_000
+
+
+@pytest.mark.parametrize("limit", [{"time_limit": 0.3}, {"expansion_limit": 500}])
+@pytest.mark.parametrize("heuristic", ["differential", Abstraction(hopeless(), tuple)])
+def test_a_table_of_unknown_size_keeps_to_the_limits(heuristic, limit):
+    result = solve(hopeless(), "astar", heuristic, **limit)
+    assert (result.status, result.limit) == ("limit", "time" if "time_limit" in limit else "expansions")
+
+
+def test_counting_solutions_keeps_to_the_limits():
+    free = Route({a: dict.fromkeys(range(20), 0) for a in range(20)}, 0, 19)
+    with pytest.raises(LimitReached):
+        _ = optimal_solutions(free, time_limit=0.3).count
+
+
+def test_counts_builds_no_state(monkeypatch):
+    found = distances(Tiles([1, 2, 3, 0]), engine="compiled")
+    monkeypatch.setattr(type(found._loop), "closed", None)
+    assert found.counts() == {0: 1, 1: 2, 2: 2, 3: 2, 4: 2, 5: 2, 6: 1}
+
+
+V1 = "memory/", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file", str(2**63 - 4096)
+V2 = "", "memory.max", "memory.current", "inactive_file", "max"
+
+
+@pytest.mark.parametrize(("line", "names"), [("9:cpu:/\n7:memory:", V1), ("0::", V2)])
+def test_free_memory_is_what_the_tightest_cgroup_has_left(line, names, tmp_path, monkeypatch):
+    mount, limit, usage, cached, unlimited = names
+    groups = {
+        "slurm": (unlimited, 90),
+        "slurm/job": (100 << 20, 70),
+        "slurm/job/step": (80 << 20, 10),
+        "other": (1, 1),
+    }
+    for group, (most, used) in groups.items():
+        folder = tmp_path / f"{mount}{group}"
+        folder.mkdir(parents=True)
+        (folder / limit).write_text(f"{most}\n")
+        (folder / usage).write_text(f"{used << 20}\n")
+        (folder / "memory.stat").write_text(f"anon 1\n{cached} {5 << 20}\n")
+    (tmp_path / "cgroup").write_text(f"{line}/slurm/job/step\n")
+    monkeypatch.setattr(memory, "_GROUPS", tmp_path)
+    monkeypatch.setattr(memory, "_MEMBERSHIPS", tmp_path / "cgroup")
+    assert memory.memory_free() == (100 - 70 + 5) << 20

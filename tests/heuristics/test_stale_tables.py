@@ -1,0 +1,110 @@
+"""A table is never served for code or data other than what made it."""
+
+import pytest
+
+from statesearch import Abstraction, InputError, Problem, check_heuristic, solve
+from statesearch.heuristics import differential, tables
+
+TOLLS = {}
+
+
+def toll(cell):
+    return TOLLS.get(cell, 1)
+
+
+class Ring(Problem):
+    """Its key forgets everything."""
+
+    initial, state_count, goal, step_back = 0, 3000, 2000, 1
+
+    def is_goal(self, cell):
+        return cell == self.goal
+
+    def goals(self):
+        return [self.goal]
+
+    def successors(self, cell):
+        yield "on", (cell + 1) % 3000, toll(cell)
+        yield "back", (cell - 1) % 3000, self.step_back
+
+    def predecessors(self, cell):
+        yield "on", (cell - 1) % 3000, toll((cell - 1) % 3000)
+        yield "back", (cell + 1) % 3000, self.step_back
+
+    def state_index(self, cell):
+        return cell
+
+    def space_key(self):
+        return "ring"
+
+
+def same(cell):
+    return cell
+
+
+@pytest.fixture(params=["landmarks", "abstraction"])
+def is_sound(request, tmp_path, monkeypatch):
+    """Whether the table that a problem gets, from whatever was kept, is admissible for it."""
+    monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
+    differential._recent.clear()
+    tables._mapped.clear()
+
+    def is_sound(problem):
+        heuristic = "differential:2" if request.param == "landmarks" else Abstraction(problem, same)
+        return check_heuristic(problem, heuristic).admissible
+
+    return is_sound
+
+
+def test_a_change_to_data_that_the_key_forgot(is_sound, monkeypatch):
+    problem = Ring()
+    problem.step_back = 9
+    monkeypatch.setitem(TOLLS, 500, 700)  # too far from the start and the goal for a sample to find
+    assert is_sound(problem)
+    monkeypatch.setitem(TOLLS, 500, 1)
+    assert is_sound(problem)
+    problem.step_back = 1
+    assert is_sound(problem)
+
+
+def test_a_change_to_the_numbering(is_sound, monkeypatch):
+    assert is_sound(Ring())
+    monkeypatch.setattr(Ring, "state_index", lambda self, cell: 2999 - cell)
+    assert is_sound(Ring())
+
+
+def test_a_change_to_a_helper(is_sound, monkeypatch):
+    monkeypatch.setitem(globals(), "toll", lambda cell: 1 + 700 * (cell == 500))
+    assert is_sound(Ring())
+    monkeypatch.setitem(globals(), "toll", lambda cell: 1)
+    assert is_sound(Ring())
+
+
+def test_a_change_that_no_key_can_see_is_found_by_trying_the_moves(is_sound, monkeypatch):
+    import os
+
+    monkeypatch.setitem(globals(), "toll", lambda cell: int(os.getenv("TOLL")))
+    problem = Ring()
+    problem.step_back = 9
+    for value in "51":
+        monkeypatch.setenv("TOLL", value)
+        assert is_sound(problem)
+
+
+def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
+    for start in (0, 7, 99):
+        differential._recent.clear()
+        problem = Ring()
+        problem.initial, problem.goal = start, 1000 + start
+        assert solve(problem, heuristic="differential:2").cost == 1000
+    assert len(list(tmp_path.glob("tables/*.statesearch"))) == 1
+
+
+def test_a_table_that_is_known_to_be_too_big_is_refused_with_its_size():
+    class Vast(Ring):
+        state_count = 10**13
+
+    for heuristic in ("differential", Abstraction(Vast(), same)):
+        with pytest.raises(InputError, match=r"needs [\d,.]+ GB"):
+            solve(Vast(), heuristic=heuristic)
