@@ -156,6 +156,25 @@ def _bucket_of(t: Operators, key: Value, keys: Value) -> Value:
     return integer(t.raw("lshr", t.get(total), 32))
 
 
+def _require_key(t: Operators, key: Value) -> Value:
+    def check(shape: Shape) -> None:
+        if isinstance(shape, Maybe):
+            check(shape.inner)
+        elif isinstance(shape, List | Array) or kind_of(shape) is list:
+            t.refuse("a list in a set or as a key; use a tuple")
+        elif isinstance(shape, Seq):
+            check(shape.item)
+        elif isinstance(shape, Record):
+            cls: Any = shape.cls
+            if not (cls.__hash__ and compares_by_fields(cls)):
+                t.refuse(f"a {cls.__name__} in a set or as a key; use a frozen class with no __eq__")
+            for item in shape.items:
+                check(item)
+
+    check(key.shape)
+    return NO_VALUE
+
+
 def _indexable(t: Operators, source: Value) -> Value:
     source = t.present(source)
     shape = source.shape
@@ -240,6 +259,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.may_be: _may_be,
     prelude.reverses_itself: _reverses_itself,
     prelude.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
+    prelude.require_key: _require_key,
     prelude.bucket_of: _bucket_of,
     prelude.indexable: _indexable,
     prelude.find_number: _find_number,

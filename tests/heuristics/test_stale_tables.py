@@ -15,7 +15,7 @@ def toll(cell):
 class Ring(Problem):
     """Its key forgets everything."""
 
-    initial, state_count, goal, step_back = 0, 3000, 2000, 1
+    initial, state_count, goal, step_back = 0, 3000, 2000, 9
 
     def is_goal(self, cell):
         return cell == self.goal
@@ -58,7 +58,6 @@ def is_sound(request, tmp_path, monkeypatch):
 
 def test_a_change_to_data_that_the_key_forgot(is_sound, monkeypatch):
     problem = Ring()
-    problem.step_back = 9
     monkeypatch.setitem(TOLLS, 500, 700)  # too far from the start and the goal for a sample to find
     assert is_sound(problem)
     monkeypatch.setitem(TOLLS, 500, 1)
@@ -69,7 +68,7 @@ def test_a_change_to_data_that_the_key_forgot(is_sound, monkeypatch):
 
 def test_a_change_to_the_numbering(is_sound, monkeypatch):
     assert is_sound(Ring())
-    monkeypatch.setattr(Ring, "state_index", lambda self, cell: 2999 - cell)
+    monkeypatch.setattr(Ring, "state_index", lambda self, cell: cell * 7 % 3000)
     assert is_sound(Ring())
 
 
@@ -85,7 +84,6 @@ def test_a_change_that_no_key_can_see_is_found_by_trying_the_moves(is_sound, mon
 
     monkeypatch.setitem(globals(), "toll", lambda cell: int(os.getenv("TOLL")))
     problem = Ring()
-    problem.step_back = 9
     for value in "51":
         monkeypatch.setenv("TOLL", value)
         assert is_sound(problem)

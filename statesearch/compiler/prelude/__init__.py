@@ -27,6 +27,7 @@ from statesearch.compiler.prelude.stubs import (
     may_be,
     refuse,
     replace,
+    require_key,
     resize,
     reverses_itself,
 )
@@ -54,6 +55,7 @@ __all__ = [
     "refuse",
     "repeated",
     "replace",
+    "require_key",
     "resize",
     "reverses_itself",
     "same_items",

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from statesearch.compiler.prelude.stubs import (
     bucket_of,
     refuse,
+    require_key,
 )
 
 
@@ -55,6 +56,7 @@ class Set:
     order_: Any
 
     def place_(self, key: Any) -> Any:
+        require_key(key)
         if not self.keys_:
             return -1
         bucket = bucket_of(key, self.keys_) & (len(self.starts_) - 2)
@@ -116,18 +118,20 @@ class LocalSet:
     members_: Any
 
     def add(self, item: Any) -> None:
-        if item not in self.members_:
+        if item not in self:
             assert len(self.members_) < 256, "a set of more than 256 items"
             self.members_.append(item)
 
     def discard(self, item: Any) -> None:
-        if item in self.members_:
+        if item in self:
             self.members_.remove(item)
 
     def remove(self, item: Any) -> None:
+        require_key(item)
         self.members_.remove(item)
 
     def __contains__(self, item: Any) -> bool:
+        require_key(item)
         return item in self.members_
 
     def __len__(self) -> int:

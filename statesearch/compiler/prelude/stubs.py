@@ -45,3 +45,7 @@ def may_be(value: Any, kind: str) -> Any:
 
 def reverses_itself(value: Any) -> Any:
     """Whether it is an object of the user's own, which `reversed` does not simply loop over."""
+
+
+def require_key(value: Any) -> None:
+    """Refuse a value that Python would not hash, or whose own `==` may disagree with its hash."""
