@@ -50,7 +50,7 @@ def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
 def is_vouched_for(problem: object, name: str) -> bool:
     """Whether the hook comes from a class that vouches for it, whether or not that still holds."""
     pledge = _pledge_of(problem)
-    return pledge is not None and _owner(problem, name) is pledge.cls
+    return pledge is not None and _owner(problem, name) is pledge.cls and not _is_patched(pledge.cls, name)
 
 
 def is_proven(problem: object, name: str) -> bool:
@@ -69,12 +69,20 @@ def _owner(problem: object, name: str) -> object:
     return None
 
 
+def _is_patched(cls: type, name: str) -> bool:
+    """Whether a function from elsewhere has been put on the class in place of its own."""
+    return name in vars(cls) and getattr(vars(cls)[name], "__module__", None) != cls.__module__
+
+
 def _has_lapsed(problem: object, name: str) -> bool:
     for owner in (problem, *type(problem).__mro__):
         defined = getattr(owner, "__dict__", ())
         if name in defined:
             pledge = _pledge_of(problem)
-            return pledge is not None and owner is pledge.cls and not _is_kept(pledge, problem)
+            if pledge is None or owner is not pledge.cls or _is_patched(pledge.cls, name):
+                return False
+            patched = any(_is_patched(pledge.cls, other) for other in _RESTS_ON[name])
+            return patched or not _is_kept(pledge, problem)
         for other in _RESTS_ON[name]:
             if other in defined:
                 return True

@@ -140,7 +140,11 @@ class Graph(Immutable):
         size = matrix.shape[0]
         if matrix.shape != (size, size) or (names is not None and len(names) != size):
             raise InputError("a weight matrix is square, with a name for each row")
-        cells = matrix.tocsr().tocoo()
+        rows = matrix.tocsr(copy=True)
+        rows.sum_duplicates()  # that is what they mean to SciPy
+        if matrix.format in ("bsr", "dia"):  # these pad their blocks and diagonals with zeros
+            rows.eliminate_zeros()
+        cells = rows.tocoo()
         is_edge = (cells.row != cells.col) & (cells.data < math.inf)
         if cells.dtype == bool:
             is_edge &= cells.data

@@ -105,17 +105,23 @@ class Route(Problem[int, int]):
         return self.graph.label(node)
 
     def render_actions(self, states: list[int], actions: list[int]) -> list[str]:
-        weights = self.graph.weights[actions].tolist()
-        return [
-            f"{self.render(a)} -> {self.render(b)} ({weight})"
-            for a, b, weight in zip(states, states[1:], weights, strict=False)
-        ]
+        """Each edge with its weight. A move that a subclass adds is shown with its own action."""
+        texts = []
+        for a, b, action in zip(states, states[1:], actions, strict=False):
+            detail = self.graph.edge(action)[2] if self._is_edge(action, a, b) else action
+            texts.append(f"{self.render(a)} -> {self.render(b)} ({detail})")
+        return texts
 
     def render_solution(self, states: list[int], actions: list[int]) -> str:
         return " -> ".join(map(self.render, states))
 
     def draw(self) -> Network | None:
         return drawing.as_network(self.graph, self.targets)
+
+    def _is_edge(self, action: Any, source: int, target: int) -> bool:
+        sources, targets = self.graph.sources, self.graph.targets
+        is_number = type(action) is int and 0 <= action < len(sources)
+        return is_number and (sources[action], targets[action]) == (source, target)
 
     def _overestimates(self, table: tuple[Any, ...]) -> bool:
         """A table is someone's guess, so it is held against the true costs before it is trusted."""
@@ -143,7 +149,7 @@ def _as_graph(graph: Any) -> Graph:
         return graph
     if hasattr(graph, "is_directed"):
         return Graph.from_networkx(graph)
-    if isinstance(graph, Mapping):
+    if isinstance(graph, Mapping) and not hasattr(graph, "shape"):  # one of SciPy's sparse forms is a dict
         return Graph.from_adjacency(graph)
     if not hasattr(graph, "shape"):
         raise InputError(

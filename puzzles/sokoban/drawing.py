@@ -1,6 +1,6 @@
 """How a level looks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from puzzles.sokoban.level import LETTERS, Level, State
@@ -14,7 +14,7 @@ def as_text(level: Level, state: State) -> str:
     return "\n".join("".join(row) for row in rows)
 
 
-def as_board(level: Level, letters: Callable[[Any, Any], str]) -> Board:
+def as_board(level: Level, letters: Callable[[Any, Any], Iterable[str]]) -> Board:
     def pieces(player: int, boxes: list[int]) -> list[Piece]:
         crates = [Piece(*level.cells[box], role="placed" if box in level.goals else "plain") for box in boxes]
         return [*crates, Piece(*level.cells[player], role="player")]

@@ -68,7 +68,7 @@ class Sokoban(Problem[State, Push]):
         return self.matching(state)
 
     def reconstruct_path(self, states: list[State], actions: list[Push]) -> str:
-        return self._letters(states, actions)
+        return "".join(self._moves(states, actions))
 
     def why_unsolvable(self) -> str | None:
         if self.level.sealed_off:
@@ -82,10 +82,12 @@ class Sokoban(Problem[State, Push]):
         return drawing.as_text(self.level, self.level.start if state == self._as_drawn else state)
 
     def render_actions(self, states: list[State], actions: list[Push]) -> list[str]:
-        return list(self._letters(states, actions))
+        return list(self._moves(states, actions))
 
-    def draw(self) -> Board:
-        return drawing.as_board(self.level, self._letters)
+    def draw(self) -> Board | None:
+        """The picture plays pushes, so it cannot show the moves of a subclass that has others."""
+        is_plain = type(self).successors is Sokoban.successors
+        return drawing.as_board(self.level, self._moves) if is_plain else None
 
     def _steps(self, player: int, taken: list[bool]) -> list[int]:
         """How far the player has to walk to each cell; -1 where there is no way."""
@@ -101,12 +103,15 @@ class Sokoban(Problem[State, Push]):
     def _first_cell(self, player: int, taken: list[bool]) -> int:
         return next(cell for cell, steps in enumerate(self._steps(player, taken)) if steps >= 0)
 
-    def _letters(self, states: list[State], actions: list[Push]) -> str:
-        player, letters = self.level.start[0] if states[0] == self._as_drawn else states[0][0], []
-        for state, (box, way) in zip(states, actions, strict=False):
-            letters += [
-                self.level.walks(player, state[1:])[self.level.beside[box][way ^ 2]],
-                LETTERS[way].upper(),
-            ]
-            player = box
-        return "".join(letters)
+    def _moves(self, states: list[State], actions: list[Any]) -> Iterator[str]:
+        """The letters of each walk and push. A move that a subclass adds is its action, in brackets."""
+        player = self.level.start[0] if states[0] == self._as_drawn else states[0][0]
+        for state, action, after in zip(states, actions, states[1:], strict=False):
+            walks = self.level.walks(player, state[1:])
+            behind = self.level.beside[action.box][action.way ^ 2] if isinstance(action, Push) else None
+            if behind in walks:
+                yield from walks[behind] + LETTERS[action.way].upper()
+                player = action.box
+            else:
+                yield f"[{action}]"
+                player = after[0]

@@ -73,7 +73,8 @@ def _is_supported(name: str, member: Any, honoured: frozenset[str], fields: tupl
     if isinstance(member, _STORAGE) or is_generated(member):
         return True
     is_descriptor = hasattr(type(member), "__get__")
-    if name in fields or name == "_replace":  # a field's default may stand here, but nothing that computes
+    # A field's default may stand here, but nothing that computes. `_replace` calls `_make`.
+    if name in fields or name in ("_replace", "_make"):
         return not is_descriptor
     if not (name.startswith("__") and name.endswith("__")):
         return not is_descriptor or isinstance(member, _KNOWN_DESCRIPTORS) or callable(member)

@@ -14,7 +14,15 @@ import marshal
 import sys
 from collections.abc import Iterator
 from functools import cached_property
-from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any
 
 from attrs import frozen
@@ -28,6 +36,26 @@ _READS_ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", "astuple", "asdict"}
 _IDLE_METHODS = {"__repr__", "__str__", "__getstate__", "__setstate__", "__init_subclass__", "__annotate__"}
 _CONSTRUCTORS = {"__init__", "__new__", "__post_init__", "__attrs_post_init__"}
 _BASES_WITHOUT_DATA = {"object", "Generic", "Protocol", "ABC", "Problem", "Immutable"}
+# What these compute depends on their arguments alone. Any other library may read files or keep state.
+_PURE_PACKAGES = {
+    *(
+        "builtins",
+        "abc",
+        "array",
+        "bisect",
+        "cmath",
+        "collections",
+        "copy",
+        "copyreg",
+        "dataclasses",
+        "decimal",
+    ),
+    *("enum", "fractions", "functools", "heapq", "itertools", "logging", "math", "numbers", "operator", "re"),
+    *("statistics", "string", "struct", "types", "typing"),
+    *("attr", "attrs", "networkx", "numpy", "scipy", "statesearch"),
+}
+_BUILTINS_THAT_REACH_OUT = {"open", "input", "globals", "eval", "exec", "__import__"}
+_FILE_READERS = {"load", "loadtxt", "genfromtxt", "fromfile", "read_text", "read_bytes"}  # of those packages
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _CONTAINERS = (tuple, list, set, frozenset, dict)
 
@@ -36,7 +64,7 @@ _CONTAINERS = (tuple, list, set, frozenset, dict)
 class Footprint:
     facts: frozenset[tuple[str, bytes]]  # a digest for each place that was reached
     attributes: frozenset[str]  # the names that the code reads
-    complete: bool  # False if something, such as an open file, could not be looked into
+    complete: bool  # False if the code reaches something that cannot be looked into, such as a file
 
     @property
     def digest(self) -> str:
@@ -113,6 +141,14 @@ class _Walk:
         package = package_of(module)
         return package not in self._own_packages and is_library(package)
 
+    def _library(self, module: str, name: str) -> str:
+        """A library's code is known by its name and version."""
+        package = package_of(module)
+        if package.lstrip("_") not in _PURE_PACKAGES or name in _FILE_READERS:
+            self.complete = False
+        version = getattr(sys.modules.get(package), "__dict__", {}).get("__version__", "")
+        return f"{module}:{name} {version}"
+
     def _is_read(self, name: str) -> bool:
         reads_any = not _READS_ANY_ATTRIBUTE.isdisjoint(self.attributes)
         return name in self.attributes or (reads_any and not name.startswith("__"))
@@ -124,7 +160,9 @@ class _Walk:
             yield from self._parts_of_class(thing, named)
         elif isinstance(thing, ModuleType):
             if self._is_foreign(thing.__name__):
-                yield "name", _library_name(thing.__name__, "")
+                yield "name", self._library(thing.__name__, "")
+                if any(hasattr(thing, name) for name in _FILE_READERS & self.attributes):
+                    self.complete = False
             else:
                 yield from (pair for pair in list(vars(thing).items()) if self._is_read(pair[0]))
         elif isinstance(thing, property | cached_property):
@@ -138,11 +176,15 @@ class _Walk:
 
     def _parts_of_function(self, function: FunctionType) -> Iterator[tuple[str, object]]:
         if self._is_foreign(function.__globals__.get("__name__")):
-            yield "name", _library_name(function.__module__, function.__qualname__)
+            yield "name", self._library(function.__globals__["__name__"], function.__qualname__)
             yield "wrapped", getattr(function, "__wrapped__", None)
+            if hasattr(function, "__wrapped__") and not self._is_foreign(function.__module__):
+                self.complete = False  # a decorator, such as singledispatch, may hold more of the user's code
             return
         mentioned = mentions(function.__code__)
         self.attributes |= mentioned.attributes | _READS_ANY_ATTRIBUTE.intersection(mentioned.globals)
+        if _BUILTINS_THAT_REACH_OUT.intersection(mentioned.globals) - function.__globals__.keys():
+            self.complete = False
         yield "code", function.__code__
         yield "defaults", (function.__defaults__, function.__kwdefaults__)
         yield from ((f"attribute {name}", value) for name, value in vars(function).items())
@@ -165,7 +207,7 @@ class _Walk:
             yield "members", list(cls)
         for depth, base in enumerate(cls.__mro__):
             if self._is_foreign(base.__module__):
-                yield f"base {depth}", _library_name(base.__module__, base.__qualname__)
+                yield f"base {depth}", self._library(base.__module__, base.__qualname__)
                 continue
             yield f"base {depth}", base.__name__
             for name, value in list(vars(base).items()):
@@ -174,6 +216,8 @@ class _Walk:
                     yield f"{depth} {name}", value
 
     def _parts_of_object(self, thing: object) -> Iterator[tuple[str, object]]:
+        if isinstance(thing, BuiltinFunctionType) and isinstance(thing.__self__, ModuleType):
+            yield "name", self._library(thing.__self__.__name__, thing.__name__)
         classes = type(thing).__mro__
         yield "class", self._number(type(thing), named=False)
         foreign = [each for each in classes if self._is_foreign(each.__module__)]
@@ -221,8 +265,3 @@ def _code_bytes(code: CodeType) -> bytes:
     constants = [None if isinstance(each, CodeType) else each for each in code.co_consts]
     signature = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
     return marshal.dumps((code.co_code, code.co_exceptiontable, constants, code.co_names, signature), 2)
-
-
-def _library_name(module: str, name: str) -> str:
-    version = getattr(sys.modules.get(package_of(module)), "__dict__", {}).get("__version__", "")
-    return f"{module}:{name} {version}"

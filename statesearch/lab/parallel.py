@@ -72,10 +72,10 @@ class _Searcher:
             try:
                 rest, beyond = finish(driver.attempt(search))
                 return dumps((rest, beyond, driver.stats(), driver.limit, engines[0], driver.met_dead_end))
-            except CannotCompile:
+            except CannotCompile as refusal:
+                if len(engines) == 1:
+                    return dumps(refusal)
                 del engines[0]
-                if not engines:
-                    raise
                 return work(task)
 
         return work
@@ -111,7 +111,9 @@ class _SplitIDAStar(Algorithm):
                     prefix, answer = tasks[finished[0]], finished[1]
                     if isinstance(answer, Failure):
                         raise ProblemError(f"in a worker: {answer.traceback or answer.message}")
-                    rest, beyond, stats, driver.limit, driver.engines.name, met_dead_end = loads(answer)
+                    if isinstance(answer := loads(answer), CannotCompile):
+                        raise answer
+                    rest, beyond, stats, driver.limit, driver.engines.name, met_dead_end = answer
                     driver.met_dead_end |= met_dead_end
                     driver.count(stats.expanded, stats.generated, stats.stored)
                     seconds, over = seconds + stats.seconds, min(over, beyond)

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from statesearch import CannotCompile
 from tests.compiler.native import Faulted, compiled, defined
 
-HEAD = "import attrs, dataclasses, enum, math, typing\n"
+HEAD = "import attrs, collections, dataclasses, enum, math, typing\n"
 FIELDS = "    x: int\n    y: int\n"
 MEMBERS = "    A = 1\n    B = 2\n    C = 5\n    x = y = property(lambda self: self._value_)\n"
 # Each kind's definition, and how an instance is made from a number.
 KINDS = [
     (f"class K(typing.NamedTuple):\n{FIELDS}", "K({}, 2)"),
+    ("class K(collections.namedtuple('K', 'x y')):\n    __slots__ = ()\n", "K({}, 1)._replace(y=2)"),
     (f"@dataclasses.dataclass(frozen=True)\nclass K:\n{FIELDS}", "K({}, 2)"),
     (f"@dataclasses.dataclass(order=False)\nclass K:\n{FIELDS}", "K({}, 2)"),
     (f"@attrs.define\nclass K:\n{FIELDS}", "K({}, 2)"),
@@ -43,6 +44,7 @@ METHODS = [
     "def __setattr__(self, name, value): object.__setattr__(self, name, 3 if name == 'x' else value)",
     "def __post_init__(self): object.__setattr__(self, 'y', 7)",
     "def __attrs_post_init__(self): object.__setattr__(self, 'y', 7)",
+    "_make = classmethod(lambda cls, items: cls(5, 5))",
     "def __repr__(self): return 'K'",
 ]
 USES = [

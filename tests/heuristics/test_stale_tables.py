@@ -1,5 +1,11 @@
 """A table is never served for code or data other than what made it."""
 
+import decimal
+import functools
+import os
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 from statesearch import Abstraction, InputError, Problem, check_heuristic, solve
@@ -80,13 +86,37 @@ def test_a_change_to_a_helper(is_sound, monkeypatch):
 
 
 def test_a_change_that_no_key_can_see_is_found_by_trying_the_moves(is_sound, monkeypatch):
-    import os
+    monkeypatch.setitem(globals(), "toll", lambda cell: decimal.getcontext().prec)
+    for precision in (5, 1):
+        with decimal.localcontext(prec=precision):
+            assert is_sound(Ring())
 
-    monkeypatch.setitem(globals(), "toll", lambda cell: int(os.getenv("TOLL")))
-    problem = Ring()
-    for value in "51":
-        monkeypatch.setenv("TOLL", value)
-        assert is_sound(problem)
+
+@functools.singledispatch
+def dispatched(cell):
+    return 1
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda cell: int(os.environ["TOLL"]),
+        lambda cell: int(Path("toll.txt").read_text()),
+        lambda cell: int(np.loadtxt("toll.txt")),
+        lambda cell: globals()["TOLLS"][0],
+        dispatched,
+    ],
+)
+def test_no_table_is_kept_for_hooks_that_reach_out_of_sight(read, is_sound, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(globals(), "toll", lambda cell: read(cell) if cell == 500 else 1)
+    for value in (700, 1):
+        monkeypatch.setenv("TOLL", str(value))
+        monkeypatch.setitem(TOLLS, 0, value)
+        Path("toll.txt").write_text(str(value))
+        dispatched.register(int, lambda cell, value=value: value)
+        assert is_sound(Ring())
+    assert not list(tmp_path.glob("tables/*.statesearch"))
 
 
 def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from puzzles.rushhour import RushHour
 from puzzles.sokoban import Sokoban
 from puzzles.tiles import Tiles
 from statesearch import InputError, Problem, distances, solve
+from statesearch.problem import action_texts
 
 ROADS = Graph.from_edges([(k, k + 1, 3) for k in range(6)], undirected=True).locate(
     [(k, 0) for k in range(7)]
@@ -36,11 +37,10 @@ def test_a_subclass_with_a_short_cut_finds_it(base):
                 if state == entrance:
                     yield "short cut", end, 0
 
-            def reconstruct_path(self, states, actions):
-                return states
-
         result = solve(ShortCut(*BUNDLED[base]))
         assert (result.cost, result.guarantee, result.assumes) == (first_cost, "optimal", "")
+        assert "optimal" in result._repr_html_()
+        assert "short cut" in action_texts(result.origin.problem, result.states, result.actions)[-1]
 
 
 @pytest.mark.parametrize("base", BUNDLED)
@@ -72,6 +72,13 @@ def test_naming_the_heuristic_keeps_it_and_an_unchanged_subclass_keeps_all():
         "the heuristic never overestimates",
     )
     assert (solve(Titled(board)).stats.expanded, solve(Titled(board)).assumes) == (plain.stats.expanded, "")
+
+
+def test_a_patched_class_is_no_longer_vouched_for(monkeypatch):
+    monkeypatch.setattr(Tiles, "heuristic", lambda self, state: 0)
+    assert solve(Tiles([1, 2, 0, 3]), "astar").assumes == "the heuristic never overestimates"
+    monkeypatch.setattr(Tiles, "is_goal", lambda self, state: state[-1] != 0)
+    assert solve(Tiles([2, 1, 3, 0])).cost == 1
 
 
 def test_replaced_data_takes_the_parity_test_with_it():
@@ -148,3 +155,11 @@ def test_networkx_edges_are_weighed_as_graphml_edges_are(name):
 def test_stored_zeros_are_edges(form):
     matrix = form(([0, 2, 7], ([0, 1, 0], [1, 2, 2])), shape=(3, 3))
     assert solve(Route(matrix, 0, 2)).cost == 2
+
+
+@pytest.mark.parametrize("form", ["csr", "coo", "dok", "dia", "bsr"])
+def test_every_sparse_form_of_a_matrix_is_the_same_graph(form):
+    matrix = sparse.csr_array(([1, 2, 4], [1, 1, 3], [0, 2, 2, 3, 3]), shape=(4, 4))
+    matrix = matrix.tobsr((2, 2)) if form == "bsr" else matrix.asformat(form)
+    assert dict(distances(Route(matrix, 0))) == {0: 0, 1: 3}
+    assert dict(distances(Route(matrix, 1))) == {1: 0}
