@@ -1,5 +1,6 @@
 """State-space search: write the puzzle once in ordinary Python, and solve it at native speed."""
 
+from statesearch import _import_path  # noqa: F401
 from statesearch.algorithms.anytime import Anytime
 from statesearch.algorithms.beam import Beam
 from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst

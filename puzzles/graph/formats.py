@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated
 
 from puzzles.graph import dimacs, node_tables
+from puzzles.graph.columns import WEIGHTS, end_columns
 from puzzles.graph.graphml import read_graphml
 from puzzles.graph.network import Graph
 from puzzles.graph.other_formats import is_graphml, refuse_other_formats
@@ -92,7 +93,12 @@ def read_graph(
 def _table(text: Text, notes: list[str]) -> Table:
     table = read_table(text)
     notes += table.notes
-    return table
+    headed = table.under_its_comment()
+    return headed if headed and _has_known_headings(headed) and not _has_known_headings(table) else table
+
+
+def _has_known_headings(table: Table) -> bool:
+    return bool(end_columns(table)) or table.find([*WEIGHTS, "x", "lat", "latitude", "estimate"]) is not None
 
 
 def _twins(graph: Graph) -> list[str]:

@@ -39,6 +39,8 @@ def read_graphml(text: Text, weight: str | None, undirected: bool) -> tuple[Grap
             nodes,
         )
     how = "GraphML, " + ("each edge of weight 1" if name is None else f"with weights from {name}")
+    if name is None and (others := list(dict.fromkeys(key for _, values in edges for key in values))):
+        how += f" (--weight can name {' or '.join(others[:5])})"
     crs = " ".join(data.text or "" for data in top.findall("{*}data")).lower()
     for keys, geographic in (("lat", "lon"), True), (("y", "x"), True), (("x", "y"), False):
         if keys != ("y", "x") or "epsg:4326" in crs:

@@ -9,7 +9,10 @@ from typing import Any
 from statesearch import InputError
 from statesearch.errors import unknown
 
-_USUAL_NAMES = ("weight", "cost", "length", "distance", "travel_time", "time")
+_USUAL_NAMES = (
+    "weight", "cost", "length", "distance", "travel_time", "time",
+    "dist", "km", "miles", "duration", "minutes",
+)  # fmt: skip
 
 
 def weight_attribute(attributes: Iterable[Any], wanted: Any = None) -> Any:

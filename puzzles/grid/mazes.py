@@ -41,7 +41,11 @@ def parse_map(
     unmarked_floor = not floor and not any(re.search(r"[._0-9]", line.text) for line in lines)
     ends = [lines[0].number, lines[-1].number]
     for end, edge, step in (0, lines[0], -1), (1, lines[-1], 1):  # the outer rows may be all floor
-        is_open = unmarked_floor and not re.fullmatch(rf"([{re.escape(_WALLS)}][,;\t]?)+", edge.text)
+        is_border = re.fullmatch(rf"([{re.escape(_WALLS)}][,;\t]?)+", edge.text)
+        is_open = unmarked_floor and not is_border
+        beyond = everything[edge.number + step - 1 : edge.number + step]
+        if not (unmarked_floor or is_border) and beyond == [" " * len(edge.text)]:
+            raise _unclear_row(text, [Line(edge.number + step, "")])
         while (
             is_open
             and 0 < ends[end] + step <= len(everything)
@@ -56,6 +60,13 @@ def parse_map(
     table = read_table(
         Text(text.name, "\n" * (span[0].number - 1) + "\n".join(line.text for line in span)), picture=True
     )
+    counted = [str(k) for k in range(len(table.rows[0]))]
+    if walls is None and len(counted) > 2 and table.rows[0] in (counted, ["", *counted[:-1]]):
+        raise text.error(
+            table.lines[0],
+            "this may number the columns, as pandas does; save the map with header=False and index=False, "
+            "or if these are cells, give --walls",
+        )
     if len(span) > len(lines) and (unmarked_floor or any("" in row for row in table.rows)):
         raise _unclear_row(text, span)
     return _from_cells(

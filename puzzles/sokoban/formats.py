@@ -12,7 +12,6 @@ from statesearch.plugins import Instance, Instances
 from statesearch.reading import Line, Text, text_or_inline
 
 _LONGEST_LINE = 10_000
-_PART_OF_A_LEVEL = re.compile(r"#[*. _0-9-]*[@+$][@+$*. _0-9-]*#")
 
 
 def load(
@@ -65,10 +64,20 @@ def _lines(text: Text) -> Iterator[Line]:
             rows = _spelt_out(line)
         if all(map(_is_row, rows)):
             yield from (Line(number, row) for row in rows)
-        elif not _is_row(line) and not line.lstrip().startswith(";") and _PART_OF_A_LEVEL.search(line):
-            raise text.error(number, "this holds part of a level and something else; a comment starts with ;")
+        elif not _is_row(line) and _has_part_of_a_level(line):
+            raise text.error(
+                number,
+                "this holds part of a level and something else; a wall is #, and a comment starts with ;",
+            )
         else:
             yield Line(number, line)
+
+
+def _has_part_of_a_level(line: str) -> bool:
+    """A player or a box between two walls; or a box on a line with no words, whatever its walls are."""
+    between_walls = re.search(r"#[*. _0-9-]*[@+$][@+$*. _0-9-]*#", line)
+    has_words = any(len(set(word)) > 1 for word in re.findall(r"\w+", line))
+    return not line.lstrip().startswith(";") and bool(between_walls or ("$" in line and not has_words))
 
 
 def _spelt_out(line: str) -> list[str]:

@@ -52,6 +52,8 @@ def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
         screen.clear()
         screen.say(
             summary(runs).text(),
+            "cost, expanded and seconds are geometric means over the instances that all solved,",
+            "apart from any on which all have 0",
             *assumptions(runs),
             f"{len(runs):,} runs are in {out}; for plots: statesearch experiment report {out}",
         )

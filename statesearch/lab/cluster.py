@@ -19,7 +19,7 @@ from statesearch.lab.workers import Executor, Job, LocalExecutor
 
 log = logging.getLogger("statesearch")
 _AHEAD = 4  # tasks sent for each thread of the cluster
-_MOST_SENDINGS = 10  # Dask itself tries a task on four workers each time
+_MOST_SENDINGS = 5  # Dask itself tries a task on four workers each time
 _LOOK_SECONDS = 0.2
 _QUIET_SECONDS = 2.0  # workers often join, or come back, within this time
 _REMEDY = "install the same statesearch on every machine"
@@ -92,6 +92,7 @@ class DaskExecutor:
                 try:
                     outcome = future.result()
                 except self._lost:
+                    self._warn_once("several Dask workers have died; their runs are being done again")
                     send(order)
                 except Exception as error:
                     self._look_at_workers()  # one that has just joined may explain it
@@ -143,9 +144,15 @@ class DaskExecutor:
         if machine["code"] != this_machine()["code"]:
             detail = other_versions or "the same version, with other code"
             raise InputError(f"the Dask worker at {address} has another statesearch ({detail}); {_REMEDY}")
-        if other_versions and other_versions not in self._warned:
-            self._warned.add(other_versions)
-            log.warning(f"the Dask worker at {address} has {other_versions}; its times may not be comparable")
+        if other_versions:
+            self._warn_once(
+                f"a worker on {machine['host']} has {other_versions}; its times may not be comparable"
+            )
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning(message)
 
     def close(self) -> None:
         self._client.close()

@@ -2,15 +2,18 @@
 
 A run's inputs map each file's name to a digest of it. The name is relative to the experiment's folder,
 or starts with `./` if the file was opened from the current one. The digest is empty for a file that was
-looked for and not found, and None for one that the run also wrote, such as a cache of its own.
+looked for and not found, and None for one that the run also wrote, such as a cache of its own. A name
+with a star is a pattern that was searched for, and its digest is of the names that match.
 """
 
 import contextlib
+import glob
 import hashlib
 import os
 import site
 import sys
 import sysconfig
+import threading
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import FrameType
@@ -25,7 +28,7 @@ Inputs = dict[str, str | None]
 ON_LOADING = "(the files read on loading)"  # notices a file that joins or leaves a folder of instances
 EDITED = "edited during the run"
 _ROOT = Path(__file__).parents[2]
-_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_CREAT
+_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_EXCL
 
 
 def name_of(path: str, folder: str) -> str:
@@ -41,6 +44,11 @@ def digest_of(content: bytes) -> str:
 
 def digest_on_disk(name: str, folder: str) -> str:
     path = name if name.startswith("./") else os.path.join(folder, name)
+    if "*" in name:
+        base = "." if name.startswith("./") else folder
+        matches = glob.iglob(name, root_dir=base, recursive=True)
+        # Folders are left out, as one of them may hold the experiment's own results.
+        return cache.digest(sorted(each for each in matches if os.path.isfile(os.path.join(base, each))))
     if not os.path.isfile(path):
         return ""
     try:
@@ -131,7 +139,7 @@ class Watcher:
         if path in self._copies:
             return digest_of(self._copies[path])
         if seen.digest is None:
-            seen.digest = digest_on_disk(os.path.abspath(path), self._folder)
+            seen.digest = digest_on_disk(name_of(path, self._folder), self._folder)
             if _stamp(path) != seen.stamp:
                 seen.digest = None if seen.may_write else EDITED
         return seen.digest
@@ -147,8 +155,15 @@ class Watcher:
             self._opened(arguments[0], os.O_RDONLY)
         elif event == "exec":
             self._imported(getattr(arguments[0], "co_filename", None))
-        elif event == "import":  # only an extension module comes with its file
+        elif event == "import" and arguments[1]:  # only an extension module comes with its file
             self._imported(arguments[1])
+        elif event == "import" and arguments[0].isidentifier() and (caller := self._caller()):
+            # It may not be there yet. If a file of this name joins the caller's, that is what is imported.
+            self._note(os.path.join(os.path.dirname(caller), f"{arguments[0]}.py"), "")
+        elif event == "glob.glob":
+            self._opened(arguments[0], os.O_RDONLY)
+        elif event in ("pathlib.Path.glob", "pathlib.Path.rglob"):
+            self._opened(arguments[0] / ("**" if "rglob" in event else "") / arguments[1], os.O_RDONLY)
 
     def _imported(self, path: str | None) -> None:
         if path and self._is_users(path):
@@ -174,7 +189,9 @@ class Watcher:
             if frame.f_code.co_name == "<module>" and frame.f_code.co_filename.startswith(self._foreign):
                 break
             frame = frame.f_back
-        return None
+        # Only the user's code starts threads here that open files.
+        is_in_thread = frame is None and threading.current_thread() is not threading.main_thread()
+        return "a thread" if is_in_thread else None
 
     def _note(self, path: str, reader: str, may_write: bool = False) -> None:
         if path in self._covered:

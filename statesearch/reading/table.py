@@ -44,6 +44,17 @@ class Table:
         headings = self.headings
         return next((headings.index(name) for name in names if name in headings), None)
 
+    def under_its_comment(self) -> "Table | None":
+        """With the comment just above it as its header, if that has as many cells. NumPy writes one so."""
+        above = self.text.content.split("\n", self.lines[0])[: self.lines[0] - 1]
+        found = re.fullmatch(r"\s*[#%]\s+(.*)", above[-1]) if above else None
+        if not found:
+            return None
+        cells = re.split(r"\s+" if self.separator == " " else r"\s*[,;|\t]\s*", found[1].strip())
+        if len(cells) != len(self.rows[0]):
+            return None
+        return evolve(self, rows=[cells, *self.rows], lines=[self.lines[0] - 1, *self.lines])
+
     def body(self) -> "Table":
         """The rows below the header, without any repeat of it."""
         kept = [k for k, row in enumerate(self.rows) if row != self.rows[0]]

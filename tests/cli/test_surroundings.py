@@ -51,6 +51,12 @@ def test_a_students_own_puzzles_module_hides_nothing(own, write, cli, tmp_path):
     assert "cost 1" in cli("solve", "mine.py:board", "--algorithm", "ida", "--jobs", 2).stdout
 
 
+def test_nor_do_files_named_after_pythons_own_modules(write, cli):
+    for name in ("heapq", "random", "copy", "string", "numbers"):
+        write(f"{name}.py", "raise SystemExit('homework was run')")
+    assert "cost 1" in cli("solve", "tiles", "1 2 0 3").stdout
+
+
 def test_a_students_own_puzzles_module_can_be_solved_and_imported(write, cli):
     write("puzzles.py", MINE)
     assert "cost 1" in cli("solve", "puzzles.py:board").stdout

@@ -12,11 +12,12 @@ from statesearch.lab.report import write_report
 from statesearch.lab.summary import summary
 
 LINE = """
-import importlib, pathlib
+import concurrent.futures, importlib, pathlib
 from statesearch import Problem
 from statesearch.reading import read_text
 
 HERE = pathlib.Path(__file__).parent
+POOL = concurrent.futures.ThreadPoolExecutor(1)
 
 def cost():
     {}
@@ -56,6 +57,8 @@ def run(write, tmp_path, monkeypatch):
         ("return int(open('cost.txt').read())", "cost.txt", "{}"),
         ("return int((HERE / 'deep' / 'cost.txt').read_text())", "deep/cost.txt", "{}"),
         ("return int(read_text('cost.txt').content)", "cost.txt", "{}"),
+        ("return int(POOL.submit((HERE / 'cost.txt').read_text).result())", "cost.txt", "{}"),
+        ("file = open('cost.txt', 'a+'); file.seek(0); return int(file.read())", "cost.txt", "{}"),
         ("import numpy; return int(numpy.loadtxt(HERE / 'cost.txt'))", "cost.txt", "{}"),
     ],
 )
@@ -86,7 +89,15 @@ def test_a_file_that_joins_the_instances_is_noticed(run, write):
     write("b.txt", "1")
     run("1")
     write("a.txt", "7")
-    with pytest.raises(InputError, match="instances"):
+    with pytest.raises(InputError, match=r"\*\.txt"):
+        run("1-2")
+
+
+def test_a_module_that_was_missing_is_noticed_when_it_comes(run, write):
+    write("line.py", LINE.format("try: import settings\n    except ImportError: return 1\n    return 7"))
+    run("1")
+    write("settings.py", "x = 1")
+    with pytest.raises(InputError, match=r"settings\.py"):
         run("1-2")
 
 
