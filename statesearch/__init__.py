@@ -1,10 +1,17 @@
 """State-space search: write the puzzle once in ordinary Python, and solve it at native speed."""
 
 from statesearch import _import_path  # noqa: F401
+
+# isort: split
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from statesearch.algorithms.anytime import Anytime
+from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.beam import Beam
 from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
 from statesearch.algorithms.bidirectional import Bidirectional
+from statesearch.algorithms.custom import Solution, Task
 from statesearch.algorithms.ida import IDAStar
 from statesearch.algorithms.reformulated import Reformulated
 from statesearch.algorithms.sweep import distances
@@ -14,18 +21,41 @@ from statesearch.heuristics.differential import Differential
 from statesearch.heuristics.recipes import Inadmissible, Recipe
 from statesearch.heuristics.spelling import Maximum
 from statesearch.hooks import vouch
-from statesearch.lab.check import check_heuristic
-from statesearch.lab.compare import compare
-from statesearch.lab.show import show
 from statesearch.problem import Problem
 from statesearch.result import Event, Result, Stats, Status
-from statesearch.solving import Attempt, Steps, optimal_solutions, solve
-from statesearch.views.notebook import result_html
+from statesearch.solving.plans import Attempt
+from statesearch.solving.search import Search, Steps, optimal_solutions, solve
 
-Result._repr_html_ = result_html  # type: ignore[attr-defined]
+if TYPE_CHECKING:
+    from statesearch.lab.check.checking import check_heuristic
+    from statesearch.lab.compare.comparison import compare
+    from statesearch.lab.show import show
+
+# A program that only solves should not wait for these to be imported.
+_IMPORTED_ON_USE = {
+    "check_heuristic": "statesearch.lab.check.checking",
+    "compare": "statesearch.lab.compare.comparison",
+    "show": "statesearch.lab.show",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _IMPORTED_ON_USE:
+        raise AttributeError(f"module 'statesearch' has no attribute {name!r}")
+    return getattr(importlib.import_module(_IMPORTED_ON_USE[name]), name)
+
+
+def _result_html(result: Result) -> str:
+    from statesearch.views.notebook import result_html
+
+    return result_html(result)
+
+
+Result._repr_html_ = _result_html  # type: ignore[attr-defined]
 
 __all__ = [
     "Abstraction",
+    "Algorithm",
     "Anytime",
     "Attempt",
     "Beam",
@@ -46,10 +76,13 @@ __all__ = [
     "Recipe",
     "Reformulated",
     "Result",
+    "Search",
+    "Solution",
     "StateSearchError",
     "Stats",
     "Status",
     "Steps",
+    "Task",
     "check_heuristic",
     "compare",
     "distances",

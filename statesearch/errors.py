@@ -42,3 +42,10 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
 
 def missing_extra(extra: str, purpose: str) -> InputError:
     return InputError(f'{purpose} needs the "{extra}" extra: in the clone, run pip install ".[{extra}]"')
+
+
+class TooDear(Exception):
+    """Getting compiled code ready would take about so many seconds, which is more than it may. Internal."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds

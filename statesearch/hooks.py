@@ -5,7 +5,9 @@ a subclass with other moves. So an inherited hook *lapses* once what it rests on
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import lru_cache
+from operator import is_
+from typing import Any, NamedTuple, cast
 
 # What each hook makes a claim about.
 _RESTS_ON = {
@@ -17,15 +19,27 @@ _RESTS_ON = {
     "heuristic_after": ("heuristic", "successors"),
     "named_algorithms": ("successors", "is_goal"),
     "default_plan": ("successors", "is_goal", "heuristic"),
+    "as_state": ("successors",),
     "space_key": ("successors",),
     "state_index": ("successors",),
 }
+_HOOKS = frozenset([*_RESTS_ON, "successors", "is_goal"])
 _PLEDGE = "_statesearch_pledge"
 
 
 class _Pledge(NamedTuple):
     cls: type
     data: dict[str, object]
+
+    def is_untouched(self, problem: object) -> bool:
+        """The usual case, which is quick to tell: no subclass, no hook set or patched, and the same data."""
+        own = vars(problem)
+        return (
+            type(problem) is self.cls
+            and all(map(is_, map(own.get, self.data), self.data.values()))
+            and _HOOKS.isdisjoint(own)
+            and _has_own_hooks(cast(Any, self.cls), *map(vars(self.cls).get, _HOOKS))
+        )
 
 
 def vouch(problem: object, cls: type, *attributes: str) -> None:
@@ -54,6 +68,9 @@ def is_vouched_for(problem: object, name: str) -> bool:
 
 
 def is_proven(problem: object, name: str) -> bool:
+    pledge = _pledge_of(problem)
+    if pledge and pledge.is_untouched(problem):
+        return name in vars(pledge.cls)
     return is_vouched_for(problem, name) and not _has_lapsed(problem, name)
 
 
@@ -74,11 +91,19 @@ def _is_patched(cls: type, name: str) -> bool:
     return name in vars(cls) and getattr(vars(cls)[name], "__module__", None) != cls.__module__
 
 
+@lru_cache(maxsize=64)
+def _has_own_hooks(cls: Any, *hooks: object) -> bool:
+    """The answer is kept for as long as the class has these very hooks."""
+    return not any(_is_patched(cls, name) for name in _HOOKS)
+
+
 def _has_lapsed(problem: object, name: str) -> bool:
+    pledge = _pledge_of(problem)
+    if pledge and name in vars(pledge.cls) and pledge.is_untouched(problem):
+        return False
     for owner in (problem, *type(problem).__mro__):
         defined = getattr(owner, "__dict__", ())
         if name in defined:
-            pledge = _pledge_of(problem)
             if pledge is None or owner is not pledge.cls or _is_patched(pledge.cls, name):
                 return False
             patched = any(_is_patched(pledge.cls, other) for other in _RESTS_ON[name])

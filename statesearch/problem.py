@@ -30,6 +30,7 @@ class Problem(Generic[State, Action]):
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
     - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.
+    - `as_state(value)`: the state for one of a caller's `starts`, or else an `InputError`.
     - `state_names()`: the functions from a state to its name and back, for the keys of `distances`.
     - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
     - `render(state)`, `render_actions(states, actions)`, `render_solution(states, actions)` and

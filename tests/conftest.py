@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from statesearch.engine import choice
+from statesearch.compiler import bindings
 from statesearch.engine.compiled import program
+from statesearch.engine.history import Policy, Records, current_records
 
 settings.register_profile(
     "quick",
@@ -75,6 +76,8 @@ def cli(tmp_path):
 @pytest.fixture
 def eager(monkeypatch):
     """Make `auto` compile at its first chance."""
-    monkeypatch.setattr(choice, "_histories", {})
-    monkeypatch.setattr(choice._History.__init__, "__defaults__", (0.0, 0.0, False, 0.0, ""))
     monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)
+    monkeypatch.setattr(bindings, "_SECONDS_FOR_AN_ITEM", 0)
+    token = current_records.set(Records(Policy(translating=0)))
+    yield
+    current_records.reset(token)

@@ -53,9 +53,8 @@ def test_the_oldest_entries_go_and_other_files_stay(folder, monkeypatch):
 
 def test_other_sources_or_another_machine_get_other_code(monkeypatch):
     from statesearch.compiler import native
-    from statesearch.engine.compiled.program import _kernel_key
+    from statesearch.engine.compiled.program import _source_key
 
-    here = _kernel_key.__wrapped__("best_first_kernel")
-    assert _kernel_key.__wrapped__("depth_first_kernel") != here
+    here = _source_key.__wrapped__()
     monkeypatch.setattr(native, "machine_key", lambda: "another LLVM")
-    assert _kernel_key.__wrapped__("best_first_kernel") != here
+    assert _source_key.__wrapped__() != here

@@ -1,6 +1,7 @@
 """Runs the manual's examples. A comment after a `print` is what it must print."""
 
 import contextlib
+import inspect
 import io
 import os
 import re
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import statesearch
+from statesearch.engine.best_first import best_first
 from tests.conftest import ROOT, skip_unless
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -59,6 +61,10 @@ def test_links_lead_somewhere():
                     page.name,
                     anchor,
                 )
+
+
+def test_the_architecture_page_shows_the_loop_as_it_is():
+    assert inspect.getsource(best_first) in (ROOT / "docs" / "architecture.md").read_text("utf-8")
 
 
 def test_every_public_name_is_in_the_api_page():

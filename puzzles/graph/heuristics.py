@@ -14,6 +14,7 @@ from puzzles.graph.places import Places
 class StraightLine:
     places: Places
     goals: tuple[int, ...]
+    consistent = True
 
     def __call__(self, node: int) -> float:
         points, nearest = self.places.points, math.inf

@@ -46,6 +46,7 @@ class Route(Problem[int, int]):
             self.line = RoundedDown(self.line)
         self.table = None if estimates is None else estimate_table(graph, estimates)
         self.heuristic_overestimates = self.table is not None and self._overestimates(self.table)
+        self.heuristic_is_consistent = self.table is None and graph.weights.dtype != object
         vouch(self, Route, *_DATA)
 
     def is_goal(self, node: int) -> bool:
@@ -70,6 +71,9 @@ class Route(Problem[int, int]):
 
     def goals(self) -> tuple[int, ...]:
         return self.targets
+
+    def as_state(self, name: Hashable) -> int:
+        return self.graph.number(name)
 
     def public_state(self, node: int) -> Hashable:
         return self.graph.names[node]

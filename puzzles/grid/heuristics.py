@@ -33,6 +33,11 @@ class Nearest:
     least: float
     admissible: bool = True
 
+    @property
+    def consistent(self) -> bool:
+        """A distance obeys the triangle inequality, so it is enough that no step costs less than it."""
+        return self.admissible
+
     def __call__(self, cell: Cell) -> float:
         x, y = cell
         if len(self.goals) == 1:

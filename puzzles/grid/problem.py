@@ -23,6 +23,8 @@ class Grid(Problem[Cell, str]):
     ['S', 'E', 'E', 'N']
     """
 
+    heuristic_is_consistent = True
+
     def __init__(
         self,
         map: GridMap | Any,
@@ -72,6 +74,9 @@ class Grid(Problem[Cell, str]):
 
     def goals(self) -> tuple[Cell, ...]:
         return self.targets
+
+    def as_state(self, cell: Any) -> Cell:
+        return self._checked(cell, "cell")
 
     def state_index(self, cell: Cell) -> int:
         return cell[1] * self.width + cell[0]

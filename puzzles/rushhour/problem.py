@@ -1,6 +1,7 @@
 """The Rush Hour puzzle."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import index
 from typing import Any, Literal
 
 from puzzles.rushhour import drawing
@@ -56,6 +57,14 @@ class RushHour(Problem[State, Slide]):
 
     def heuristic(self, state: State) -> float:
         return self.blockers(state)
+
+    def as_state(self, places: Iterable[int]) -> State:
+        """Each car's place along its lane."""
+        lot, state = self.lot, tuple(map(index, places))
+        if len(state) != len(lot.cars):
+            raise InputError(f"it has {len(state)} places, and there are {len(lot.cars)} cars")
+        Lot(lot.placed(state), lot.width, lot.height, lot.walls)  # this raises if the cars do not fit
+        return state
 
     def why_unsolvable(self) -> str | None:
         lot, (lane, *_), at = self.lot, self.lot.cars[0], self.initial[0]

@@ -1,6 +1,7 @@
 """The Sokoban puzzle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any, Literal, NamedTuple
 
 from puzzles.sokoban import drawing
@@ -69,6 +70,14 @@ class Sokoban(Problem[State, Push]):
 
     def reconstruct_path(self, states: list[State], actions: list[Push]) -> str:
         return "".join(self._moves(states, actions))
+
+    def as_state(self, cells: Iterable[int]) -> State:
+        """The player's cell and then the boxes', as numbered in `level.cells`."""
+        player, *boxes = state = tuple(map(index, cells))
+        are_on_floor = all(0 <= cell < self.level.wall for cell in state)
+        if not (are_on_floor and len(set(state)) == len(state) == len(self.initial)):
+            raise InputError(f"it needs {len(self.initial)} different cells, from 0 to {self.level.wall - 1}")
+        return (player if self.count_moves else min(self.level.walks(player, boxes)), *sorted(boxes))
 
     def why_unsolvable(self) -> str | None:
         if self.level.sealed_off:

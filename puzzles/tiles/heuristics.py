@@ -7,6 +7,8 @@ from statesearch.immutable import Immutable
 
 
 class Misplaced(Immutable):
+    consistent = True
+
     def __init__(self, frame: Frame) -> None:
         self.goal = frame.goal
 
@@ -15,6 +17,8 @@ class Misplaced(Immutable):
 
 
 class Manhattan(Immutable):
+    consistent = True
+
     def __init__(self, frame: Frame) -> None:
         self.cells = len(frame.goal)
         self.steps = _steps(frame)
@@ -45,6 +49,8 @@ class LinearConflict(Immutable):
     That is the tiles outside the longest run in order (Hansson, Mayer and Yung, 1992). Counting two
     for every *pair* out of order overestimates.
     """
+
+    consistent = True
 
     def __init__(self, frame: Frame) -> None:
         self.manhattan = Manhattan(frame)

@@ -7,10 +7,9 @@ placement with a region of the blank. Regions are sets of cells, as bits.
 import math
 from typing import Any
 
-import numba
 import numpy as np
 
-from statesearch.heuristics.tables import Report
+from statesearch.heuristics.tables import Report, native
 
 _UNSEEN = 255
 _CHUNK = 1 << 19  # placements between looks at the limits
@@ -25,12 +24,12 @@ def build_table(rows: int, columns: int, blank: int, homes: tuple[int, ...], rep
     weights = np.array([math.perm(count - k - 1, len(homes) - k - 1) for k in range(len(homes))])
     goal = sum((cell - sum(other < cell for other in homes[:k])) * weights[k] for k, cell in enumerate(homes))
     layer[goal] = 1 << blank
-    done = depth = 0
+    expand, done, depth = native(_expand), 0, 0
     while layer.any():
         for first in range(0, size, _CHUNK):
             report(done, size)
             last = min(first + _CHUNK, size)
-            done += _expand(
+            done += expand(
                 table, seen, layer, following, first, last, min(depth, _UNSEEN - 1), weights, rows, columns
             )
         layer, following, depth = following, layer, depth + 1
@@ -51,7 +50,6 @@ def spread_out(table: Any, count: int, tiles: int) -> Any:
     return sparse
 
 
-@numba.njit(nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
 def _expand(
     table: Any,
     seen: Any,
@@ -69,9 +67,10 @@ def _expand(
     for row in range(rows):
         left_edge |= 1 << row * columns
     right_edge = left_edge << columns - 1
-    cells = np.empty(tiles, np.int64)
+    not_last_row = board >> columns
+    cells = [0] * tiles
     for rank in range(first, last):
-        region = np.int64(layer[rank]) & ~np.int64(seen[rank])
+        region = layer[rank] & ~seen[rank]
         layer[rank] = 0
         if not region:
             continue
@@ -86,11 +85,11 @@ def _expand(
                 cells[later] += cells[later] >= cells[k]
         for k in range(tiles):
             free ^= 1 << cells[k]
-        before = np.int64(0)
+        before = 0
         while region != before:
             before = region
             sideways = (region & ~left_edge) >> 1 | (region & ~right_edge) << 1
-            region |= (sideways | region >> columns | region << columns) & free
+            region |= (sideways | region >> columns | (region & not_last_row) << columns) & free
         seen[rank] |= region
         if table[rank] == _UNSEEN:
             table[rank] = depth
@@ -105,7 +104,7 @@ def _expand(
                 moved = rank + (target - cell) * weights[k]
                 if way >= 2:  # it passes the cells between, which changes the digits of any tiles there
                     for other in range(tiles):
-                        passed = np.int64(cell < cells[other]) - np.int64(target < cells[other])
+                        passed = int(cell < cells[other]) - int(target < cells[other])
                         moved += passed * (weights[other] if other > k else -weights[k] if other < k else 0)
                 following[moved] |= 1 << cell
     return found

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from puzzles.tiles import drawing
-from puzzles.tiles.board import State, flatten, frame_for
+from puzzles.tiles.board import State, check_tiles, flatten, frame_for
 from puzzles.tiles.heuristics import LinearConflict, Manhattan, Misplaced
 from puzzles.tiles.patterns import PatternDatabase
-from statesearch import Attempt, Problem, vouch
+from statesearch import Attempt, InputError, Problem, vouch
 from statesearch.drawing import Board
 
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -20,6 +20,8 @@ class Tiles(Problem[State, str]):
     >>> solve(Tiles([[1, 2, 3], [4, 0, 6], [7, 5, 8]])).actions
     ['down', 'right']
     """
+
+    heuristic_is_consistent = True
 
     def __init__(
         self,
@@ -56,6 +58,13 @@ class Tiles(Problem[State, str]):
 
     def goals(self) -> list[State]:
         return [self.goal]
+
+    def as_state(self, board: Iterable[Any]) -> State:
+        tiles, _ = flatten(board)
+        check_tiles(tiles, "board")
+        if len(tiles) != len(self.goal):
+            raise InputError(f"the board has {len(tiles)} cells and the goal has {len(self.goal)}")
+        return tiles
 
     def why_unsolvable(self) -> str | None:
         frame = self.frame

@@ -3,10 +3,11 @@
 from attrs import field, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.algorithms.best_first import BestFirst, lower_bound, ratio_rounded_up, valid_weight
+from statesearch.algorithms.best_first import BestFirst, lower_bound, valid_weight
 from statesearch.engine.contract import is_noise
-from statesearch.engine.driver import Driver, Slices
+from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Path, Space, Stop
+from statesearch.problem import Cost
 
 
 @frozen
@@ -17,26 +18,20 @@ class Anytime(Algorithm):
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         weighted = BestFirst(1, self.weight)
-        (loop,) = driver.best_first(weighted.order, space)
+        order = weighted.reopening_order
+        (loop,) = driver.best_first(order, space)
         best: Path | None = None
 
-        def bound() -> object:
-            least = lower_bound(weighted.order, space, loop)
+        def bound() -> Cost:
+            least = lower_bound(order, space, loop)
             return min(least, best.cost) if best else least
 
-        def factor(path: Path) -> float:
-            assert weighted.factor
-            return min(ratio_rounded_up(path.cost, driver.bound()), weighted.factor)
-
-        driver.bound = bound
-        while (stop := (yield from driver.drive(loop))) is Stop.GOAL:
+        while (yield from driver.drive(loop, Standing(bound, loop.closest))) is Stop.GOAL:
             path = loop.solution()
             if best is None or (path.cost < best.cost and not is_noise(path.cost, best.cost)):
                 best = path
-                loop.restrict(to_beat=best.cost)
-                driver.on_solution(best, factor(best))
-        if stop is Stop.LIMIT:
-            return Outcome(best, factor(best) if best else None, driver.bound(), loop.closest())
+                loop.restrict(cutoff=best.cost)
+                yield Outcome(best, weighted.pohls_factor, bound())
         return Outcome(best, 1)
 
     def __str__(self) -> str:

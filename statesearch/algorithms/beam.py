@@ -4,10 +4,8 @@ import math
 
 from attrs import field, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.engine.best_first import PythonBestFirst
-from statesearch.engine.contract import estimate
-from statesearch.engine.driver import Driver, Slices
+from statesearch.algorithms.base import Algorithm, Outcome, least_estimate
+from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Revisit, Space, Stop
 from statesearch.errors import InputError
 
@@ -24,18 +22,15 @@ class Beam(Algorithm):
             raise InputError(f"the width of a beam must be a whole number, 1 or more, not {value!r}")
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        observer = driver.engines.python_only("beam search")
-        loop = driver.adopt(PythonBestFirst(space, Order(revisit=Revisit.IMPROVE), observer))
-        loop.restrict(ceiling=-1)  # only the states that `narrow` has kept lie below this
-        dropped, stop = 0, Stop.CEILING
-        while stop is Stop.CEILING and loop.lowest() != math.inf:
+        (loop,) = driver.best_first(Order(revisit=Revisit.IMPROVE, is_layered=True), space)
+        standing, dropped = Standing(lambda: least_estimate(space), loop.closest), 0
+        while loop.lowest() != math.inf:
             dropped += loop.narrow(self.width)
-            stop = yield from driver.drive(loop)
-        if stop is Stop.GOAL:
-            return Outcome(loop.solution())
-        if dropped and stop is not Stop.LIMIT:
-            driver.limit = "width"
-        return Outcome(None, None, estimate(space, space.starts[0]), loop.closest())
+            loop.restrict(ceiling=-1)  # so the next layer waits until this one is done
+            if (yield from driver.drive(loop, standing)) is Stop.GOAL:
+                return Outcome(loop.solution())
+            loop.restrict()
+        return Outcome(None, None, standing.bound(), loop.closest(), "width") if dropped else Outcome()
 
     def __str__(self) -> str:
         return f"beam:{self.width}"

@@ -1,15 +1,15 @@
 """Best-first search and its presets, with breadth-first and depth-first as two more orders."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.engine.contract import estimate
-from statesearch.engine.driver import Driver, Slices
+from statesearch.algorithms.base import Algorithm, Outcome, checked_factor, least_estimate, ratio_rounded_up
+from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import BestFirstLoop, Order, Revisit, Space, Stop
 from statesearch.errors import InputError, unknown
 from statesearch.problem import Cost
@@ -31,17 +31,6 @@ def valid_weight(_: object, attribute: Any, value: Any) -> None:
         )
 
 
-def ratio_rounded_up(cost: Cost, least: Cost) -> float:
-    """A factor of 1 or more. As it is printed, it is never below the exact ratio."""
-    if cost <= least:
-        return 1
-    exact = Fraction(cost) / Fraction(least) if least else math.inf
-    if exact > 1e300:
-        return math.inf
-    nearest = float(exact)
-    return nearest if Fraction(repr(nearest)) >= exact else math.nextafter(nearest, math.inf)
-
-
 def _known_ties(_: object, __: object, value: str) -> None:
     if value not in TIES:
         raise unknown("tie-breaking", value, TIES)
@@ -49,33 +38,63 @@ def _known_ties(_: object, __: object, value: str) -> None:
 
 @frozen
 class BestFirst(Algorithm):
-    """Expands the state with the least `f = g_weight * g + h_weight * h`. The default is A*."""
+    """Expands the state with the least `f = g_weight * g + h_weight * h`. The default is A*.
+
+    `priority` is any other function of g and h. It promises nothing, unless you state its `factor`.
+    `reopen` says whether an expanded state is expanded again when a cheaper way to it turns up. By
+    default it is, wherever the promise needs that.
+    """
 
     g_weight: float = field(default=1, validator=valid_weight)
     h_weight: float = field(default=1, validator=valid_weight)
     ties: str = field(default="low-h", validator=_known_ties)
+    priority: Callable[[Any, Any], Any] | None = field(default=None, kw_only=True)
+    factor: float | None = field(default=None, kw_only=True, converter=checked_factor)
+    reopen: bool | None = field(default=None, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.priority is None:
+            if self.factor is not None:
+                raise InputError("a factor goes with a priority; that of two weights is known")
+        elif not callable(self.priority) or (self.g_weight, self.h_weight) != (1, 1):
+            raise InputError("a priority is a function of g and h, and takes the place of the weights")
 
     @property
     def informed(self) -> bool:
         return self.h_weight > 0
 
-    @cached_property
-    def factor(self) -> float | None:
-        """Pohl's bound on weighted A*. It holds for an inconsistent heuristic because states reopen."""
-        return ratio_rounded_up(self.order.h_weight, self.order.g_weight) if self.g_weight else None
+    def assumptions(self, problem: Any) -> list[str]:
+        return ["the priority keeps the cost within the stated factor"] if self.factor else []
 
     @cached_property
-    def order(self) -> Order:
+    def reopening_order(self) -> Order:
         # Whole weights keep integer and fractional costs exact.
         g, h = (Fraction(weight).limit_denominator(10**6) for weight in (self.g_weight, self.h_weight))
         unit = math.lcm(g.denominator, h.denominator)
-        revisit = Revisit.REOPEN if g else Revisit.IMPROVE
-        return Order(int(g * unit), int(h * unit), *TIES[self.ties], revisit, unit)
+        return Order(int(g * unit), int(h * unit), *TIES[self.ties], Revisit.REOPEN, unit, self.priority)
+
+    @cached_property
+    def pohls_factor(self) -> float | None:
+        """The bound on weighted A*. It needs reopening, or else a consistent heuristic (Likhachev, 2003)."""
+        order = self.reopening_order
+        return ratio_rounded_up(order.h_weight, order.g_weight) if order.g_weight else None
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        return search_in_order(self.order, self.factor, space, driver)
+        order, reopen = self.reopening_order, self.reopen
+        is_consistent = space.is_consistent or space.heuristic is None
+        if reopen is None:
+            reopen = bool(order.g_weight) and not (is_consistent and order.h_weight > order.g_weight)
+        if not reopen:
+            order = evolve(order, revisit=Revisit.IMPROVE)
+        if self.priority:
+            return search_in_order(order, self.factor, space, driver)
+        return search_in_order(order, self.pohls_factor if reopen or is_consistent else None, space, driver)
 
     def __str__(self) -> str:
+        return self._name
+
+    @cached_property
+    def _name(self) -> str:
         presets = {(1, 0): "dijkstra", (0, 1): "greedy", (1, 1): "astar"}
         general = (
             f"weighted:{float(self.h_weight):g}"
@@ -83,7 +102,10 @@ class BestFirst(Algorithm):
             else f"best-first:{float(self.g_weight):g},{float(self.h_weight):g}"
         )
         name = presets.get((self.g_weight, self.h_weight), general)  # type: ignore[arg-type]
-        return name if self.ties == "low-h" else f"{name}/{self.ties}"
+        if self.priority:
+            name = f"best-first by {getattr(self.priority, '__name__', 'priority').strip('<>')}"
+        name += "" if self.ties == "low-h" else f"/{self.ties}"
+        return name if self.reopen is None else f"{name}/{'reopen' if self.reopen else 'no-reopen'}"
 
 
 @frozen
@@ -114,17 +136,15 @@ class DepthFirst(Algorithm):
 
 def search_in_order(order: Order, factor: float | None, space: Space, driver: Driver) -> Slices[Outcome]:
     (loop,) = driver.best_first(order, space)
-    driver.bound = lambda: lower_bound(order, space, loop)
-    stop = yield from driver.drive(loop)
-    if stop is Stop.GOAL:
-        return Outcome(loop.solution(), factor)
-    return Outcome(None, None, driver.bound(), loop.closest()) if stop is Stop.LIMIT else Outcome()
+
+    def bound() -> Cost:
+        return lower_bound(order, space, loop) if factor and not order.priority else least_estimate(space)
+
+    stop = yield from driver.drive(loop, Standing(bound, loop.closest))
+    return Outcome(loop.solution(), factor) if stop is Stop.GOAL else Outcome()
 
 
 def lower_bound(order: Order, space: Space, loop: BestFirstLoop) -> Cost:
-    """Some open state lies on a cheapest path with its true g, so its key is at most weight * cost."""
-    at_start = estimate(space, space.starts[0])
-    if order.revisit is not Revisit.REOPEN:
-        return at_start
+    """Some open state lies on a cheapest path, and its priority is at most the larger weight times that."""
     lowest, weight = loop.lowest(), max(order.g_weight, order.h_weight)
-    return max(at_start, lowest if weight == 1 else lowest / weight)
+    return max(least_estimate(space), lowest if weight == 1 else lowest / weight)

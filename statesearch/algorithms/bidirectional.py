@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, backward, backward_assumptions
-from statesearch.engine.driver import Driver, Slices
+from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Path, Space, Stop
 from statesearch.problem import AnyProblem
 
@@ -34,20 +34,19 @@ class Bidirectional(Algorithm):
 
         def lower_bound() -> Any:
             ends = ahead.lowest(), behind.lowest()
-            return best if math.inf in ends else min(best, ends[0] + ends[1])
+            met = min([best, *(found[0] for found in (ahead.meeting(), behind.meeting()) if found)])
+            return met if math.inf in ends else min(met, ends[0] + ends[1])
 
-        driver.bound = lower_bound
-        while True:
+        standing, stop = Standing(lower_bound, ahead.closest), Stop.PAUSED
+        while stop is Stop.PAUSED:
             # Turns grow with the search, so that changing sides costs next to nothing.
             loop, other = (ahead, behind) if ahead.expanded <= behind.expanded else (behind, ahead)
-            loop.face(other, best)
-            stop = yield from driver.drive(loop, 1 + loop.expanded // 4)
+            if other.lowest() == math.inf:
+                break
+            loop.look_for(other, best)
+            stop = yield from driver.drive(loop, standing, 1 + loop.expanded // 4)
             if found := loop.meeting():
                 best, meeting = found[0], found[1:] if loop is ahead else found[:0:-1]
-            if stop is Stop.LIMIT:
-                return Outcome(None, None, driver.bound(), ahead.closest())
-            if stop is not Stop.PAUSED:
-                break
         if meeting is None:
             return Outcome()
         there, back = ahead.path(meeting[0]), behind.path(meeting[1])

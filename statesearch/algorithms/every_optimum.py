@@ -10,10 +10,9 @@ from attrs import frozen
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.sweep import batches
 from statesearch.engine.contract import checked_moves, is_noise
-from statesearch.engine.driver import Driver, Slices
+from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import NOISE, Order, Path, Space, Stop
-from statesearch.errors import LimitReached
 from statesearch.problem import Cost
 
 
@@ -92,7 +91,7 @@ def search_all(space: Space, driver: Driver, audited: bool) -> Slices[OptimalSol
     """
     (loop,) = driver.best_first(Order(), space)
     best = None
-    while (stop := (yield from driver.drive(loop))) is Stop.GOAL:
+    while (yield from driver.drive(loop, Standing(loop.lowest))) is Stop.GOAL:
         if best is None or audited:
             path = loop.solution()
             if audited and overestimate_on(path, space, driver.meter.deadline):
@@ -102,8 +101,6 @@ def search_all(space: Space, driver: Driver, audited: bool) -> Slices[OptimalSol
             loop.restrict(ceiling=best * (1 + NOISE) if isinstance(best, float) else best)
         elif audited and path.cost < best and not is_noise(path.cost, best):
             return None
-    if stop is Stop.LIMIT:
-        raise LimitReached(str(driver.limit))
     nodes = batches(loop, driver.meter) if best is not None else ()
     g = {state: cost for batch in nodes for _, state, cost in loop.closed(batch)}
 
@@ -133,4 +130,4 @@ def search_all(space: Space, driver: Driver, audited: bool) -> Slices[OptimalSol
         reaches_goal |= fresh
         useful += fresh
     kept = {state: [step for step in steps[state] if step[1] in reaches_goal] for state in useful}
-    return OptimalSolutions(best, driver.engines.name, space.starts[0], kept, driver.meter.limits)
+    return OptimalSolutions(best, driver.engine, space.starts[0], kept, driver.meter.limits)

@@ -8,53 +8,62 @@ from attrs import evolve, frozen
 from statesearch.algorithms.base import Algorithm, Outcome
 from statesearch.algorithms.explore import explore
 from statesearch.engine.contract import estimate
-from statesearch.engine.driver import Driver, Slices
-from statesearch.engine.loops import Space, Stop
+from statesearch.engine.driver import Driver, Slices, Standing
+from statesearch.engine.loops import DepthFirstLoop, Space, Stop
 from statesearch.errors import LimitReached
 
-SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
+_SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 
 
 @frozen
 class IDAStar(Algorithm):
     """Optimal, in memory proportional to the depth. Slow where many paths lead to each state."""
 
+    def make_loop(self, space: Space, driver: Driver) -> DepthFirstLoop:
+        return driver.depth_first(space)
+
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        loop = driver.depth_first(space)
-        bound = estimate(space, space.starts[0])
-        driver.bound, driver.met_dead_end = lambda: bound, bound == math.inf
+        loop = self.make_loop(space, driver)
+        estimates = [estimate(space, start) for start in space.starts]
+        bound, met_dead_end = min(estimates), math.inf in estimates
+        standing, is_probed = Standing(lambda: bound, loop.closest), False
         while bound != math.inf:
-            loop.begin(space.starts, 0, bound)
-            left = SUSPICIOUS - loop.expanded
-            stop = yield from driver.drive(loop, left if left > 0 else None)
-            if stop is Stop.PAUSED:
-                if is_hopeless(space, driver):
-                    break
-                stop = yield from driver.drive(loop)
-            if stop is Stop.GOAL:
-                return Outcome(loop.solution(), 1)
-            if stop is Stop.LIMIT:
-                return Outcome(None, None, bound, loop.closest())
-            bound = loop.next_bound()
-        return Outcome()
+            over = min((h for h in estimates if h > bound), default=math.inf)
+            for start in [start for start, h in zip(space.starts, estimates, strict=True) if h <= bound]:
+                loop.begin([start], 0, bound)
+                stop = yield from driver.drive(
+                    loop, standing, None if is_probed else _SUSPICIOUS - loop.expanded
+                )
+                if stop is Stop.PAUSED:
+                    is_probed = True
+                    if proof := _proof_of_no_solution(space, driver):
+                        return proof
+                    stop = yield from driver.drive(loop, standing)
+                if stop is Stop.GOAL:
+                    return Outcome(loop.solution(), 1)
+                over = min(over, loop.next_bound())
+            bound = over
+        return Outcome(met_dead_end=met_dead_end)
 
     def __str__(self) -> str:
         return "ida"
 
 
-def is_hopeless(space: Space, driver: Driver) -> bool:
+def _proof_of_no_solution(space: Space, driver: Driver) -> Outcome | None:
     """Even a small space has too many paths to try them all, so see whether it is small and has no goal."""
-    is_goal = space.is_goal
+    is_goal, dead_ends = space.is_goal, []
     assert is_goal
 
     def onward(state: object) -> Any:
         if estimate(space, state) == math.inf:
-            driver.met_dead_end = True
+            dead_ends.append(state)
             return ()
         return () if is_goal(state) else space.successors(state)
 
     try:
         graph = explore(evolve(space, successors=onward), driver.meter, _FEW_STATES)
     except LimitReached:  # the search meets the same limit next, and reports it with its bound
-        return False
-    return graph.complete and not any(map(is_goal, graph.states))
+        return None
+    if graph.complete and not any(map(is_goal, graph.states)):
+        return Outcome(met_dead_end=bool(dead_ends))
+    return None

@@ -6,14 +6,13 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, forward
-from statesearch.algorithms.best_first import BestFirst
-from statesearch.engine.driver import Driver, Slices
-from statesearch.engine.loops import Path, Space
+from statesearch.algorithms.best_first import lower_bound
+from statesearch.engine.driver import Driver, Slices, Standing
+from statesearch.engine.loops import Order, Path, Space, Stop
+from statesearch.errors import InputError
 from statesearch.hooks import is_proven
 from statesearch.problem import Heuristic, zero
 from statesearch.result import Event
-
-_A_STAR = BestFirst()
 
 
 @frozen
@@ -33,17 +32,22 @@ class Reformulated(Algorithm):
         return [f"{self.name} searches a problem with the same least cost"]
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+        if list(space.starts) != [space.problem.initial]:
+            raise InputError(f"{self.name} searches only from the problem's own start; use astar with starts")
         other = self.rewrite(space.heuristic or zero)
 
         def translated(event: Event) -> Event:
             parent = None if event.parent is None else other.original(event.parent)
             return evolve(event, state=other.original(event.state), parent=parent)
 
-        with driver.engines.relaying(translated):
-            outcome = yield from _A_STAR.search(forward(other, other.heuristic), driver)
-        path = outcome.path and Path(*other.restore(outcome.path.states))
-        closest = other.restore(outcome.closest)[0] if outcome.closest else []
-        return Outcome(path, outcome.factor, outcome.lower_bound, closest)
+        theirs, order = forward(other, other.heuristic), Order()
+        (loop,) = driver.best_first(order, theirs, translate=translated)
+        standing = Standing(
+            lambda: lower_bound(order, theirs, loop), lambda: other.restore(loop.closest())[0]
+        )
+        if (yield from driver.drive(loop, standing)) is Stop.GOAL:
+            return Outcome(Path(*other.restore(loop.solution().states)), 1)
+        return Outcome()
 
     def __str__(self) -> str:
         return self.name

@@ -1,5 +1,6 @@
 """Reads an algorithm's short spelling."""
 
+import inspect
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from statesearch.algorithms.bidirectional import Bidirectional
 from statesearch.algorithms.ida import IDAStar
 from statesearch.errors import InputError, unknown
 from statesearch.hooks import optional_hook
+from statesearch.plugins import is_file_spec, load_object
 
 # Each name, an example of it, and what makes the algorithm from the numbers after the colon.
 ALGORITHMS: dict[str, tuple[str, Callable[..., Algorithm]]] = {
@@ -38,7 +40,7 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
         raise InputError(
             f'an algorithm is a name such as "astar" or an object such as BestFirst(), not {algorithm!r}'
         )
-    found = _parse(algorithm)
+    found = _from_file(algorithm) if is_file_spec(algorithm) else _parse(algorithm)
     if found is None:
         hook = optional_hook(problem, "named_algorithms")
         offered = hook() if hook else {}
@@ -50,9 +52,23 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
     return found
 
 
+def _from_file(spec: str) -> Algorithm:
+    """`file.py:NAME` names an algorithm, or a class or a function that makes one."""
+    found = load_object(spec)
+    if callable(found) and not isinstance(found, Algorithm):
+        try:
+            inspect.signature(found).bind()
+        except TypeError as error:
+            raise InputError(f"{spec} needs arguments ({error}); name an instance of an Algorithm") from None
+        found = found()
+    if not isinstance(found, Algorithm):
+        raise InputError(f"{spec} gives {type(found).__name__}, where an Algorithm is needed")
+    return found
+
+
 @lru_cache(maxsize=64)
 def _parse(text: str) -> Algorithm | None:
-    spelling, _, ties = text.strip().lower().partition("/")
+    spelling, *options = text.strip().lower().split("/")
     name, _, numbers = spelling.partition(":")
     name = _OTHER_NAMES.get(name, name)
     if name not in ALGORITHMS:
@@ -66,6 +82,11 @@ def _parse(text: str) -> Algorithm | None:
         raise
     except (TypeError, ValueError):
         raise InputError(f"cannot read the algorithm {text!r}; write it like {example}") from None
-    if ties and not isinstance(algorithm, BestFirst):
-        raise InputError(f"{name} has no choice of tie-breaking")
-    return evolve(algorithm, ties=ties) if isinstance(algorithm, BestFirst) and ties else algorithm
+    for option in options:
+        if not isinstance(algorithm, BestFirst):
+            raise InputError(f"{name} has no choice of tie-breaking or reopening")
+        if option in ("reopen", "no-reopen"):
+            algorithm = evolve(algorithm, reopen=option == "reopen")
+        else:
+            algorithm = evolve(algorithm, ties=option)
+    return algorithm

@@ -3,16 +3,17 @@
 import math
 import weakref
 from collections import Counter
-from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from typing import Any
 
 from attrs import evolve
 
 from statesearch.algorithms.base import forward
-from statesearch.engine.driver import Driver, Progress, Slices, finish
+from statesearch.algorithms.starts import checked_starts
+from statesearch.engine.driver import Driver, Progress, Slices, Standing
 from statesearch.engine.limits import Limits, Meter
-from statesearch.engine.loops import BestFirstLoop, Order, Path, Space, Stop
-from statesearch.errors import InputError, LimitReached
+from statesearch.engine.loops import BestFirstLoop, Order, Path, Space
+from statesearch.errors import InputError
 from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Cost
 
@@ -22,7 +23,7 @@ _BYTES_FOR_A_STATE = 1000  # generous, for a state built in Python with its plac
 
 def batches(loop: BestFirstLoop, meter: Meter) -> Iterator[range]:
     """The numbers of a loop's nodes, a few at a time, for as long as the limits allow."""
-    stored = loop.counters()[3]
+    stored = loop.counters().stored
     for first in range(0, stored, _BATCH):
         if first:
             meter.check()
@@ -37,7 +38,7 @@ class Distances(Mapping[Any, Cost]):
     """
 
     def __init__(self, loop: BestFirstLoop, driver: Driver) -> None:
-        self._loop, self.stats, self.engine = loop, driver.stats(), driver.engines.name
+        self._loop, self.stats, self.engine = loop, driver.stats(), driver.engine
         self._limits = driver.meter.limits
         self._index: dict[Any, tuple[int, Cost]] | None = None
         self._asked = 0
@@ -69,7 +70,7 @@ class Distances(Mapping[Any, Cost]):
 
     def by_index(self) -> tuple[Any, Any]:
         """The `state_index` of each state, and its cost, as two arrays. No state is built."""
-        return self._loop.spread()
+        return self._loop.by_index()
 
     def path(self, state: object) -> Path:
         """A cheapest way to a state: its `states`, `actions` and `cost`."""
@@ -156,24 +157,19 @@ def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
         (loop,) = driver.best_first(
             Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
         )
-        loop.restrict(ceiling=budget)
-        driver.bound = loop.lowest
-        if (yield from driver.drive(loop)) is Stop.LIMIT:
-            message = (
-                f"the {driver.limit} limit was reached after {loop.expanded:,} states, "
-                f"at cost {loop.lowest()}"
-            )
-            raise LimitReached(str(driver.limit), message)
+        loop.restrict(ceiling=None if budget == math.inf else budget)
+        yield from driver.drive(loop, Standing(loop.lowest))
         driver.keep(loop)
         return loop
 
-    return finish(driver.attempt(search))
+    return driver.complete(search)
 
 
 def distances(
     problem: AnyProblem,
     budget: Cost = None,
     *,
+    starts: Iterable[Any] | None = None,
     engine: str = "auto",
     time_limit: float | None = None,
     expansion_limit: int | None = None,
@@ -181,13 +177,19 @@ def distances(
     progress: Callable[[Progress], object] | None = None,
     by_name: bool = True,
 ) -> Distances:
-    """Map every state within `budget` of the start to its cost. A limit raises `LimitReached`.
+    """Map every state within `budget` of the start, or of the nearest of `starts`, to its cost.
+
+    A limit raises `LimitReached`.
 
     Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
     is false.
     """
     driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit), progress=progress)
-    loop = _swept(evolve(forward(problem), lasting=True), driver, math.inf if budget is None else budget)
+    loop = _swept(
+        evolve(forward(problem, None, checked_starts(problem, starts)), lasting=True),
+        driver,
+        math.inf if budget is None else budget,
+    )
     state_names = optional_hook(problem, "state_names")
     naming = state_names() if state_names and by_name else None
     return _NamedDistances(loop, driver, *naming) if naming else Distances(loop, driver)

@@ -8,11 +8,11 @@ from attrs import evolve
 from statesearch.cli import options
 from statesearch.cli.terminal import terminal
 from statesearch.heuristics.spelling import find_heuristic
-from statesearch.lab.check import check_heuristic
-from statesearch.lab.findings import HeuristicReport
-from statesearch.lab.parcels import Source
+from statesearch.lab.check.checking import check_heuristic
+from statesearch.lab.check.findings import HeuristicReport
+from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import Record, as_line, plain
-from statesearch.lab.setups import heuristic_from
+from statesearch.lab.workers.parcels import Source
 from statesearch.problem import state_label
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from statesearch.cli import options
 from statesearch.cli.terminal import LIMIT, NO_SOLUTION, SOLVED, complain, terminal
-from statesearch.lab.compare import compare
-from statesearch.lab.parcels import Source
+from statesearch.lab.compare.comparison import compare
 from statesearch.lab.records import as_line, as_record
+from statesearch.lab.workers.parcels import Source
 from statesearch.result import Status
 
 

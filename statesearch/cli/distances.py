@@ -8,8 +8,8 @@ import typer
 from statesearch.algorithms.sweep import distances
 from statesearch.cli import options
 from statesearch.cli.terminal import NO_SOLUTION, SOLVED, terminal
-from statesearch.lab.parcels import Source
 from statesearch.lab.records import as_line, plain
+from statesearch.lab.workers.parcels import Source
 from statesearch.problem import action_texts, state_label
 from statesearch.saving import save
 from statesearch.views.sheet import Sheet, as_csv, csv_bytes, number_text, printable

@@ -37,7 +37,7 @@ def report(folder: Annotated[Path, typer.Argument(help="A folder of runs.")]) ->
 
 def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
     from statesearch.lab.experiment import run_experiment
-    from statesearch.lab.summary import assumptions, broken_promises, summary
+    from statesearch.lab.report.summary import assumptions, broken_promises, summary
 
     with terminal() as screen:
         try:

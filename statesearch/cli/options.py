@@ -14,7 +14,7 @@ from attrs import frozen
 
 from statesearch.cli.terminal import complain
 from statesearch.errors import InputError
-from statesearch.lab.parcels import Source
+from statesearch.lab.workers.parcels import Source
 from statesearch.plugins import Instances, find_plugin, is_file_spec, plugin_names
 from statesearch.problem import AnyProblem
 

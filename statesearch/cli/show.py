@@ -8,8 +8,8 @@ import typer
 
 from statesearch.cli import options
 from statesearch.cli.terminal import SOLVED, terminal
-from statesearch.lab.parcels import Source
 from statesearch.lab.show import show
+from statesearch.lab.workers.parcels import Source
 from statesearch.views.scene import outcome_text
 
 

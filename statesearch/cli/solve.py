@@ -1,7 +1,7 @@
 """`statesearch solve`."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from time import perf_counter
 from typing import Annotated, Any
 
@@ -10,13 +10,16 @@ import typer
 from statesearch.cli import options, solutions
 from statesearch.cli.options import Loaded
 from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, Terminal, complain, terminal
+from statesearch.engine.choice import Auto
 from statesearch.engine.limits import Limits
-from statesearch.errors import CannotCompile, InputError
-from statesearch.lab.parcels import Source
+from statesearch.errors import InputError
+from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import Record, as_line, as_record, failure_record
-from statesearch.lab.setups import heuristic_from
+from statesearch.lab.workers.parcels import Source
+from statesearch.plugins import is_file_spec, load_object
 from statesearch.result import Result
-from statesearch.solving import plan_for, solve
+from statesearch.solving.plans import plan_for
+from statesearch.solving.search import solve
 from statesearch.views.sheet import number_text
 from statesearch.views.trace import MOST_STEPS, Trace
 
@@ -44,6 +47,8 @@ def command(
         loaded = options.load(source, pick)
         with source.parcel.packing():
             estimate = heuristic_from(heuristic)
+            if is_file_spec(algorithm or ""):
+                load_object(str(algorithm))  # so that its file goes to any workers
         settings: dict[str, Any] = {"engine": engine, "progress": screen.searching, **limits}
         spread = jobs > 1 or scheduler is not None
         if (trace or play) and (json or spread or len(loaded.numbers) > 1):
@@ -95,7 +100,7 @@ def _improvement(result: Result) -> None:
 def _one_by_one(
     loaded: Loaded, algorithm: str | None, heuristic: Any, settings: dict[str, Any]
 ) -> Iterator[Record]:
-    may_compile = settings["engine"] == "auto"
+    settings = settings | {"engine": Auto.IN_A_BATCH.instead_of(settings["engine"])}
     for number in loaded.numbers:
         name, began = loaded.instances.name(number), perf_counter()
         try:
@@ -105,12 +110,6 @@ def _one_by_one(
             continue
         making = perf_counter() - began
         result = solve(problem, algorithm, heuristic, **settings)
-        if may_compile and result.limit == "time" and result.engine == "python" and not result.why_python:
-            # The limit left no time to compile. A batch can afford that once, off the clock.
-            may_compile = False
-            compiled: dict[str, Any] = settings | {"engine": "compiled"}
-            with suppress(CannotCompile):
-                result = solve(problem, algorithm, heuristic, **compiled)
         record = as_record(number, name, problem, result)
         record["setup_seconds"] = round(record["setup_seconds"] + making, 7)
         yield record
@@ -126,7 +125,7 @@ def _in_workers(
     scheduler: str | None,
 ) -> Iterator[Record]:
     """The records in the order of their instances."""
-    from statesearch.lab.batch import Batch, Task
+    from statesearch.lab.workers.batch import Batch, Task
 
     plan_for(loaded.instances.problem(loaded.numbers[0]), algorithm, heuristic_from(heuristic))
     tasks = [Task(number, algorithm, heuristic) for number in loaded.numbers]

@@ -8,6 +8,7 @@ is always seen.
 
 import array
 import enum
+import math
 import threading
 from collections.abc import Callable, Hashable
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -22,11 +23,15 @@ from statesearch.compiler.data import (
     Packer,
     Symbols,
     is_immutable,
+    items_in,
     never_changes,
     shape_of,
 )
 from statesearch.compiler.records import compares_by_fields, field_names
 from statesearch.compiler.shapes import INT, Maybe, Seq, Shape, Static, is_prelude, join
+from statesearch.errors import TooDear
+
+_SECONDS_FOR_AN_ITEM = 1.5e-7
 
 
 @frozen
@@ -44,6 +49,19 @@ class Constant:
     value: Any
 
 
+@define
+class Budget:
+    """The seconds that may go on looking through data. It is charged beforehand, by an estimate."""
+
+    seconds: float
+    spent: float = 0.0
+
+    def spend_on(self, value: object, passes: int) -> None:
+        self.spent += passes * _SECONDS_FOR_AN_ITEM * items_in(value)
+        if self.spent > self.seconds:
+            raise TooDear(self.spent)
+
+
 @define(eq=False)
 class Slot:
     """Data that is packed anew for each binding, at this offset among the words."""
@@ -55,13 +73,14 @@ class Slot:
     words: list[int] = Factory(list)
     kept: object = None
 
-    def fill(self, value: Any, symbols: Symbols, copying: bool) -> bool:
+    def fill(self, value: Any, symbols: Symbols, copying: bool, budget: "Budget") -> bool:
         if self.shape is INT and type(value) is int:
             self.words = [value]
         elif value is not self.source:
             packer = Packer(symbols, copying)
             words = packer.pack_small(self.shape, value)
             if words is None:
+                budget.spend_on(value, passes=2)  # for its shape, and to pack it
                 if join(self.shape, shape_of(value)) != self.shape:
                     return False
                 words = packer.pack(self.shape, value)
@@ -99,8 +118,12 @@ def is_data(value: object) -> bool:
 
 
 class Bindings:
-    def __init__(self, root: object, reserved: int, objects: type) -> None:
-        """The first `reserved` words are the caller's. Instances of `objects` are never taken for data."""
+    def __init__(self, root: object, reserved: int, objects: type, seconds: float = math.inf) -> None:
+        """The first `reserved` words are the caller's. Instances of `objects` are never taken for data.
+
+        If the data would take more than so many seconds to look through, translating raises `TooDear`.
+        """
+        self._budget = Budget(seconds)
         self._never_data = objects
         self.symbols = Symbols()
         self.root = Known(0, root)
@@ -127,8 +150,9 @@ class Bindings:
             found: Known | Constant | Slot
             expected: object
             if constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
-                found, test, expected = Constant(value), _EQUAL, repr(value)
+                found, test, expected = Constant(value), _EQUAL, value
             elif is_data(value) and not isinstance(value, self._never_data):
+                self._budget.spend_on(value, passes=3)  # this one, and the two that binding makes
                 found = expected = self._slot(shape_of(value))
                 test = _DATA
             elif id(value) in self._objects:
@@ -178,13 +202,14 @@ class Bindings:
         reserved: list[int],
         mention: Callable[[Symbols], object] = id,
         copying: bool = False,
+        seconds: float = math.inf,
     ) -> Image | None:
         """Pack the data that this root leads to; None if the translation does not fit it.
 
         `mention` numbers any further strings that the code will meet. With `copying`, the image
         shares no memory with data that could change.
         """
-        values = [root]
+        values, budget = [root], Budget(seconds)
         with self._lock:
             if not self._most_symbols or len(self.symbols.members) > self._most_symbols:
                 self._forget_strings()
@@ -196,7 +221,7 @@ class Bindings:
                     if test == _SAME:
                         fits = value is expected
                     elif test == _DATA:
-                        fits = expected.fill(value, self.symbols, copying)
+                        fits = value is expected.source or expected.fill(value, self.symbols, copying, budget)
                     elif test == _CODE:
                         fits = value.__code__ is expected
                     elif test == _TYPE:
@@ -204,12 +229,14 @@ class Bindings:
                     elif test == _ALIAS:
                         fits = value is values[expected]
                     else:
-                        fits = repr(value) == expected
+                        fits = value is expected or repr(value) == repr(expected)
                     if not fits:
                         return None
                 while self._tables and self._tabulated != len(self.symbols.members):
                     self._tabulate()
                 words = array.array("q", reserved + [word for slot in self._slots for word in slot.words])
+            except TooDear:
+                raise
             except Exception:  # a step may run the user's code, such as a cached property
                 return None
             self._most_symbols = self._most_symbols or 2 * len(self.symbols.members) + 256

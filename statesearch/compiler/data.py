@@ -8,8 +8,8 @@ import struct
 import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache, reduce
-from itertools import chain, repeat
+from functools import cache
+from itertools import chain, islice, repeat
 from types import MappingProxyType, NoneType
 from typing import Any
 
@@ -57,6 +57,15 @@ def shape_of(value: object) -> Shape:
         return _common_shape([value], 0)
     except _TooDeep:
         return Opaque("data that is nested too deeply or refers to itself; number the parts instead")
+
+
+def items_in(value: Any, depth: int = 0) -> float:
+    """About how many numbers and strings it holds, going by its first few parts. An array counts as one."""
+    kind = type(value)
+    if kind not in (tuple, list, set, frozenset, *DICTS) or not value or depth > 3:
+        return len(field_names(kind) or "?") if depth else 1
+    sample = list(islice(value.items() if kind in DICTS else value, 4))
+    return len(value) * sum(items_in(part, depth + 1) for part in sample) / len(sample)
 
 
 def _has_gaps(shape: Shape) -> bool:
@@ -162,10 +171,6 @@ def never_changes(value: object) -> bool:
     return type(value) in (bytes, ImmutableArray)
 
 
-def _hash(words: Iterable[int]) -> int:
-    return reduce(lambda total, word: (total + word) * HASH_MULTIPLIER % 2**64, words, 0)
-
-
 def float_word(number: float) -> int:
     return int(struct.unpack("q", struct.pack("d", number))[0])
 
@@ -261,8 +266,19 @@ class Packer:
         if isinstance(shape, Record) and issubclass(shape.cls, tuple) and shape.items and len(values) > 8:
             columns = zip(*values, strict=True)
             return np.hstack([self._table(*pair) for pair in zip(shape.items, columns, strict=True)])
+        if isinstance(shape, Seq) and len(values) > 8:
+            return self._sequences(shape, values)
         rows = [self.pack(shape, each) for each in values]
         return np.array(rows, np.int64).reshape(len(values), shape.words)
+
+    def _sequences(self, shape: Seq, values: Collection[Any]) -> Any:
+        """The items of all of them go in one table. A sequence that comes twice is there once."""
+        distinct = {id(each): each for each in values}
+        places = dict(zip(distinct, range(len(distinct)), strict=True))
+        lengths = np.fromiter(map(len, distinct.values()), np.int64, len(distinct))
+        address, _ = self._keep(self._table(shape.item, list(chain.from_iterable(distinct.values()))))
+        rows = np.stack([address + 8 * shape.item.words * (lengths.cumsum() - lengths), lengths], axis=1)
+        return rows[[places[id(each)] for each in values]]
 
     def _keep(self, table: Any) -> list[int]:
         # Sequences are copied 16 bytes at a time, so a little past the end must be readable.
@@ -290,7 +306,12 @@ class Packer:
         buckets = 2 << len(keys).bit_length()
         hashes = np.zeros(len(keys), np.uint64)
         if isinstance(key, Seq):
-            hashes[:] = [_hash(w for part in each for w in self.pack(key.item, part)) for each in value]
+            words = self._table(key.item, list(chain.from_iterable(value))).view(np.uint64).ravel()
+            counts = keys[:, 1] * key.item.words
+            firsts = counts.cumsum() - counts
+            for place in range(counts.max(initial=0)):
+                longer = np.flatnonzero(counts > place)
+                hashes[longer] = (hashes[longer] + words[firsts[longer] + place]) * np.uint64(HASH_MULTIPLIER)
         else:
             for column in keys.view(np.uint64).T:
                 hashes = (hashes + column) * np.uint64(HASH_MULTIPLIER)

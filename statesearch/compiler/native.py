@@ -58,8 +58,16 @@ def _build(texts: list[str], exports: Collection[str]) -> bytes:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = False  # the loops are short, and it doubles the time to compile
     builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
+    passes = builder.getModulePassManager()
+    passes.run(module, builder)
+    _free(passes)
     return bytes(machine.emit_object(module))
+
+
+def _free(passes: Any) -> None:
+    """llvmlite's `close` does not reach the method that frees a pass manager, which leaks 300 kB of it."""
+    _llvm().newpassmanagers.NewPassManager._dispose(passes)
+    passes.detach()
 
 
 class Library:

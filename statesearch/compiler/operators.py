@@ -290,7 +290,9 @@ class Operators(Objects):
         self._sequence_shape(tuple, item.shape, False)
         shape.admit(item.shape)
         address, count = sequences.extent(self, target)
-        sequences.overwrite(self, shape, address, sequences.position(self, self.index(key), count), item)
+        sequences.overwrite(
+            self, shape, address, count, sequences.position(self, self.index(key), count), item
+        )
 
     def as_sequence(self, value: Value) -> Value:
         """Any iterable, as something with a length and integer indices."""

@@ -105,13 +105,14 @@ def write(b: Builder, shape: Seq | List, address: str, index: str, item: Value) 
         b.store(word, address, b.raw("add", start, k))
 
 
-def overwrite(b: Builder, shape: List, address: str, index: str, item: Value) -> None:
+def overwrite(b: Builder, shape: List, address: str, count: str, index: str, item: Value) -> None:
     """Change one item. Bytes go 16 at a time: a processor stalls on reading many after writing one."""
     if not shape.narrow:
         write(b, shape, address, index, item)
         return
     b.check(b.compare("ult", b.raw("add", item.word, 128), 256), b.TOO_WIDE)
-    chunk = b.raw("add", address, b.raw("and", index, -16))
+    is_one_chunk = (literal(count) or 17) <= 16  # at a fixed address, LLVM keeps it in a register
+    chunk = address if is_one_chunk else b.raw("add", address, b.raw("and", index, -16))
     here = b.op(f"icmp eq <16 x i8> {_splat(b, b.raw('and', index, 15))}, {_LANES}")
     old = b.load(chunk, 0, "<16 x i8>")
     b.store(

@@ -28,13 +28,18 @@ class Unit:
     faults: list[str]
 
 
-def translate(bindings: Bindings, guesses: Guesses, entries: Sequence[Entry]) -> Unit:
+def translate(
+    bindings: Bindings,
+    guesses: Guesses,
+    entries: Sequence[Entry],
+    translator: Callable[..., Translator] = Translator,
+) -> Unit:
     for _ in range(_MOST_PASSES):
         before = guesses.snapshot()
         faults: list[str] = []
         texts, refusals = [], []
         for entry in entries:
-            t = Translator(bindings, guesses, faults, entry.failure)
+            t = translator(bindings, guesses, faults, entry.failure)
             try:
                 with t.inside(entry.signature):
                     t.do(f"ret {entry.write(t)}")

@@ -1,5 +1,5 @@
-"""The search loops, each in Python and compiled, and the driver that runs them a slice at a time.
+"""The search loops, on two engines that take the same steps, and the driver that runs them.
 
-`loops` says what a loop does. `best_first` and `depth_first` are the Python loops: read those first.
-`compiled` holds their twins, which expand the same states in the same order.
+Start with `best_first`, the loop itself. `python` and `compiled` each have the parts that it works on,
+and a depth-first loop. `driver` runs a loop under limits, and `choice` picks its engine.
 """

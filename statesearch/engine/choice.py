@@ -1,152 +1,269 @@
-"""Chooses the engine for each loop, and when `auto` should switch.
+"""Chooses the engine for each loop. Nothing else does.
 
-`auto` runs in Python for about as long as compiling would take, over one search or a batch. So it
-never loses much more than half its time, whichever engine would have been the better.
+`auto` runs in Python for about as long as getting compiled code ready would take, over one search or
+many. So it never loses much more than half its time, whichever engine would have been the better. The
+compiled code is then on trial, and gives way to Python again if it turns out to be slower.
 """
 
+import importlib
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from time import perf_counter
+from enum import StrEnum
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import WeakKeyDictionary
 
-from attrs import define
-
-from statesearch.engine.best_first import PythonBestFirst
-from statesearch.engine.contract import checked_moves, estimate
-from statesearch.engine.depth_first import PythonDepthFirst
+from statesearch.engine.contract import checked_moves, checked_priority, estimate
+from statesearch.engine.history import Pace, current_records
 from statesearch.engine.limits import Meter, setting_up
-from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Order, Space
+from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Loop, Order, Space, Stop
 from statesearch.engine.memory import addresses_free
-from statesearch.errors import CannotCompile, LimitReached, unknown
-from statesearch.result import Event, Observer
+from statesearch.engine.python.best_first import PythonBestFirst
+from statesearch.engine.python.depth_first import PythonDepthFirst
+from statesearch.errors import CannotCompile, LimitReached, TooDear, unknown
+from statesearch.result import Observer
 
 if TYPE_CHECKING:
     from statesearch.engine.compiled.program import Bound
 
-ENGINES = ("auto", "python", "compiled")
-_TRANSLATE_SECONDS = 0.3  # importing NumPy and LLVM, translating, and loading cached code
-_BYTES_A_SECOND = 50 << 20  # about what compiling takes in memory, for its time
-_ADDRESSES_TO_LOAD = 700 << 20  # NumPy, numba and LLVM map this much, and abort the process if they cannot
 L = TypeVar("L")
 log = logging.getLogger("statesearch")
+ENGINES = ("auto", "python", "compiled")
+
+
+class Auto(StrEnum):
+    """Two forms of `auto` that we ask for ourselves. In both, compiling is off the clock."""
+
+    IN_A_BATCH = "auto, in a batch"  # the searches to come will repay it, however short their limits
+    FROM_THE_START = "auto, from the start"  # so that a run's time is that of one engine
+
+    def instead_of(self, engine: str) -> str:
+        return self if engine == "auto" else engine
 
 
 class Restart(Exception):
     """The search must begin again, on the other engine."""
 
 
-@define
-class _History:
-    """How one class of problem has fared in this process."""
+class Choice:
+    """The choice for one search."""
 
-    spent: float = 0.0  # in Python, since the last attempt to compile
-    patience: float = _TRANSLATE_SECONDS
-    compiled: bool = False
-    bind_seconds: float = 0.0
-    said: str = ""
-
-    @property
-    def binding_pays(self) -> bool:
-        """Big lists are packed anew for each search, which short ones do not repay."""
-        return self.compiled and self.bind_seconds <= 1e-3 + self.spent / 4
-
-
-_histories: WeakKeyDictionary[type, _History] = WeakKeyDictionary()
-
-
-class Engines:
-    def __init__(self, engine: str, observer: Observer | None, meter: Meter) -> None:
-        if engine not in ENGINES:
+    def __init__(self, engine: str, meter: Meter, is_watched: bool) -> None:
+        if engine not in ENGINES and not isinstance(engine, Auto):
             raise unknown("engine", engine, ENGINES)
-        if engine == "compiled" and observer is not None:
+        if engine == "compiled" and is_watched:
             raise CannotCompile('only the Python engine can be watched; leave out engine="compiled"')
-        self._forced, self._observer, self._meter = engine == "compiled", observer, meter
-        self._may_compile = engine != "python" and observer is None
-        self.name = "compiled" if self._forced else "python"
+        self._engine, self._meter, self._records = engine, meter, current_records.get()
+        self._clock, self._policy = self._records.clock, self._records.policy
+        self._may_compile = engine != "python" and not is_watched
+        self._is_due = False  # compiled code is ready to take over
+        self._spaces: list[Space] = []  # of the loops that are running, if they were chosen here
+        self._searched = 0.0  # by those loops
         self.why_python = ""
-        self.setup_seconds = self._python_seconds = 0.0
-        self._wanted: list[Space] = []
-        self._kernel = ""
-        self._ready = False
+        self.setup_seconds = 0.0
 
-    def best_first(self, spaces: list[Space], order: Order) -> list[BestFirstLoop]:
-        """A loop for each space, all on one engine."""
-
+    def best_first(self, spaces: list[Space], order: Order, observer: Observer | None) -> list[BestFirstLoop]:
         def compiled(bound: "Bound") -> BestFirstLoop:
-            from statesearch.engine.compiled.best_first import CompiledBestFirst
+            return _compiled().CompiledBestFirst(bound, order, self._meter)  # type: ignore[no-any-return]
 
-            return CompiledBestFirst(bound, order, self._meter)
+        loops = self._choose(spaces, "beam" if order.is_layered else "best-first", compiled)
+        return loops or [PythonBestFirst(space, order, observer) for space in spaces]
 
-        loops = self._choose(spaces, "best_first_kernel", compiled)
-        return loops or [PythonBestFirst(space, order, self._observer) for space in spaces]
+    def depth_first(self, space: Space, jobs: int, observer: Observer | None) -> DepthFirstLoop:
+        """Threads share compiled code. They would gain nothing in Python, which runs one at a time."""
 
-    def depth_first(self, space: Space) -> DepthFirstLoop:
         def compiled(bound: "Bound") -> DepthFirstLoop:
-            from statesearch.engine.compiled.depth_first import CompiledDepthFirst
+            from statesearch.engine.threads import ThreadedDepthFirst
 
-            return CompiledDepthFirst(bound, self._meter)
+            loops: list[DepthFirstLoop] = [
+                _compiled().CompiledDepthFirst(bound, self._meter) for _ in range(jobs)
+            ]
+            return ThreadedDepthFirst(space, loops) if jobs > 1 else loops[0]
 
-        loops = self._choose([space], "depth_first_kernel", compiled)
-        return loops[0] if loops else PythonDepthFirst(space, self._observer)
+        loops = self._choose([space], "depth-first", compiled)
+        return loops[0] if loops else PythonDepthFirst(space, observer)
 
-    def python_only(self, what: str) -> Observer | None:
-        if self._forced:
-            raise CannotCompile(f'{what} runs only in Python; leave out engine="compiled"')
-        self.name, self._wanted = "python", []
-        return self._observer
+    def forget_loops(self) -> None:
+        self._spaces = []
 
-    @contextmanager
-    def relaying(self, change: Callable[[Event], Event]) -> Iterator[None]:
-        """Have the observer see each event as changed."""
-        observer = self._observer
-        self._observer = observer and (lambda event: observer(change(event)))
-        try:
-            yield
-        finally:
-            self._observer = observer
+    def timed(self, loop: Loop, pause_at: int, limit: int, seconds: float) -> Stop:
+        """Advance a loop, and note its pace."""
+        began, expanded = self._clock(), loop.expanded
+        stop = loop.advance(pause_at, limit, seconds)
+        if self._spaces and self._engine != "python":
+            history, taken = self._history, self._clock() - began
+            pace = history.python if loop.engine == "python" else history.trial
+            pace.seconds, pace.expansions = pace.seconds + taken, pace.expansions + loop.expanded - expanded
+            self._searched += taken
+            if self.why_python and history.last_warning != self.why_python:
+                history.last_warning = self.why_python
+                log.warning("staying in Python: %s", self.why_python)
+        return stop
 
-    def ran(self, seconds: float) -> None:
-        if self.name == "compiled" or not self._wanted:
+    def reconsider(self, loop: Loop) -> None:
+        """Raises `Restart` when the other engine should take over."""
+        if not (self._spaces and self._may_compile) or self._engine in ("compiled", Auto.FROM_THE_START):
             return
-        history = self._history
-        history.spent += seconds
-        self._python_seconds += seconds
-        if self.why_python and history.said != self.why_python:
-            history.said = self.why_python
-            log.warning("staying in Python: %s", self.why_python)
-
-    def reconsider(self, loop: Any) -> None:
-        """Raises `Restart` once the compiled engine is ready to take over."""
-        if self.name == "compiled" or not self._wanted or not self._may_compile:
-            return
-        history = self._history
-        if history.compiled and history.bind_seconds > 1e-3 and self._python_seconds > history.bind_seconds:
-            history.bind_seconds = 0
-            raise Restart
-        if history.spent >= history.patience:
+        if loop.engine == "compiled":
+            self._judge_trial()
+        elif self._history.slow_pace is not None:
+            self._judge_python()
+        elif self._repays_packing() or self._history.python.seconds >= self._history.price:
             with self._or_python():
-                self._ready = bool(self._compile(_sample(loop), history.spent))
-            if self._ready:
+                self._is_due = bool(self._prepare(loop.sample()))
+            if self._is_due:
                 raise Restart
 
     def recover(self, fault: Fault) -> None:
         """Prepare to start again after a fault; or, if the compiled engine was demanded, raise."""
-        space = fault.space
         if fault.mended:
-            self._ready = True
+            self._is_due = True
             return
-        if self._forced:
-            for state in fault.states:  # if Python raises here too, that is the error to show
-                if estimate(space, state) != math.inf and not (space.is_goal and space.is_goal(state)):
-                    for _, child, _ in checked_moves(space, state):
-                        estimate(space, child)
+        if self._engine == "compiled":
+            _raise_as_python_would(fault)
             raise CannotCompile(
                 f'{fault}: compiled code cannot match Python here; use engine="auto"'
             ) from None
+        if self._engine is Auto.FROM_THE_START:
+            self.setup_seconds += self._searched
+            self._meter.extend(self._searched)
         self.why_python, self._may_compile = f"{fault}, which only Python handles", False
+
+    def _choose(self, spaces: list[Space], kernel: str, make_loop: "Callable[[Bound], L]") -> list[L]:
+        """A compiled loop for each space; or none, if the search is to run in Python."""
+        self._spaces, self._kernel, self._searched = spaces, kernel, 0.0
+        self._history = history = self._records.history(type(spaces[0].problem))
+        is_due, self._is_due = self._is_due or self._engine == "compiled", False
+        if not self._may_compile:
+            return []
+        with self._or_python():
+            if is_due:
+                bounds = self._find(math.inf) or self._compile([], math.inf, math.inf)
+            elif self._is_overdue():
+                bounds = self._compile([], history.python.seconds, math.inf)
+            elif self._engine is Auto.FROM_THE_START:
+                bounds = self._compile_unless_refused()
+            elif history.is_compiled and history.slow_pace is None:
+                self._meter.start()
+                bounds = self._bind()
+            else:
+                bounds = []
+            return list(map(make_loop, bounds))
+        return []
+
+    def _is_overdue(self) -> bool:
+        history = self._history
+        return history.slow_pace is None and history.python.seconds >= max(
+            self._policy.overdue, history.price
+        )
+
+    def _compile_unless_refused(self) -> "list[Bound]":
+        heuristic, refusals = self._spaces[0].heuristic, self._history.refusals
+        key = self._kernel, getattr(heuristic, "__code__", type(heuristic))
+        refusals[key] = refusals.get(key, 0) + 1
+        if refusals[key] > self._policy.most_refusals:
+            return []
+        bounds = self._compile([], math.inf, math.inf)
+        del refusals[key]
+        return bounds
+
+    def _repays_packing(self) -> bool:
+        """Whether this search has run for as long as it would take to pack its data for loaded code."""
+        return self._policy.free_packing < self._history.packing_seconds <= self._searched
+
+    def _bind(self) -> "list[Bound]":
+        """Use loaded programs, if some fit. Big lists are packed anew, which short searches do not repay."""
+        history = self._history
+        budget = min(self._policy.free_packing + history.python.seconds / 4, self._meter.time_left() / 2)
+        if history.packing_seconds > budget:
+            return []
+        before = self.setup_seconds
+        try:
+            bounds = self._find(budget)
+        except TooDear as dear:
+            history.packing_seconds = dear.seconds
+            return []
+        history.packing_seconds = self.setup_seconds - before if bounds else 0
+        if bounds:
+            history.python.seconds = history.python.expansions = 0
+        return bounds
+
+    def _find(self, seconds: float) -> "list[Bound]":
+        if not self._history.is_compiled:
+            return []
+        began = self._clock()
+        bounds: list[Bound] = self._family().find(self._spaces, self._kernel, seconds)
+        self.setup_seconds += self._clock() - began
+        return bounds
+
+    def _prepare(self, seen: Sequence[Any]) -> "list[Bound]":
+        """Compile in the middle of a search, if that has been earned and there is time."""
+        history = self._history
+        earned = max(history.python.seconds, self._searched)
+        if self._engine is Auto.IN_A_BATCH:
+            before = self.setup_seconds
+            try:
+                return self._compile(seen, earned, math.inf)
+            finally:
+                self._meter.extend(self.setup_seconds - before)
+        least = history.packing_seconds if self._repays_packing() else history.price
+        return (
+            self._compile(seen, earned, self._meter.time_left() / 2)
+            if self._meter.time_left() / 2 >= least
+            else []
+        )
+
+    def _compile(self, seen: Sequence[Any], earned: float, most: float) -> "list[Bound]":
+        """Gives nothing if a stage would take more seconds than Python has `earned`, or than `most`."""
+        began, history, policy = self._clock(), self._history, self._policy
+        if not history.is_compiled and addresses_free() < policy.addresses:
+            raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
+        try:
+            family = self._family()
+            bounds: list[Bound] = family.make(self._spaces, self._kernel, min(earned, most))
+            needed = max(bound.program.seconds_to_load() for bound in bounds)
+            if needed > min(earned, most - (self._clock() - began) / 2):
+                raise TooDear(needed)
+            if needed and earned != math.inf and self._meter.room() < needed * policy.bytes_a_second:
+                self._may_compile = False
+                return []
+            for bound in bounds:
+                if not bound.program.verified:
+                    with setting_up("native code"):
+                        bound.program.load()
+                    _compiled().verify(bound, seen)
+        except TooDear as dear:
+            history.price, history.packing_seconds = max(dear.seconds, 1.2 * min(earned, most)), 0
+            return []
+        finally:
+            self.setup_seconds += self._clock() - began
+        if history.python.seconds >= policy.trial:
+            history.to_beat, history.trial = history.python.each, Pace()
+        history.python, history.price, history.is_compiled = Pace(), policy.translating, True
+        return bounds
+
+    def _family(self) -> Any:
+        return self._records.family(type(self._spaces[0].problem), _compiled().Family)
+
+    def _judge_trial(self) -> None:
+        history = self._history
+        if history.to_beat is None or history.trial.seconds < self._policy.trial:
+            return
+        to_beat, history.to_beat = history.to_beat, None
+        if history.trial.each > to_beat:
+            history.slow_pace, history.python = history.trial.each, Pace()
+            self.why_python = "compiled code was slower, as it is without a functools.cache that Python has"
+            raise Restart
+
+    def _judge_python(self) -> None:
+        """Perhaps the expansions had got dearer on any engine. If so, compiled code has the job for good."""
+        history = self._history
+        if history.python.seconds >= self._policy.trial:
+            pace, history.python = history.python.each, Pace()
+            if pace > 2 * (history.slow_pace or 0):
+                history.slow_pace, self.why_python, self._is_due = None, "", True
+                raise Restart
 
     @contextmanager
     def _or_python(self) -> Iterator[None]:
@@ -156,69 +273,27 @@ class Engines:
         except (Fault, LimitReached):
             raise
         except Exception as error:
-            refused = isinstance(error, CannotCompile)
-            why = str(error) if refused else f"compiling failed ({type(error).__name__}: {error})"
-            if self._forced:
-                raise CannotCompile(why) from (None if refused else error)
-            self.why_python, self._may_compile, self._history.spent = why, False, 0
-
-    def _choose(self, spaces: list[Space], kernel: str, make_loop: "Callable[[Bound], L]") -> list[L]:
-        """A compiled loop for each space; or none, if the search is to run in Python."""
-        self._wanted, self._kernel = spaces, kernel
-        kind = type(spaces[0].problem)
-        self._history = history = _histories.get(kind) or _histories.setdefault(kind, _History())
-        must_compile, self._ready = self._forced or (self._may_compile and self._ready), False
-        loops = []
-        if must_compile or (self._may_compile and history.binding_pays):
-            with self._or_python():
-                bounds = self._compile([], math.inf) if must_compile else self._bind()
-                loops = list(map(make_loop, bounds))
-        self.name = "compiled" if loops else "python"
-        return loops
-
-    def _bind(self) -> "list[Bound]":
-        """Use programs that are loaded, if some fit."""
-        from statesearch.engine.compiled.program import family_of
-
-        began = perf_counter()
-        bounds = family_of(self._wanted[0]).find(self._wanted, self._kernel)
-        seconds = perf_counter() - began
-        self.setup_seconds += seconds
-        self._history.bind_seconds = seconds if bounds else 0
-        if bounds:
-            self._history.spent = 0
-        return bounds or []
-
-    def _compile(self, seen: list[Any], budget: float) -> "list[Bound]":
-        """Gives nothing if compiling would take longer than the budget, or than the limits allow."""
-        began, history = perf_counter(), self._history
-        if not history.compiled and addresses_free() < _ADDRESSES_TO_LOAD:
-            raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
-        try:
-            from statesearch.engine.compiled.program import family_of
-            from statesearch.engine.compiled.verify import verify
-
-            bounds = family_of(self._wanted[0]).make(self._wanted, self._kernel)
-            needed = max(bound.program.seconds_to_load() for bound in bounds)
-            if needed and not self._forced:
-                if needed > budget:
-                    history.patience = needed
-                    return []
-                if began + 2 * needed > self._meter.deadline or self._meter.room() < needed * _BYTES_A_SECOND:
-                    self._may_compile = False
-                    return []
-            for bound in bounds:
-                if not bound.program.verified:
-                    with setting_up("native code"):
-                        bound.program.load()
-                    verify(bound, seen)
-            history.spent, history.patience, history.compiled = 0, _TRANSLATE_SECONDS, True
-            return bounds
-        finally:
-            self.setup_seconds += perf_counter() - began
+            is_refusal = isinstance(error, CannotCompile)
+            why = str(error) if is_refusal else f"compiling failed ({type(error).__name__}: {error})"
+            if self._engine == "compiled":
+                raise CannotCompile(why) from (None if is_refusal else error)
+            self.why_python, self._may_compile, self._history.python = why, False, Pace()
 
 
-def _sample(loop: Any) -> list[Any]:
-    if isinstance(loop, PythonBestFirst):
-        return [link[0] for link in loop.links[:: len(loop.links) // 20 + 1]]
-    return list(loop.trail)[-20:]
+@cache
+def _compiled() -> Any:
+    """Importing this loads NumPy and the compiler, which a short search in Python should not wait for."""
+    return importlib.import_module("statesearch.engine.compiled.loops")
+
+
+def _raise_as_python_would(fault: Fault) -> None:
+    """If Python raises at the states where compiled code faulted, that is the error to show."""
+    space = fault.space
+    for state in fault.states:
+        h = estimate(space, state)
+        if h == math.inf or (space.is_goal and space.is_goal(state)):
+            continue
+        steps = [(0, h), *((cost, estimate(space, child)) for _, child, cost in checked_moves(space, state))]
+        for step, h in steps:
+            if space.priority and math.inf not in (step, h):
+                checked_priority(space.priority(fault.g + step, h), fault.g + step, h)

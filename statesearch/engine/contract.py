@@ -1,6 +1,7 @@
 """Checks what the hooks return, and explains a mistake."""
 
 import math
+import traceback
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -37,6 +38,13 @@ def checked_estimate(value: object, state: object, floor: float = 0) -> Cost:
     return 0 if estimate < floor else estimate
 
 
+def checked_priority(value: object, g: Cost, h: Cost) -> Cost:
+    priority = value if type(value) in PLAIN else _number(value)
+    if priority != priority:
+        raise ProblemError(f"the priority is {value!r} for g={g!r} and h={h!r}; it must be a number")
+    return priority
+
+
 def estimate(space: Space, state: object, floor: float = 0) -> Cost:
     return checked_estimate(space.heuristic(state), state, floor) if space.heuristic else 0
 
@@ -61,9 +69,11 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
 
 def explain(space: Space, state: object, error: Exception) -> None:
     """If the error arose in the loop itself, and not inside a hook, raise one that teaches."""
-    inner = error.__traceback__ and error.__traceback__.tb_next
-    if inner and inner.tb_frame.f_code.co_name != "__hash__":
-        return
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_name == "__hash__":
+            break
+        if not str(frame.f_globals.get("__name__")).startswith("statesearch.engine"):
+            return
     try:
         checked_moves(space, state)
     except ProblemError as better:

@@ -1,23 +1,29 @@
-"""Runs loops a slice at a time, and between slices sees to limits, progress, Ctrl-C and the engine."""
+"""Runs loops a slice at a time, and between slices sees to limits, progress, Ctrl-C and the engine.
+
+Work is a generator of `Pause`s. At a limit it yields one that says so, and waits: whoever runs it may
+give up, or set new limits and go on.
+"""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from time import perf_counter
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from statesearch.engine.choice import Engines, Restart
+from statesearch.engine.choice import Choice, Restart
 from statesearch.engine.limits import NO_LIMIT, Limits, Meter
-from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Loop, Order, Path, Space, Stop
+from statesearch.engine.loops import BestFirstLoop, Counters, DepthFirstLoop, Fault, Loop, Order, Space, Stop
 from statesearch.errors import LimitReached
 from statesearch.problem import Cost
-from statesearch.result import Observer, Stats
+from statesearch.result import Event, Observer, Stats
 
 T = TypeVar("T")
 L = TypeVar("L", bound=Loop)
-Slices: TypeAlias = Generator[None, None, T]  # work that pauses now and then, and ends with a T
+ALLOWANCE = "allowance"  # the limit at which one step of a plan gives way to the next
+_NOTHING = Counters()
 _SLICE_SECONDS = 0.02
-_SECONDS_TO_FREE = 1.2e-7  # for each state held in Python; a time limit has to leave room for that
+_SECONDS_TO_FREE = 1.2e-7  # for each state held in Python; a last time limit has to leave room for that
 
 
 @frozen
@@ -27,16 +33,25 @@ class Progress:
     engine: str
 
 
-def finish(work: Slices[T]) -> T:
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return stop.value  # type: ignore[no-any-return]
+@frozen
+class Standing:
+    """What an algorithm can say before it has finished."""
+
+    bound: Callable[[], Cost] = lambda: None
+    closest: Callable[[], list[Any]] = list
+
+
+@frozen
+class Pause:
+    standing: Standing
+    limit: str | None = None
+
+
+Slices: TypeAlias = Generator[Any, None, T]
 
 
 class Driver:
-    """One call to `solve`, with every loop that it makes."""
+    """One search, with every loop that it makes. If it is `resumable`, it outlives its limits."""
 
     def __init__(
         self,
@@ -44,28 +59,74 @@ class Driver:
         limits: Limits,
         observer: Observer | None = None,
         progress: Callable[[Progress], object] | None = None,
-        stepping: bool = False,
+        *,
+        jobs: int = 1,
+        resumable: bool = False,
     ) -> None:
-        self.meter = Meter(limits)
-        self.engines = Engines(engine, observer, self.meter)
-        self.limit: str | None = None  # the one that stopped the search
-        self.allowance = NO_LIMIT  # the expansions after which the present attempt gives way to the next
-        self.bound: Callable[[], Cost] = lambda: None
-        self.bound_holds = True  # false once the heuristic is known to overestimate
-        self.on_solution: Callable[[Path, float | None], None] = lambda path, factor: None
-        self.met_dead_end = False  # whether the last search left out a state for its infinite estimate
-        self.table_seconds = 0.0
-        self._progress, self._stepping = progress, stepping
-        self._most = NO_LIMIT if limits.expansions is None else int(min(limits.expansions, NO_LIMIT))
+        self.meter, self.observer = Meter(limits), observer
+        self._choice = Choice(engine, self.meter, is_watched=observer is not None)
+        self._progress, self._jobs, self._resumable = progress, jobs, resumable
+        self._stepping = resumable and observer is not None  # then a slice is one expansion
         self._loops: list[Loop] = []
-        self._earlier = (0, 0, 0, 0)
-        self._began = self._reported = perf_counter()
+        self._earlier = _NOTHING  # of loops that have ended
+        self._engine = "compiled" if engine == "compiled" else "python"
+        self._most = self._cap(limits)
+        self._allowance = NO_LIMIT
+        self._met_dead_end = False
+        self._table_seconds = self._idle_seconds = 0.0
+        self._began = self._reported = self._suspended = perf_counter()
 
-    def best_first(self, order: Order, *spaces: Space) -> list[BestFirstLoop]:
-        return [self.adopt(loop) for loop in self.engines.best_first(list(spaces), order)]
+    @property
+    def engine(self) -> str:
+        """The one that runs the latest loop."""
+        return self._loops[-1].engine if self._loops else self._engine
+
+    @property
+    def why_python(self) -> str:
+        return self._choice.why_python
+
+    @property
+    def met_dead_end(self) -> bool:
+        """Whether the last attempt left out a state for its infinite estimate."""
+        return self._met_dead_end
+
+    def suspend(self) -> None:
+        self._suspended = perf_counter()
+
+    def resume(self, limits: Limits) -> None:
+        """Go on under new limits, which count from now."""
+        self._idle_seconds += perf_counter() - self._suspended
+        self._most = self._cap(limits)
+        self.meter.renew(limits)
+        if self._loops:
+            self.meter.start()
+
+    def allow(self, expansions: int | None) -> None:
+        """Pause at the limit `ALLOWANCE` once an attempt has made so many."""
+        self._allowance = NO_LIMIT if expansions is None else expansions
+
+    def set_up(self, build: Callable[[], T]) -> T:
+        """Make a heuristic. Its tables keep to this search's limits, and their time counts as setup."""
+        began = perf_counter()
+        try:
+            return self.meter.watching(build)
+        finally:
+            self._table_seconds += perf_counter() - began
+
+    def best_first(
+        self, order: Order, *spaces: Space, translate: Callable[[Event], Event] | None = None
+    ) -> list[BestFirstLoop]:
+        """A loop for each space, all on one engine. The observer gets their events as translated."""
+        observer = outer = self.observer
+        if outer and translate:
+            observer = lambda event: outer(translate(event))  # noqa: E731
+        if order.priority or self._resumable:
+            spaces = tuple(evolve(each, priority=order.priority, pauses=self._resumable) for each in spaces)
+        return [self.adopt(loop) for loop in self._choice.best_first(list(spaces), order, observer)]
 
     def depth_first(self, space: Space) -> DepthFirstLoop:
-        return self.adopt(self.engines.depth_first(space))
+        space = evolve(space, pauses=True) if self._resumable else space
+        return self.adopt(self._choice.depth_first(space, self._jobs, self.observer))
 
     def adopt(self, loop: L) -> L:
         self._loops.append(loop)
@@ -74,82 +135,90 @@ class Driver:
 
     def keep(self, loop: Loop) -> None:
         """Hand a finished loop over to the caller, with its memory."""
-        self._earlier = self._counters()
+        self._earlier, self._engine = self._counters(), self.engine
         self._loops.remove(loop)
 
     def attempt(self, search: Callable[[], Slices[T]]) -> Slices[T]:
         """Run a search, from the beginning again whenever the engine changes."""
-        self.limit, self.met_dead_end = None, False
         while True:
+            counts = True
             try:
-                outcome = yield from search()
-                self._earlier = self._counters()
-                self.met_dead_end |= any(loop.met_dead_end for loop in self._loops)
-                return outcome
+                return (yield from search())
             except Restart:
-                pass
+                counts = False
             except Fault as fault:
-                self.engines.recover(fault)
-            except LimitReached:
-                self._earlier = self._counters()
-                raise
+                counts = False
+                self._choice.recover(fault)
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(f"interrupted after {self.stats()}")
                 raise
             finally:
+                if counts:
+                    self._earlier, self._engine = self._counters(), self.engine
+                    self._met_dead_end = any(loop.met_dead_end for loop in self._loops)
+                self._choice.forget_loops()
                 while self._loops:
                     self._loops.pop().close()
 
-    def drive(self, loop: Loop, count: int | None = None) -> Slices[Stop]:
-        """Advance a loop until it stops, or pause it after `count` expansions. A limit gives LIMIT."""
-        pause_at = NO_LIMIT if count is None else loop.expanded + count
-        most = min(self._most - self._earlier[0], self.allowance)
-        most -= sum(other.expanded for other in self._loops if other is not loop)
-        while True:
-            self.engines.reconsider(loop)
-            began = perf_counter()
+    def complete(self, search: Callable[[], Slices[T]]) -> T:
+        """Run a search that has no partial answer. A limit raises `LimitReached`."""
+        with closing(self.attempt(search)) as work:
             try:
-                self.attend()
-                stop = loop.advance(loop.expanded + 1 if self._stepping else pause_at, most, _SLICE_SECONDS)
-            except (LimitReached, MemoryError) as error:
-                self.limit = getattr(error, "limit", "memory")
-                return Stop.LIMIT
-            done = stop is not Stop.PAUSED or loop.expanded >= pause_at
-            self.engines.ran(perf_counter() - began)
+                while not (pause := next(work)).limit:
+                    pass
+            except StopIteration as stop:
+                return stop.value  # type: ignore[no-any-return]
+            done = f"{self.stats().expanded:,} states, at cost {pause.standing.bound()}"
+            raise LimitReached(pause.limit, f"the {pause.limit} limit was reached after {done}")
+
+    def drive(self, loop: Loop, standing: Standing, count: int | None = None) -> Slices[Stop]:
+        """Advance a loop until it finds a goal or runs out; or until it has made `count` expansions."""
+        pause_at = NO_LIMIT if count is None else loop.expanded + count
+        elsewhere = sum(other.expanded for other in self._loops if other is not loop)
+        while True:
+            most = self._most - self._earlier.expanded
+            try:
+                self._report(standing)
+                stop = self._slice(loop, pause_at, min(most, self._allowance) - elsewhere)
+            except LimitReached as reached:
+                yield Pause(standing, reached.limit)
+                continue
+            except MemoryError:
+                yield Pause(standing, "memory")
+                raise Restart from None  # the loop was stopped halfway through an expansion
             if stop is Stop.LIMIT:
-                self.limit = "expansions" if self._counters()[0] >= self._most else "allowance"
-            if not done or self._stepping:
-                yield
-            if done:
+                yield Pause(standing, "expansions" if most <= self._allowance else ALLOWANCE)
+                continue
+            is_done = stop is not Stop.PAUSED or loop.expanded >= pause_at
+            if self._stepping or not is_done:
+                yield Pause(standing)
+            if is_done:
                 return stop
 
-    def attend(self) -> None:
-        """Report progress now and then. Raises `LimitReached` when time or memory has run out."""
-        stored = self._counters()[3] if self.engines.name == "python" and self.meter.limits.time else 0
-        self.meter.check(stored * _SECONDS_TO_FREE)
+    def stats(self) -> Stats:
+        setup = self._choice.setup_seconds + self._table_seconds
+        return Stats(*self._counters(), perf_counter() - self._began - self._idle_seconds - setup, setup)
+
+    def _slice(self, loop: Loop, pause_at: int, limit: int) -> Stop:
+        self._choice.reconsider(loop)
+        must_free = loop.engine == "python" and self.meter.limits.time and not self._resumable
+        self.meter.check(self._counters().stored * _SECONDS_TO_FREE if must_free else 0)
+        seconds = min(_SLICE_SECONDS, self.meter.deadline - perf_counter())
+        return self._choice.timed(loop, loop.expanded + 1 if self._stepping else pause_at, limit, seconds)
+
+    def _report(self, standing: Standing) -> None:
         if self._progress and perf_counter() - self._reported > 0.1:
             self._reported = perf_counter()
-            bound = self.bound() if self.bound_holds else None
-            self._progress(Progress(self.stats(), bound, self.engines.name))
+            self._progress(Progress(self.stats(), standing.bound(), self.engine))
 
-    def expansions_left(self) -> int | None:
-        return None if self._most == NO_LIMIT else max(0, self._most - self._counters()[0])
+    def _cap(self, limits: Limits) -> int:
+        if limits.expansions is None:
+            return NO_LIMIT
+        return int(min(self._counters().expanded + limits.expansions, NO_LIMIT))
 
-    def count(self, expanded: int, generated: int, stored: int) -> None:
-        """Add work that was done elsewhere."""
-        before = self._earlier
-        self._earlier = before[0] + expanded, before[1] + generated, before[2], max(before[3], stored)
-
-    def stats(self) -> Stats:
-        setup = self.engines.setup_seconds + self.table_seconds
-        expanded, generated, reopened, stored = self._counters()
-        return Stats(expanded, generated, reopened, stored, perf_counter() - self._began - setup, setup)
-
-    def _counters(self) -> tuple[int, int, int, int]:
-        expanded, generated, reopened, most_stored = self._earlier
-        stored = 0
-        for loop in self._loops:
-            counters = loop.counters()
-            expanded, generated = expanded + counters[0], generated + counters[1]
-            reopened, stored = reopened + counters[2], stored + counters[3]
-        return expanded, generated, reopened, max(stored, most_stored)
+    def _counters(self) -> Counters:
+        if not self._loops:
+            return self._earlier
+        live = [loop.counters() for loop in self._loops]
+        total = live[0] if len(live) == 1 else Counters.total(live)
+        return total if self._earlier is _NOTHING else self._earlier.then(total)

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import field, frozen
 
 from statesearch.engine.memory import memory_free, memory_used
 from statesearch.errors import InputError, LimitReached
 
+T = TypeVar("T")
 NO_LIMIT = 2**62
 _SHARE_OF_FREE = 0.8
 
@@ -62,6 +63,26 @@ class Meter:
     def start(self) -> None:
         if self.limits.time is not None and self.deadline == math.inf:
             self.deadline = perf_counter() + self.limits.time
+
+    def renew(self, limits: Limits) -> None:
+        """Take new limits, with the clock stopped."""
+        self._next_look = 0.0 if limits.memory != self.limits.memory else self._next_look
+        self.limits, self.deadline = limits, math.inf
+
+    def extend(self, seconds: float) -> None:
+        """Leave so much of the time that has passed off the clock."""
+        self.deadline += seconds
+
+    def time_left(self) -> float:
+        return self.deadline - perf_counter()
+
+    def watching(self, build: Callable[[], T]) -> T:
+        """Call it with this as the `current_meter`."""
+        token = current_meter.set(self)
+        try:
+            return build()
+        finally:
+            current_meter.reset(token)
 
     def check(self, seconds_needed: float = 0) -> None:
         now = perf_counter()

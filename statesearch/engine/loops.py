@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from attrs import field, frozen
 
@@ -15,6 +15,7 @@ NOISE = 1e-10
 # IDA* lets f pass its bound by this share, a few last digits, or noise alone would start iterations.
 BOUND_NOISE = 2.0**-48
 
+NONE = -1  # in place of a node
 OPEN, CLOSED, SET_ASIDE = range(3)  # a state is set aside if it cannot lead to a better solution
 
 
@@ -31,6 +32,9 @@ class Space:
     state_index: Callable[[Any], int] | None = None
     backward: bool = False
     lasting: bool = False  # the loop is read after its search, when the user's data may have changed
+    pauses: bool = False  # the user's code runs between slices, and may resize that data
+    priority: Callable[[Cost, Cost], Cost] | None = None  # the order's, since it is compiled with the hooks
+    is_consistent: bool = False  # whether the heuristic is proven so
 
 
 class Revisit(IntEnum):
@@ -44,7 +48,10 @@ class Revisit(IntEnum):
 
 @frozen
 class Order:
-    """States leave the frontier by `g_weight * g + h_weight * h`, then `tie * h`, then age."""
+    """States leave the frontier by priority, then by `tie * h`, then by age.
+
+    Unless a function is given, the priority is `g_weight * g + h_weight * h`.
+    """
 
     g_weight: int = 1
     h_weight: int = 1
@@ -52,6 +59,17 @@ class Order:
     newest: bool = True
     revisit: Revisit = Revisit.REOPEN
     unit: int = 1  # the weights are whole; f as the user sees it is the key divided by this
+    priority: Callable[[Cost, Cost], Cost] | None = None
+    is_layered: bool = False  # whether the loop will be asked to `narrow`
+
+    def shown(self, g: Cost, h: Cost) -> Cost:
+        """The f that an observer is told."""
+        if not (self.g_weight or self.h_weight):
+            return None
+        if h == math.inf:
+            return h
+        f = self.priority(g, h) if self.priority else self.g_weight * g + self.h_weight * h
+        return f if self.unit == 1 else f / self.unit
 
     @property
     def floor(self) -> float:
@@ -62,9 +80,35 @@ class Order:
 class Stop(IntEnum):
     PAUSED = 0
     GOAL = 1
-    EMPTY = 2
-    CEILING = 3  # every state left is beyond the ceiling, or cannot better where two searches met
-    LIMIT = 4
+    EMPTY = 2  # nothing is left, or nothing below the ceiling
+    LIMIT = 3  # the next step would be an expansion too many
+
+
+class Counters(NamedTuple):
+    expanded: int = 0
+    generated: int = 0
+    reopened: int = 0
+    stored: int = 0
+
+    @classmethod
+    def total(cls, parts: Iterable["Counters"]) -> "Counters":
+        """Of loops that run side by side."""
+        return cls(*map(sum, zip(*parts, strict=True)))
+
+    def then(self, later: "Counters") -> "Counters":
+        """With a loop that ran after this one had given back its memory."""
+        expanded, generated, reopened, stored = later
+        return Counters(
+            self.expanded + expanded,
+            self.generated + generated,
+            self.reopened + reopened,
+            max(self.stored, stored),
+        )
+
+
+def slack(bound: Cost) -> Cost:
+    """IDA*'s bound, and its rounding noise."""
+    return bound * (1 + BOUND_NOISE) if isinstance(bound, float) and bound % 1 else bound
 
 
 @frozen
@@ -78,13 +122,19 @@ class Path:
 class Fault(Exception):
     """Compiled code met something that it cannot do as Python does, while expanding these states."""
 
-    def __init__(self, message: str, space: Space, states: Sequence[Any] = (), mended: bool = False) -> None:
+    def __init__(
+        self, message: str, space: Space, states: Sequence[Any] = (), g: Cost = 0, mended: bool = False
+    ) -> None:
         super().__init__(message)
-        self.space, self.states = space, states
+        self.space, self.states, self.g = space, states, g
         self.mended = mended  # a guess was wrong, and compiling again will do
 
 
 class Loop(Protocol):
+    @property
+    def engine(self) -> str:
+        """The one that really runs it."""
+
     @property
     def expanded(self) -> int: ...
 
@@ -92,8 +142,7 @@ class Loop(Protocol):
     def met_dead_end(self) -> bool:
         """Whether the heuristic has been infinite for any state."""
 
-    def counters(self) -> tuple[int, int, int, int]:
-        """Expanded, generated, reopened, stored."""
+    def counters(self) -> Counters: ...
 
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
         """Search for about so long, or until `pause_at` expansions; never make more than `limit`."""
@@ -104,19 +153,25 @@ class Loop(Protocol):
     def closest(self) -> list[Any]:
         """The states on the way to the lowest estimate so far."""
 
+    def sample(self) -> Sequence[Any]:
+        """Some states that it has met, to try compiled hooks on."""
+
     def close(self) -> None:
-        """Give back memory. Only the counters remain."""
+        """Give back memory. The loop is of no use after this."""
 
 
 class BestFirstLoop(Loop, Protocol):
-    def restrict(self, ceiling: Cost = math.inf, to_beat: Cost = math.inf) -> None:
-        """Stop at a key above `ceiling`, and set aside states whose g + h is not below `to_beat`."""
+    def restrict(self, ceiling: Cost = None, cutoff: Cost = None) -> None:
+        """Stop at a priority above `ceiling`, and set aside states whose g + h is not below `cutoff`."""
 
-    def face(self, other: Any, to_beat: Cost) -> None:
-        """Look for each expanded state in a search from the other end, for a path below `to_beat`."""
+    def look_for(self, other: Any, cost: Cost) -> None:
+        """Make it the goal to be past the best meeting with a search from the other end, below `cost`."""
 
     def meeting(self) -> tuple[Cost, int, int] | None:
-        """The best meeting since `face`: its cost, and the state's number here and in the other."""
+        """The best meeting since `look_for`: its cost, and the state's node here and in the other."""
+
+    def narrow(self, width: int) -> int:
+        """Give the best open nodes the priority -1, and drop the rest. Returns how many were dropped."""
 
     def lowest(self) -> Cost:
         """The least key on the frontier; infinity if it is empty."""
@@ -135,7 +190,7 @@ class BestFirstLoop(Loop, Protocol):
     def closed_costs(self, nodes: range) -> Mapping[Cost, int]:
         """How many of these nodes are closed with each g, without building their states."""
 
-    def spread(self) -> tuple[Any, Any]:
+    def by_index(self) -> tuple[Any, Any]:
         """The `state_index` and the g of each closed state, without building the states."""
 
 

@@ -1,10 +1,10 @@
 """Abstraction tables, or pattern databases (Culberson and Schaeffer, 1998), for any problem."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import Factory, evolve, field, frozen
+from attrs import Factory, field, frozen
 
 from statesearch.algorithms.base import backward, forward
 from statesearch.algorithms.explore import explore
@@ -69,13 +69,18 @@ class Abstraction(Recipe):
         return ["the abstraction keeps every move and every goal"]
 
     def build(self, problem: AnyProblem) -> Heuristic:
-        start, before = self.project(problem.initial), self._footprint()
+        return self.build_from(problem, [problem.initial])
+
+    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+        projected, before = list(map(self.project, starts)), self._footprint()
         for built, made_from in self._built:
-            covers_start = not isinstance(built, _ByState) or built.otherwise or start in built.table
+            covers_start = (
+                not isinstance(built, _ByState) or built.otherwise or built.table.keys() >= set(projected)
+            )
             if covers_start and made_from.still_holds(before):
                 return built
         reversible = optional_hook(self.smaller, "predecessors") and optional_hook(self.smaller, "goals")
-        built = self._from_goals(before) if reversible else self._from_start(start)
+        built = self._from_goals(before) if reversible else self._from_starts(projected)
         self._built[:] = [(built, before.common_with(self._footprint()))]
         return built
 
@@ -83,9 +88,9 @@ class Abstraction(Recipe):
         hooks = "successors", "is_goal", "predecessors", "goals", "state_index", "space_key"
         return footprint(*(optional_hook(self.smaller, name) for name in hooks))
 
-    def _from_start(self, start: object) -> Heuristic:
+    def _from_starts(self, starts: list[Any]) -> Heuristic:
         meter().start()
-        graph = explore(evolve(forward(self.smaller), starts=[start]), meter())
+        graph = explore(forward(self.smaller, None, starts), meter())
         goals = [k for k, state in enumerate(graph.states) if self.smaller.is_goal(state)]
         costs = graph.distances_to(goals, table_driver(size_is_known=False).meter.limits)
         return _ByState(

@@ -12,7 +12,13 @@ from statesearch.algorithms.base import backward_assumptions, forward
 from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
-from statesearch.heuristics.recipes import NEVER_OVERESTIMATES, Recipe, default_heuristic, may_be_admissible
+from statesearch.heuristics.recipes import (
+    NEVER_OVERESTIMATES,
+    Recipe,
+    claims_consistency,
+    default_heuristic,
+    may_be_admissible,
+)
 from statesearch.heuristics.tables import (
     Report,
     cached_table,
@@ -57,6 +63,10 @@ class Landmarks:
     base: Heuristic
     nothing: Cost  # zero, of the table's type
 
+    @property
+    def consistent(self) -> bool:
+        return claims_consistency(self.base)
+
     def __call__(self, state: Any) -> Cost:
         at, best = self.index(state) * len(self.at_goals), self.nothing
         for goal in self.at_goals:
@@ -90,7 +100,10 @@ class Differential(Recipe):
         return ([NEVER_OVERESTIMATES] if unproven else []) + backward_assumptions(problem)
 
     def build(self, problem: AnyProblem) -> Heuristic:
-        builder = _Builder(problem, self.pivots, str(self))
+        return self.build_from(problem, [problem.initial])
+
+    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+        builder = _Builder(problem, starts, self.pivots, str(self))
         table, width = builder.table(), builder.width
         rows = [table[width * at : width * (at + 1)] for at in builder.goal_indices()]
         at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else ()
@@ -109,9 +122,9 @@ def _base(problem: AnyProblem) -> Heuristic:
 
 
 class _Builder:
-    def __init__(self, problem: AnyProblem, pivots: int, name: str) -> None:
+    def __init__(self, problem: AnyProblem, starts: Sequence[Any], pivots: int, name: str) -> None:
         self.problem, self.pivots, self.name = problem, pivots, name
-        self.spaces = [forward(problem)]
+        self.spaces = [forward(problem, None, starts)]
         if predecessors := optional_hook(problem, "predecessors"):
             self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
         self.width = pivots * len(self.spaces)
@@ -144,9 +157,11 @@ class _Builder:
         # A proven key covers the moves. Any other may have been forgotten in an edit.
         proven = all(is_proven(self.problem, name) for name in ("predecessors", "state_index", "space_key"))
         now = None if proven else self._footprint()
-        at = self.width * self.index(self.problem.initial)
+        rows = [self.width * self.index(start) for start in self.spaces[0].starts]
         for kept in list(_recent):
-            if kept.space != space or not any(map(math.isfinite, kept.table[at : at + self.width])):
+            if kept.space != space or not all(
+                any(map(math.isfinite, kept.table[at : at + self.width])) for at in rows
+            ):
                 continue
             if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
                 return kept.table

@@ -1,7 +1,7 @@
 """Heuristics that are made for a problem when a search needs them, and how far each can be trusted."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -18,6 +18,10 @@ class Recipe(ABC):
 
     @abstractmethod
     def build(self, problem: AnyProblem) -> Heuristic: ...
+
+    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+        """For a search from these states. Override it if `build` reads `problem.initial`."""
+        return self.build(problem)
 
     def check(self, problem: AnyProblem) -> None:  # noqa: B027
         """Raise `InputError` if it cannot be built for this problem, without building it."""
@@ -54,6 +58,10 @@ class Larger:
     def admissible(self) -> bool:
         return may_be_admissible(self.first) and may_be_admissible(self.second)
 
+    @property
+    def consistent(self) -> bool:
+        return claims_consistency(self.first) and claims_consistency(self.second)
+
     def __call__(self, state: Any) -> Cost:
         return max(self.first(state), self.second(state))
 
@@ -81,9 +89,17 @@ def may_be_admissible(heuristic: Heuristic | None) -> bool:
     return getattr(heuristic, "admissible", True) is not False
 
 
+def claims_consistency(heuristic: Heuristic) -> bool:
+    """Whether it is marked `consistent`, or is the hook of a problem with `heuristic_is_consistent`."""
+    owner = getattr(heuristic, "__self__", None)
+    if heuristic == getattr(owner, "heuristic", None):
+        return getattr(owner, "heuristic_is_consistent", False) is True
+    return heuristic is zero or getattr(heuristic, "consistent", False) is True
+
+
 def heuristic_has_lapsed(problem: AnyProblem) -> bool:
     """Whether the problem inherits a heuristic that was proven for other moves or goals."""
-    return is_vouched_for(problem, "heuristic") and not is_proven(problem, "heuristic")
+    return not is_proven(problem, "heuristic") and is_vouched_for(problem, "heuristic")
 
 
 def default_heuristic(problem: AnyProblem) -> Heuristic:

@@ -1,6 +1,7 @@
 """Turns a name, a function or a recipe into the heuristic for one problem."""
 
 import inspect
+from collections.abc import Sequence
 from functools import partial, reduce
 from types import FunctionType
 from typing import Any
@@ -32,7 +33,10 @@ class Maximum(Recipe):
         object.__setattr__(self, "parts", parts)
 
     def build(self, problem: AnyProblem) -> Heuristic:
-        return reduce(Larger, [resolve_heuristic(problem, part) for part in self.parts] or [zero])
+        return self.build_from(problem, ())
+
+    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+        return reduce(Larger, [resolve_heuristic(problem, part, starts) for part in self.parts] or [zero])
 
     def with_argument(self, text: str) -> Recipe:
         return Maximum(*text.split(","))
@@ -89,9 +93,12 @@ def _from_outside(problem: AnyProblem, heuristic: Heuristic) -> Heuristic:
     return heuristic
 
 
-def resolve_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:
+def resolve_heuristic(problem: AnyProblem, spec: HeuristicSpec, starts: Sequence[Any] = ()) -> Heuristic:
+    """With no starts, it is for a search from the initial state."""
     found = find_heuristic(problem, spec)
-    return found.build(problem) if isinstance(found, Recipe) else found
+    if not isinstance(found, Recipe):
+        return found
+    return found.build_from(problem, starts) if starts else found.build(problem)
 
 
 def heuristic_assumptions(problem: AnyProblem, spec: HeuristicSpec) -> list[str]:

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import lru_cache
 from time import perf_counter
 from typing import Any
 
@@ -69,6 +70,18 @@ def is_consistent(table: Any, width: int, moves: list[tuple[int, int, Cost]]) ->
     rounding = 1e-9 * np.nan_to_num(abs(before), posinf=0)
     with np.errstate(invalid="ignore"):  # between two infinities there is no drop
         return not (before - after > np.array(costs, float)[:, None] + rounding).any()
+
+
+@lru_cache(maxsize=32)
+def native(function: Callable[..., int | None]) -> Callable[..., int]:
+    """A compiled form of a function that fills a table.
+
+    It takes integers and flat NumPy arrays, which it may write to, and returns an integer or nothing.
+    An index out of range, or a number that does not fit, raises `ProblemError`.
+    """
+    from statesearch.compiler.functions import NativeFunction
+
+    return NativeFunction(function)
 
 
 def has_table(*depends_on: object) -> bool:

@@ -1,30 +1,28 @@
-"""IDA* on many cores: each iteration is cut into subtrees, which workers search one after another."""
+"""IDA* in other processes, here or on a cluster: each searches subtrees of an iteration."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from time import perf_counter
 from typing import Any
 
 from attrs import frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome, forward
-from statesearch.algorithms.ida import SUSPICIOUS, is_hopeless
-from statesearch.engine.contract import checked_moves, estimate
-from statesearch.engine.depth_first import slack
-from statesearch.engine.driver import Driver, Slices, finish
-from statesearch.engine.limits import Limits
-from statesearch.engine.loops import Path, Space, Stop
+from statesearch.algorithms.base import forward
+from statesearch.algorithms.ida import IDAStar
+from statesearch.engine.choice import Auto
+from statesearch.engine.driver import Driver, Slices, Standing
+from statesearch.engine.limits import NO_LIMIT, Limits
+from statesearch.engine.loops import Counters, DepthFirstLoop, Path, Space, Stop
+from statesearch.engine.subtrees import SplitDepthFirst
 from statesearch.errors import CannotCompile, LimitReached, ProblemError
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.heuristics.spelling import resolve_heuristic
-from statesearch.lab.cluster import open_executor
-from statesearch.lab.parcels import Parcel, dumps, loads
-from statesearch.lab.workers import Executor, Failure, Job
+from statesearch.lab.workers.cluster import open_executor
+from statesearch.lab.workers.local import Executor, Failure, Job
+from statesearch.lab.workers.parcels import Parcel, dumps, loads
 from statesearch.problem import AnyProblem, Cost
 from statesearch.result import Result
-from statesearch.solving import solve
-
-_SECONDS_PER_TASK = 0.03
-_MOST_TASKS, _DEEPEST_CUT = 4000, 40
+from statesearch.solving.search import solve
 
 
 def solve_in_parallel(
@@ -35,20 +33,47 @@ def solve_in_parallel(
     scheduler: str | None = None,
     **options: Any,
 ) -> Result:
-    """`solve(problem, "ida", ...)` in so many processes, or on a Dask cluster. The cost is still optimal.
+    """`solve(problem, "ida", ...)` on so many cores, or on a Dask cluster. The cost is still optimal.
 
-    Which optimal path is found, and so the counters, can differ from run to run.
+    Hooks that compile are shared among threads, and any others among processes. Which optimal path
+    is found, and so the counters, can differ from run to run.
     """
+    engine = options.pop("engine", "auto")
+    if scheduler is None and engine != "python":
+        try:
+            return solve(problem, "ida", heuristic, engine="compiled", jobs=jobs, **options)
+        except CannotCompile:
+            if engine == "compiled":
+                raise
     parcel = Parcel()
     with parcel.packing():
         packed = dumps((problem, heuristic))
-    job = Job(_Searcher(parcel, packed, options.get("engine", "auto")))
-    with open_executor(job, jobs, scheduler) as executor:
-        return solve(problem, _SplitIDAStar(executor), heuristic, **options)
+    with open_executor(Job(_Searcher(parcel, packed, engine)), jobs, scheduler) as executor:
+        return solve(problem, _RemoteIDAStar(executor), heuristic, engine=engine, **options)
+
+
+@frozen
+class _Subtree:
+    prefix: Path
+    bound: Cost
+    expansions: int | None
+    is_informed: bool
+
+
+@frozen
+class _Finding:
+    rest: Path | None
+    over: Cost
+    counters: Counters
+    is_complete: bool
+    engine: str
+    met_dead_end: bool
 
 
 @frozen
 class _Searcher:
+    """What a worker does."""
+
     parcel: Parcel
     packed: bytes
     engine: str
@@ -56,108 +81,99 @@ class _Searcher:
     def __call__(self) -> Callable[[bytes], bytes]:
         self.parcel.unpack()
         problem, heuristic = loads(self.packed)
-        spaces = {True: forward(problem, resolve_heuristic(problem, heuristic)), False: forward(problem)}
-        engines = ["compiled", "python"] if self.engine == "auto" else [self.engine]
+        informed, plain = forward(problem, resolve_heuristic(problem, heuristic)), forward(problem)
 
         def work(task: bytes) -> bytes:
-            prefix, bound, most, informed = loads(task)
-            driver = Driver(engines[0], Limits(expansions=most))
-
-            def search() -> Slices[tuple[Path | None, Cost]]:
-                loop = driver.depth_first(spaces[informed])
-                loop.begin(prefix.states, prefix.cost, bound)
-                stop = yield from driver.drive(loop)
-                return loop.solution() if stop is Stop.GOAL else None, loop.next_bound()
-
+            subtree: _Subtree = loads(task)
             try:
-                rest, beyond = finish(driver.attempt(search))
-                return dumps((rest, beyond, driver.stats(), driver.limit, engines[0], driver.met_dead_end))
+                return dumps(self._search(informed if subtree.is_informed else plain, subtree))
             except CannotCompile as refusal:
-                if len(engines) == 1:
-                    return dumps(refusal)
-                del engines[0]
-                return work(task)
+                return dumps(refusal)
 
         return work
 
+    def _search(self, space: Space, subtree: _Subtree) -> _Finding:
+        driver = Driver(Auto.FROM_THE_START.instead_of(self.engine), Limits(expansions=subtree.expansions))
+
+        def search() -> Slices[tuple[Path | None, Cost]]:
+            loop = driver.depth_first(space)
+            loop.begin(subtree.prefix.states, subtree.prefix.cost, subtree.bound)
+            stop = yield from driver.drive(loop, Standing())
+            return loop.solution() if stop is Stop.GOAL else None, loop.next_bound()
+
+        try:
+            (rest, over), is_complete = driver.complete(search), True
+        except LimitReached:
+            rest, over, is_complete = None, math.inf, False
+        stats = driver.stats()
+        counters = Counters(stats.expanded, stats.generated, 0, stats.stored)
+        return _Finding(rest, over, counters, is_complete, driver.engine, driver.met_dead_end)
+
 
 @frozen
-class _SplitIDAStar(Algorithm):
+class _RemoteIDAStar(IDAStar):
     executor: Executor
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        bound, seconds = estimate(space, space.starts[0]), 0.0
-        driver.bound, driver.met_dead_end = lambda: bound, bound == math.inf
-        driver.meter.start()
-        probed = False
-        while bound != math.inf:
-            # An iteration takes several times as long as the one before.
-            wanted = min(max(2 * self.executor.size, int(6 * seconds / _SECONDS_PER_TASK)), _MOST_TASKS)
-            try:
-                prefixes, over = _cut(space, bound, wanted, driver)
-            except LimitReached as reached:
-                driver.limit = reached.limit
-                return Outcome(None, None, bound, list(space.starts))
-            seconds, tasks = 0.0, {}
-            for prefix in prefixes:
-                tasks[dumps((prefix, bound, driver.expansions_left(), space.heuristic is not None))] = prefix
-            for finished in self.executor.run(tasks):
-                try:
-                    driver.attend()
-                except LimitReached as reached:
-                    driver.limit = reached.limit
-                    return Outcome(None, None, bound, list(space.starts))
-                if finished:
-                    prefix, answer = tasks[finished[0]], finished[1]
-                    if isinstance(answer, Failure):
-                        raise ProblemError(f"in a worker: {answer.traceback or answer.message}")
-                    if isinstance(answer := loads(answer), CannotCompile):
-                        raise answer
-                    rest, beyond, stats, driver.limit, driver.engines.name, met_dead_end = answer
-                    driver.met_dead_end |= met_dead_end
-                    driver.count(stats.expanded, stats.generated, stats.stored)
-                    seconds, over = seconds + stats.seconds, min(over, beyond)
-                    if rest:  # nothing cheaper than the bound exists, so any solution within it is optimal
-                        return Outcome(
-                            Path(prefix.states + rest.states[1:], prefix.actions + rest.actions, rest.cost), 1
-                        )
-                    if driver.limit or driver.expansions_left() == 0:
-                        driver.limit = driver.limit or "expansions"
-                        return Outcome(None, None, bound, list(space.starts))
-                yield
-            bound = over
-            if not probed and driver.stats().expanded >= SUSPICIOUS:
-                probed = True
-                if is_hopeless(space, driver):
-                    break
-        return Outcome()
-
-    def __str__(self) -> str:
-        return "ida"
+    def make_loop(self, space: Space, driver: Driver) -> DepthFirstLoop:
+        return driver.adopt(_RemoteDepthFirst(space, self.executor))
 
 
-def _cut(space: Space, bound: Cost, wanted: int, driver: Driver) -> tuple[list[Path], Cost]:
-    """Paths to the roots of about so many subtrees, in depth-first order; and the least f cut off so far."""
-    paths, over = [Path(list(space.starts), [], 0)], math.inf
-    assert space.is_goal
-    for _ in range(_DEEPEST_CUT):
-        if len(paths) >= wanted or any(space.is_goal(path.states[-1]) for path in paths):
-            break
-        left = driver.expansions_left()
-        if left is not None and left <= len(paths):
-            break
-        longer = []
-        for path in paths:
-            driver.attend()
-            moves = [move for move in checked_moves(space, path.states[-1]) if move[1] not in path.states]
-            driver.count(1, len(moves), len(path.states))
-            for action, child, cost in moves:
-                h = estimate(space, child)
-                driver.met_dead_end |= h == math.inf
-                f = math.inf if math.inf in (h, cost) else path.cost + cost + h
-                if f <= slack(bound):
-                    longer.append(Path([*path.states, child], [*path.actions, action], path.cost + cost))
-                else:
-                    over = min(over, f)
-        paths = longer
-    return paths, over
+class _RemoteDepthFirst(SplitDepthFirst):
+    """Workers go on with their subtrees between slices, so each may pass a limit on expansions."""
+
+    def __init__(self, space: Space, executor: Executor) -> None:
+        super().__init__(space, executor.size)
+        self.engine, self._executor = "python", executor
+        self._findings: Iterator[Any] | None = None
+        self._prefixes: dict[bytes, Path] = {}
+        self._limit = NO_LIMIT
+
+    @property
+    def met_dead_end(self) -> bool:
+        return self.found_dead_end
+
+    def search_subtrees(self, pause_at: int, limit: int, seconds: float) -> Stop:
+        deadline, self._limit, self.workers = perf_counter() + seconds, limit, self._executor.size
+        self._findings = self._findings or self._executor.run(self._tasks())
+        for finished in self._findings:
+            if finished and (stop := self._take(*finished)) is not None:
+                return stop
+            if perf_counter() > deadline or self.expanded >= pause_at:
+                return Stop.PAUSED
+        self._findings = None
+        return Stop.EMPTY
+
+    def _tasks(self) -> Iterator[bytes]:
+        while self.waiting:
+            prefix = self.waiting.popleft()
+            left = None if self._limit > NO_LIMIT // 2 else max(0, self._limit - self.expanded)
+            task = dumps(_Subtree(prefix, self.bound, left, self.space.heuristic is not None))
+            self._prefixes[task] = prefix
+            yield task
+
+    def _take(self, task: bytes, answer: bytes | Failure) -> Stop | None:
+        if isinstance(answer, Failure):
+            raise ProblemError(f"in a worker: {answer.traceback or answer.message}")
+        finding = loads(answer)
+        if isinstance(finding, CannotCompile):
+            raise finding
+        self.own, self.over = self.own.then(finding.counters), min(self.over, finding.over)
+        self.engine, self.found_dead_end = finding.engine, self.found_dead_end or finding.met_dead_end
+        if finding.rest:
+            self._solution = self.joined(self._prefixes[task], finding.rest)
+            return Stop.GOAL
+        if not finding.is_complete and self.expanded < self._limit:
+            raise LimitReached("memory")
+        return None if finding.is_complete else Stop.LIMIT
+
+    def counters(self) -> Counters:
+        return self.own
+
+    def solution(self) -> Path:
+        return self._solution
+
+    def closest(self) -> list[Any]:
+        return list(self.space.starts[:1])
+
+    def close(self) -> None:
+        self._findings = None

@@ -11,11 +11,11 @@ from statesearch.algorithms.base import Algorithm
 from statesearch.drawing import Board
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import HeuristicSpec
-from statesearch.lab.setups import heuristic_from, setups_for
+from statesearch.lab.compare.setups import heuristic_from, setups_for
 from statesearch.problem import AnyProblem, initial_state
 from statesearch.result import Event, Kind, Observer, Result
 from statesearch.saving import save
-from statesearch.solving import solve
+from statesearch.solving.search import solve
 from statesearch.views.scene import Scene, drawing_of, record
 
 

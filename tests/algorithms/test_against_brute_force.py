@@ -27,7 +27,7 @@ def test_each_algorithm_keeps_its_guarantee(algorithm, problem):
         assert result.factor is None or result.cost <= result.factor * least * (1 + 1e-9)
 
 
-@pytest.mark.parametrize("algorithm", OPTIMAL + OTHERS)
+@pytest.mark.parametrize("algorithm", [*OPTIMAL, *OTHERS, "beam:1", "beam:3", "weighted:2/no-reopen"])
 @given(problem=problems(), limit=st.none() | st.integers(0, 6))
 def test_the_engines_agree_in_path_and_counters(algorithm, problem, limit):
     python, compiled = (

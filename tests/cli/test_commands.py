@@ -127,7 +127,7 @@ def test_an_exception_in_a_users_file_shows_only_their_frames(cli, mine):
         ("mine.py:Needy", "needs arguments"),
         ("mine.py", "mine.py:Count"),
         ("mine.py:TARGET", "gives int"),
-        ("tiles 1203 --algorithm beam:5 --engine compiled", "only in Python"),
+        ("tiles 1203 --algorithm mine.py:TARGET", "where an Algorithm is needed"),
     ],
 )
 def test_bad_input_gets_one_message(cli, mine, arguments, message):

@@ -15,7 +15,7 @@ import pytest
 
 from puzzles.tiles import Tiles
 from statesearch import CannotCompile, Problem, distances, solve
-from statesearch.engine.compiled import program
+from statesearch.engine.history import current_records
 from tests.conftest import skip_unless
 from tests.graphs import assert_legal, observable
 
@@ -265,7 +265,7 @@ def test_strings_of_earlier_problems_are_forgotten():
     for k in range(100):
         problem.rows = tuple(f"{k} {n}" for n in range(12))
         both(problem)
-    (made,) = program._families[Reading].programs["best_first_kernel", False]
+    (made,) = current_records.get().family(Reading, None).programs["best-first", False]
     assert len(made.hooks.bindings.symbols.members) < 400
 
 
@@ -407,7 +407,7 @@ def test_nothing_piles_up_over_a_thousand_solves():
     assert objects_after(1000) - before < 100
 
 
-def test_small_jobs_and_warm_runs_do_without_numba(tmp_path):
+def test_small_jobs_do_without_llvm(tmp_path):
     def imports(*arguments, **environment):
         line = [sys.executable, "-X", "importtime", "-m", "statesearch", *arguments]
         log = subprocess.run(
@@ -416,7 +416,6 @@ def test_small_jobs_and_warm_runs_do_without_numba(tmp_path):
         return {row.split("|")[-1].strip().partition(".")[0] for row in log.splitlines()}
 
     hardest = "solve", "tiles", "8 6 7 2 5 4 3 0 1"
-    assert not {"numba", "numpy"} & imports("--help")
-    assert "numba" not in imports(*hardest, STATESEARCH_CACHE=str(tmp_path))
-    imports(*hardest, "--engine", "compiled")
-    assert {"numba", "llvmlite"} & imports(*hardest, "--engine", "compiled") == {"llvmlite"}
+    assert not {"llvmlite", "numpy"} & imports("--help")
+    assert "llvmlite" not in imports("solve", "tiles", "1 2 3 4 5 6 0 7 8", STATESEARCH_CACHE=str(tmp_path))
+    assert "llvmlite" in imports(*hardest, "--engine", "compiled")

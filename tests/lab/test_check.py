@@ -6,7 +6,7 @@ from hypothesis import given
 
 from puzzles.tiles import Tiles
 from statesearch import check_heuristic, compare
-from statesearch.lab.compare import branching_factor
+from statesearch.lab.compare.comparison import branching_factor
 from tests.graphs import Named, Numbered, assert_legal, bellman_ford, problems, to_goal
 
 

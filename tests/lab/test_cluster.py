@@ -158,7 +158,7 @@ def test_with_no_worker_it_says_so_and_waits_for_one(waiting, cluster, tmp_path)
 
 def pretend(cluster, **facts):
     def change():
-        from statesearch.lab.machines import this_machine
+        from statesearch.lab.workers.machines import this_machine
 
         this_machine().update(facts)
 
@@ -180,7 +180,7 @@ def test_other_versions_get_a_warning(cluster, caplog):
 
 
 def test_the_machines_that_are_recorded_are_those_that_ran(slow, cluster, tmp_path, monkeypatch):
-    from statesearch.lab.machines import this_machine
+    from statesearch.lab.workers.machines import this_machine
 
     really = this_machine()["python"]
     monkeypatch.setitem(this_machine(), "python", "3.99.0")

@@ -10,9 +10,9 @@ import pytest
 from puzzles.tiles import Tiles, generate
 from statesearch import InputError, solve
 from statesearch.lab.experiment import run_experiment
+from statesearch.lab.experiment.store import Store
 from statesearch.lab.parallel import solve_in_parallel
 from statesearch.lab.report import write_report
-from statesearch.lab.store import Store
 from tests.conftest import command
 from tests.graphs import assert_legal
 
@@ -66,7 +66,7 @@ def test_runs_are_stored_extended_and_reported(tiles, write, tmp_path):
     assert {(run["format"], run["status"], run["engine"]) for run in stored(out)} == {
         (1, "solved", "compiled")
     }
-    assert "numba" in json.loads((out / "machines.json").read_text())[0]["versions"]
+    assert "llvmlite" in json.loads((out / "machines.json").read_text())[0]["versions"]
     run_experiment(write("exp.toml", TOML.replace('"astar"', '"astar", "greedy"')), out)
     assert (out / "runs.jsonl").read_bytes().startswith(before)
     files = {path.name for path in write_report(out)}

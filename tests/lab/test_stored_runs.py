@@ -9,7 +9,7 @@ import pytest
 from statesearch import InputError
 from statesearch.lab.experiment import run_experiment
 from statesearch.lab.report import write_report
-from statesearch.lab.summary import summary
+from statesearch.lab.report.summary import summary
 
 LINE = """
 import concurrent.futures, importlib, pathlib

@@ -1,6 +1,5 @@
-"""The compiled engine.
+"""The loops in native code.
 
-numba compiles each kernel once per machine, with the hooks left open. The compiler translates a
-problem's hooks, and LLVM inlines them into the kernel. The machine code is cached, so a later run
-needs neither numba nor the optimiser.
+Python never runs the files that end in `_kernel`, or `context`; the compiler translates them, once per
+machine. `hooks` translates a problem's hooks, `program` links the two, and the rest drives the result.
 """

@@ -1,136 +1,200 @@
-"""Drives the compiled best-first kernel: gives it memory, and reads its results."""
+"""Runs the compiled best-first loop: gives it memory, and reads its results."""
 
 import ctypes
 import math
+import struct
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve
 
-from statesearch.engine.compiled import blocks, paths
-from statesearch.engine.compiled.blocks import BUCKET_KEYS, BUCKET_TIES, NODE_HEADER
+from statesearch.engine.compiled import paths
+from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
+from statesearch.engine.compiled.buffers import Buffer
+from statesearch.engine.compiled.context import ROW, Exit
+from statesearch.engine.compiled.nodes_kernel import HEADER_WORDS, STATUS_MASK
 from statesearch.engine.compiled.program import Bound
-from statesearch.engine.compiled.runner import Buffer, Runner
+from statesearch.engine.compiled.queues_kernel import BUCKET_KEYS, BUCKET_TIES, ITEM_BYTES, PLACES
+from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.compiled.ticker import ticker
+from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
-from statesearch.engine.loops import CLOSED, Fault, Order, Path, Space, Stop
+from statesearch.engine.loops import CLOSED, NONE, Counters, Fault, Order, Path, Space, Stop
 from statesearch.errors import LimitReached, ProblemError
 from statesearch.inspection.detaching import detached
 from statesearch.problem import Cost, state_count
 
 _MOST_DENSE = 1 << 28
 _MOST_NODES = 3 << 29  # numbers and ages are 32-bit
+_ROOM_AT_FIRST = 1000  # new queues hold at least so many nodes
 _SMALL_TABLE = 1 << 11  # words, of two slots each
+_RETRACED_AT_ONCE = 64  # steps; a longer path may be interrupted
+_BUCKETS = BUCKET_KEYS * BUCKET_TIES
+_TOUCHED_AT_ONCE = 1 << 15  # words
+_INDEXED_AT_ONCE = 4096  # nodes; a new table is filled in steps, so that a slice can end on time
 
 
 class CompiledBestFirst(Runner):
-    BLOCK = blocks.BestFirstBlock
     SIZES: ClassVar[dict[str, int]] = {
         "entries": 1 << 12,
         "nodes": 1 << 14,
         "table": _SMALL_TABLE,
         "heap": 1 << 13,
-        "places": blocks.PLACES // 2,
+        "places": PLACES // 2,
         "links": 1 << 12,
-        "buckets": BUCKET_KEYS * BUCKET_TIES // 2,
-        "occupied": BUCKET_KEYS * BUCKET_TIES // 64,
+        "buckets": _BUCKETS // 2,
+        "occupied": _BUCKETS // 64,
     }
 
     def __init__(self, bound: Bound, order: Order, meter: Meter) -> None:
-        super().__init__(bound, meter)
-        s, space = self.s, bound.space
+        self._machine: Any = BestFirstMachine()
+        super().__init__(self._machine, bound, meter)
+        space, frontier = bound.space, self._machine.frontier
+        self._nodes: Any = self._machine.nodes
+        self._frontier: Any = frontier
+        self._heap: Any = frontier.heap
+        self._buckets: Any = frontier.buckets
+        self._touched = 0  # how far a new table's pages have been
+        self._old_tables: list[Buffer] = []  # freeing one takes too long for a short slice
+        self._node_words = HEADER_WORDS + bound.width
         self._detached: Space | None = None  # what replays a path once the search is over
         if space.lasting and bound.program.hooks.action is None:
             self._detached = evolve(space, successors=detached(space.successors))
-        self._node_words = NODE_HEADER + bound.width
-        s.g_weight, s.h_weight, s.tie, s.floor = order.g_weight, order.h_weight, order.tie, order.floor
-        s.newest, s.revisit, s.bucketed = order.newest, order.revisit, bound.program.whole_costs
-        s.ceiling = s.to_beat = s.best_meeting = math.inf
-        s.free_link = s.last_word = s.met = -1
-        s.first_word = BUCKET_KEYS * BUCKET_TIES
-        # A dense index is a perfect hash, given a slot for every state.
-        count = state_count(space.problem) if space.state_index else 0
-        s.dense = 0 < count <= _MOST_DENSE
-        if s.dense and 3 * len(self.buffers["table"].array) // 2 < count:
-            self.buffers["table"] = Buffer(1 << (2 * count // 3).bit_length())
-        elif not s.dense and len(self.buffers["table"].array) > 1 << 16:  # left by a big map
-            self.buffers["table"] = Buffer(_SMALL_TABLE)
+        frontier.g_weight, frontier.h_weight, frontier.tie_sign = order.g_weight, order.h_weight, order.tie
+        frontier.floor, frontier.newest, frontier.uses_buckets = (
+            order.floor,
+            order.newest,
+            bound.program.whole_costs,
+        )
+        frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
+        self._nodes.revisit = order.revisit
+        self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE
+        self._choose_table(state_count(space.problem) if space.state_index else 0)
         self.buffers["entries"].grow(2 * bound.entry_words + 8, self.reserve)
-        self._fit(len(bound.starts))
-        for row in bound.starts:
-            self.buffers["entries"].array[: blocks.ROW + bound.width] = [0, 0, *row]
-            s.culprit = s.entries + 8 * blocks.ROW
-            self.run(blocks.START)
+        self.point()
+        if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
+            self._fit(len(bound.starts))
+        for state, row in dict(zip(space.starts, bound.starts, strict=True)).items():
+            self._put_entry(row, estimate(space, state, order.floor))
+            self.call("start")
+
+    def _choose_table(self, count: int) -> None:
+        """A dense index is a perfect hash, given a slot for every state."""
+        self._nodes.is_dense = is_dense = 0 < count <= _MOST_DENSE
+        words = self.buffers["table"].words
+        if is_dense and 3 * words // 2 < count:
+            self.replace("table", 1 << (2 * count // 3).bit_length())
+        elif not is_dense and words > 1 << 16:  # left by a big map
+            self.replace("table", _SMALL_TABLE)
+
+    def _put_entry(self, row: list[int], cost: Cost = 0) -> None:
+        struct.pack_into(f"d2q{len(row)}q", self.buffers["entries"].array.data, 0, cost, 0, 0, *row)
 
     def point(self) -> None:
         super().point()
-        s, buffers = self.s, self.buffers
-        slots = 2 * len(buffers["table"].array)
-        s.mask = slots - 1
-        s.node_room = min((len(buffers["nodes"].array) - 4) // self._node_words, 3 * slots // 4)
-        s.heap_room, s.links_room = len(buffers["heap"].array) // 3 - 1, len(buffers["links"].array)
+        nodes, heap, buckets, buffers = self._nodes, self._heap, self._buckets, self.buffers
+        slots = 2 * buffers["table"].words
+        nodes.rows, nodes.table, nodes.mask = buffers["nodes"].address, buffers["table"].address, slots - 1
+        nodes.room = min((buffers["nodes"].words - 4) // self._node_words, 3 * slots // 4)
+        heap.items, heap.places = buffers["heap"].address, buffers["places"].address
+        heap.room = 8 * buffers["heap"].words // ITEM_BYTES - 1
+        buckets.last_links, buckets.occupied = buffers["buckets"].address, buffers["occupied"].address
+        buckets.links, buckets.room = buffers["links"].address, buffers["links"].words
+
+    def step(self) -> int:
+        if self._nodes.indexed == self._nodes.stored:
+            return super().step()
+        table = self.buffers["table"]
+        if self.space.pauses and self._touched < table.words:
+            # Filing nodes touches pages all over the table, and the first touch of each is slow.
+            table.array[self._touched : self._touched + _TOUCHED_AT_ONCE] |= 0
+            self._touched += _TOUCHED_AT_ONCE
+        else:
+            self.call("index_more", _INDEXED_AT_ONCE)
+        return Stop.PAUSED
 
     def make_room(self, code: int) -> None:
-        if code == blocks.NEEDS_ROOM:
-            self._fit(self.s.node)
+        if code == Exit.NEEDS_ROOM:
+            self._fit(self._machine.space.wanted)
         else:
             super().make_room(code)
 
     def _fit(self, more: int) -> None:
-        s, buffers = self.s, self.buffers
-        if max(s.stored, s.stamp) + more > _MOST_NODES:
+        stored, buffers = self._nodes.stored, self.buffers
+        if max(stored, self._heap.added) + more > _MOST_NODES:
             raise LimitReached("memory")
         try:
-            buffers["nodes"].grow((s.stored + more) * self._node_words + 4, self.reserve)
-            buffers["heap"].grow(3 * (s.heap_size + more + 1), self.reserve)
-            buffers["links"].grow(s.links_used + more, self.reserve)
-            words = old = len(buffers["table"].array)
-            while s.stored + more > 3 * words // 2:
+            buffers["nodes"].grow((stored + more) * self._node_words + 4, self.reserve)
+            buffers["heap"].grow((self._heap.size + more + 1) * ITEM_BYTES // 8, self.reserve)
+            buffers["links"].grow(self._buckets.used + more, self.reserve)
+            words = old = buffers["table"].words
+            while stored + more > 3 * words // 2:
                 words *= 4 if words < 1 << 18 else 2
             if words > old:
                 self.reserve(8 * (words - old))
-                buffers["table"], s.indexed = Buffer(words), 0  # the kernel fills it from the nodes
+                if self.space.pauses:
+                    self._old_tables.append(buffers["table"])
+                self.replace("table", words)
+                self._nodes.indexed = self._touched = 0
         finally:
             self.point()
 
-    def counters(self) -> tuple[int, int, int, int]:
-        s = self.s
-        return s.expanded, s.generated, s.reopened, s.stored
+    def g_at_fault(self) -> Cost:
+        node = max(self._frontier.top, 0)
+        return self._columns(node, node + 1)[0].item()
 
-    def restrict(self, ceiling: Cost = math.inf, to_beat: Cost = math.inf) -> None:
-        self.s.ceiling, self.s.to_beat = ceiling, to_beat
+    def _finish_table(self) -> None:
+        if self._nodes.indexed < self._nodes.stored:
+            self.call("index_more", self._nodes.stored)
 
-    def face(self, other: "CompiledBestFirst", to_beat: Cost) -> None:
-        s = self.s
-        s.other, s.other_lowest, s.best_meeting, s.met = (
-            ctypes.addressof(other.s),
-            other.lowest(),
-            to_beat,
-            -1,
-        )
+    @property
+    def met_dead_end(self) -> bool:
+        return bool(self._frontier.met_dead_end)
+
+    def counters(self) -> Counters:
+        nodes = self._nodes
+        return Counters(self.budget.expanded, nodes.generated, nodes.reopened, nodes.stored)
+
+    def restrict(self, ceiling: Cost = None, cutoff: Cost = None) -> None:
+        self._frontier.ceiling = math.inf if ceiling is None else ceiling
+        self._frontier.cutoff = math.inf if cutoff is None else cutoff
+
+    def look_for(self, other: "CompiledBestFirst", cost: Cost) -> None:
+        other._finish_table()
+        meeting = self._machine.meeting
+        meeting.is_sought, meeting.other = True, ctypes.addressof(other._nodes)
+        meeting.other_lowest, meeting.cost, meeting.node = other.lowest(), cost, NONE
 
     def meeting(self) -> tuple[Cost, int, int] | None:
-        s = self.s
-        return (self.bound.number(s.best_meeting), s.met, s.twin) if s.met >= 0 else None
+        met = self._machine.meeting
+        return (
+            (self.bound.number(met.cost), met.node, met.twin) if met.is_sought and met.node != NONE else None
+        )
 
     def lowest(self) -> Cost:
-        self.s.pause_at = self.s.expanded + 1
-        while self.run(blocks.PEEK) == Stop.PAUSED:
-            pass
-        return self.bound.number(self.s.lowest)
+        self.call("settle")
+        return self.bound.number(self._frontier.key)
+
+    def narrow(self, width: int) -> int:
+        width = min(width, self._nodes.stored)
+        self.buffers["trace"].grow(2 * width, self.reserve)
+        self.buffers["heap"].grow((self._heap.size + width + 1) * ITEM_BYTES // 8, self.reserve)
+        self.point()
+        self.call("narrow", width)
+        return self._machine.answer  # type: ignore[no-any-return]
 
     def path(self, node: int) -> Path:
-        s, bound = self.s, self.bound
-        s.node = node
-        entries = self.traced()
-        with ticker:
-            while s.retraced < s.traced:
-                self.run(blocks.RETRACE)
+        machine, bound = self._machine, self.bound
+        entries = self.traced(node)
+        with ticker if self.context.traced > _RETRACED_AT_ONCE else nullcontext():
+            while machine.retraced < self.context.traced:
+                self.call("retrace")
         if not bound.space.lasting:
-            return paths.checked_path(bound, entries, s.trace_cost, 0, self.meter.deadline)
-        path = paths.decoded_path(bound, entries, s.trace_cost)
+            return paths.checked_path(bound, entries, machine.path_cost, 0, self.meter.deadline)
+        path = paths.decoded_path(bound, entries, machine.path_cost)
         if self._detached is None:
             return path
         try:
@@ -138,34 +202,32 @@ class CompiledBestFirst(Runner):
         except Fault:
             raise ProblemError("the moves have changed since these distances were found") from None
 
+    def solution(self) -> Path:
+        return paths.check_goal(self.bound, self.path(self._machine.goal))
+
+    def closest(self) -> list[Any]:
+        return self.bound.states(self.traced(self._frontier.nearest), ROW, self.bound.entry_words)
+
     def can_find(self, state: object) -> bool:
         return self.bound.layout.holds(state)
 
     def find(self, state: object) -> tuple[int, Cost] | None:
-        s = self.s
-        self.buffers["entries"].array[: self.bound.width] = self.bound.encode(state)
-        self.run(blocks.FIND)
-        return None if s.node < 0 else (s.node, self._columns(s.node, s.node + 1)[0].item())
-
-    def solution(self) -> Path:
-        return paths.check_goal(self.bound, self.path(self.s.goal))
-
-    def closest(self) -> list[Any]:
-        self.s.node = self.s.nearest
-        return self.bound.states(self.traced(), blocks.ROW, self.bound.entry_words)
+        self._finish_table()
+        self._put_entry(self.bound.encode(state))
+        self.call("find")
+        node = self._machine.answer
+        return None if node == NONE else (node, self._columns(node, node + 1)[0].item())
 
     def _columns(self, first: int, last: int) -> tuple[Any, Any]:
-        nodes = (
-            self.buffers["nodes"]
-            .array[first * self._node_words : last * self._node_words]
-            .reshape(-1, self._node_words)
-        )
+        """The g and the status of these nodes."""
+        words = self.buffers["nodes"].array[first * self._node_words : last * self._node_words]
+        nodes = words.reshape(-1, self._node_words)
         g = nodes[:, 0].view(np.float64)
-        return g if self.bound.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & 3
+        return g if self.bound.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & STATUS_MASK
 
     def closed(self, nodes: range) -> Iterator[tuple[int, Any, Cost]]:
         rows = self.buffers["nodes"].view(nodes.stop * self._node_words)[8 * nodes.start * self._node_words :]
-        states = self.bound.states(rows, NODE_HEADER, self._node_words)
+        states = self.bound.states(rows, HEADER_WORDS, self._node_words)
         g, status = self._columns(nodes.start, nodes.stop)
         return compress(zip(nodes, states, g.tolist(), strict=True), (status == CLOSED).tolist())
 
@@ -174,24 +236,26 @@ class CompiledBestFirst(Runner):
         costs, counts = np.unique(g[status == CLOSED], return_counts=True)
         return dict(zip(costs.tolist(), counts.tolist(), strict=True))
 
-    def spread(self) -> tuple[Any, Any]:
-        self.buffers["trace"].grow(self.s.stored, self.reserve)
+    def by_index(self) -> tuple[Any, Any]:
+        stored = self._nodes.stored
+        self.buffers["trace"].grow(stored, self.reserve)
         self.point()
-        self.run(blocks.SPREAD)
-        g, status = self._columns(0, self.s.stored)
+        self.call("list_indices")
+        g, status = self._columns(0, stored)
         closed = status == CLOSED
-        return self.buffers["trace"].array[: self.s.stored][closed], g[closed]
+        return self.buffers["trace"].array[:stored][closed], g[closed]
 
     def close(self) -> None:
-        s, buffers = self.s, self.buffers
+        nodes, buckets, buffers = self._nodes, self._buckets, self.buffers
         if not buffers:
             return
-        if s.last_word >= 0:
-            buffers["occupied"].array[s.first_word : s.last_word + 1] = 0
-        if s.stored * 64 < s.mask:
-            self.run(blocks.CLEAR)
-        elif s.mask < 1 << (21 if s.dense else 17):
+        self._old_tables = []
+        if buckets.last_word != NONE:
+            buffers["occupied"].array[buckets.first_word : buckets.last_word + 1] = 0
+        if nodes.stored * 64 < nodes.mask:
+            self.call("clear_table")
+        elif nodes.mask < 1 << (21 if nodes.is_dense else 17):
             buffers["table"].array.fill(0)
         else:
-            buffers["table"] = Buffer(_SMALL_TABLE)
-        self.hand_on()
+            self.replace("table", _SMALL_TABLE)
+        self.hand_on(buffers["table"].words)

@@ -1,247 +1,154 @@
-"""The best-first loop for numba. It follows `engine.best_first` step for step.
+"""The best-first loop over compiled parts, and the other functions that Python calls on them."""
 
-Nodes lie in one array in the order they were met. An open-addressing table of 32-bit slots finds
-them: a slot holds the node's number plus one, and bits of its hash in the room that is left.
-"""
+from collections.abc import Iterator
 
-import math
-from typing import Any
-
-import numpy as np
-
-from statesearch.engine.compiled import blocks
-from statesearch.engine.compiled import machine as hook
-from statesearch.engine.compiled.blocks import COST, NODE_HEADER, ROW, SPARE
-from statesearch.engine.compiled.frontier_kernel import peek, pop, push
-from statesearch.engine.compiled.machine import copy_words, doubles, inlined, unsigned_halves, view, words
-from statesearch.engine.loops import CLOSED, NOISE, OPEN, SET_ASIDE, Revisit, Stop
-
-BLOCK = blocks.BestFirstBlock
-PAUSED, GOAL, EMPTY, CEILING, LIMIT = map(int, Stop)
-REOPEN, IMPROVE, KEEP, DEEPEN = map(int, Revisit)
-
-# `link` is the status in two bits, and above them which of its parent's successors the node is.
-_header = view([("g", np.float64), ("parent", np.int32), ("link", np.int32)])
-_block = view(BLOCK)
+from statesearch.compiler.structs import Pointer, Shared, exit_with, pointer, struct
+from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
+from statesearch.engine.compiled.context import (
+    COST,
+    PLACE,
+    ROW,
+    Budget,
+    Context,
+    Exit,
+    copy_words,
+    expand,
+    list_moves,
+    state_index,
+)
+from statesearch.engine.compiled.frontier_kernel import Frontier
+from statesearch.engine.compiled.nodes_kernel import STATUS_BITS, Nodes
+from statesearch.engine.loops import CLOSED, NONE, Stop
 
 
-@inlined
-def _address(s: Any, node: int, width: int) -> Any:
-    return s.nodes + 8 * (NODE_HEADER + width) * node
+@struct
+class Meeting:
+    is_sought: int
+    other: Pointer[Nodes]
+    other_lowest: float
+    cost: float
+    node: int
+    twin: int
 
 
-@inlined
-def _hash(s: Any, row: int, width: int) -> Any:
-    index = hook.state_index(s.data, s.scratch, row)
-    return index if index >= 0 and s.dense else hook.hash_row(row, width)
+@struct
+class Space:
+    context: Shared[Context]
+    nodes: Shared[Nodes]
+    frontier: Shared[Frontier]
+    meeting: Shared[Meeting]
+    wanted: int  # the room that is needed, in nodes, when there is too little
+
+    def is_goal(self, row: int) -> int:
+        if self.meeting.is_sought:
+            self.context.expanding = row
+            return int(is_past_meeting(self.meeting, self.frontier.top, self.nodes, self.meeting.other[0]))
+        return self.context.is_goal(row)
+
+    def successors(self, row: int) -> Iterator[tuple[int, int, float]]:
+        """The moves are all listed before anything changes, so that it can be done again with more room."""
+        context = self.context
+        count = expand(context.data, context.scratch, row, context.entries, context.entries_end, self)
+        context.require_moves(count)
+        if self.nodes.stored + count > self.nodes.room or not self.frontier.has_room(count):
+            self.wanted = count
+            exit_with(Exit.NEEDS_ROOM)
+        return self._moves(count)
+
+    def heuristic(self, row: int) -> float:
+        parent_h = self.frontier.tie if self.frontier.tie_sign == 1 else 0.0
+        return self.context.estimate(parent_h, row - 8 * ROW, Exit.FAULT)  # type: ignore[no-any-return]
+
+    def _moves(self, count: int) -> Iterator[tuple[int, int, float]]:
+        """A move's place stands for its action."""
+        for place in range(count):
+            entry = self.context.entries + place * self.context.stride()
+            yield place, entry + 8 * ROW, pointer(float, entry)[COST]
 
 
-@inlined
-def _find(s: Any, row: int, code: int, width: int) -> tuple[int, int]:
-    """The node with this row, or -1; and the slot where the probing ended."""
-    slot, tag = code & s.mask, (code >> 32) & 0xFFFFFFFF & ~s.mask
-    while True:
-        found = np.int64(unsigned_halves(s.table)[slot])
-        node: Any = (found & s.mask) - 1
-        if not found or (found & ~s.mask == tag and hook.same_row(_address(s, node, width) + 16, row, width)):
-            return node, slot
-        slot = (slot + 1) & s.mask
+@struct
+class BestFirstMachine:
+    """Only the kernel touches this while it runs. Python calls its public methods."""
 
+    context: Context
+    budget: Budget
+    nodes: Nodes
+    frontier: Frontier
+    space: Space
+    meeting: Meeting
+    answer: int  # what a method gives, since what it returns is a `Stop` or an `Exit`
+    retraced: int
+    path_cost: float
+    goal: int
 
-@inlined
-def _index(s: Any, slot: int, code: int) -> None:
-    s.indexed += 1
-    unsigned_halves(s.table)[slot] = ((code >> 32) & 0xFFFFFFFF & ~s.mask) | s.indexed
+    def take(self, entry: int) -> None:
+        self.nodes.expect(entry + 8 * ROW)
 
+    def advance(self) -> int:
+        stop = best_first(self.space, self.nodes, self.frontier, self.budget)
+        if stop == Stop.GOAL:
+            self.goal = self.frontier.top
+            self.nodes.mark(self.frontier.pop(), CLOSED)
+        return stop
 
-@inlined
-def _reindex(s: Any, width: int) -> None:
-    """Fill a new table. A big one takes several calls, so that limits are still checked."""
-    for node in range(s.indexed, min(s.stored, s.indexed + 1_000_000)):
-        if node + 16 < s.stored:
-            hook.prefetch(s.table + 4 * (_hash(s, _address(s, node + 16, width) + 16, width) & s.mask))
-        code = _hash(s, _address(s, node, width) + 16, width)
-        slot = code & s.mask
-        while unsigned_halves(s.table)[slot]:
-            slot = (slot + 1) & s.mask
-        _index(s, slot, code)
+    def start(self) -> None:
+        """Add the state in the first entry, whose cost is its estimate."""
+        entry = self.context.entries
+        self.context.expanding = entry + 8 * ROW
+        self.frontier.push(self.nodes.start(entry + 8 * ROW), pointer(float, entry)[COST])
 
+    def index_more(self, count: int) -> None:
+        self.nodes.index_more(count)
 
-@inlined
-def _takes(s: Any, known: Any, parent: int, g: float) -> Any:
-    if known.link & 3 == CLOSED:
-        whole = np.floor(g) == g and np.floor(known.g) == known.g
-        return s.revisit == REOPEN and (whole or known.g - g > NOISE * known.g)
-    return g < known.g if known.parent == parent else s.revisit != KEEP
+    def clear_table(self) -> None:
+        self.nodes.clear_table()
 
+    def find(self) -> None:
+        """The answer is the closed node with the state in the first entry, or NONE."""
+        node = self.nodes.find(self.context.entries + 8 * ROW)
+        self.answer = node if node != NONE and self.nodes.status(node) == CLOSED else NONE
 
-@inlined
-def _relax(s: Any, count: int, parent: int, parent_row: int, g: float, parent_h: float) -> int:
-    """Take in the entries that `expand` has listed. A start is an entry with no parent."""
-    width, stride = hook.row_words(s.data), 8 * hook.entry_words(s.data)
-    for k in range(count):
-        entry = s.entries + k * stride
-        code = words(entry)[SPARE] = _hash(s, entry + 8 * ROW, width)
-        hook.prefetch(s.table + 4 * (code & s.mask))
-    for k in range(count):
-        entry = s.entries + k * stride
-        if doubles(entry)[COST] == math.inf:
-            continue
-        row, code, child_g = entry + 8 * ROW, words(entry)[SPARE], g + doubles(entry)[COST]
-        number, slot = _find(s, row, code, width)
-        if number < 0:
-            number = s.stored
-            s.stored += 1
-            _index(s, slot, code)
-            copy_words(_address(s, number, width) + 16, row, width)
-        else:
-            known = _header(_address(s, number, width))
-            if (child_g >= known.g and s.revisit != DEEPEN) or not _takes(s, known, parent, child_g):
-                if child_g >= s.exact_below:
-                    return blocks.INEXACT
-                continue
-            s.reopened += known.link & 3 == CLOSED
-        h = hook.estimate_after(s.data, s.scratch, parent_h, parent_row, entry)
-        if h != h:
-            return blocks.FAULT
-        h = 0.0 if h < s.floor else h
-        if h < s.least_h:
-            s.least_h, s.nearest = h, number
-        child = _header(_address(s, number, width))
-        child.g, child.parent, child.link = child_g, parent, 4 * k + OPEN
-        if child_g + h >= s.to_beat:
-            child.link = 4 * k + SET_ASIDE
-            s.dead_ends += h == math.inf
-            continue
-        key = s.g_weight * child_g + s.h_weight * h - (s.expanded if s.revisit == DEEPEN else 0)
-        if not (abs(key) < s.exact_below and child_g + h < s.exact_below):
-            return blocks.INEXACT
-        push(s, key, s.tie * h, number)
-    return PAUSED
+    def settle(self) -> None:
+        """Bring the frontier's key up to date."""
+        first_open(self.nodes, self.frontier)
 
+    def narrow(self, width: int) -> None:
+        kept, ties = pointer(int, self.context.trace), pointer(float, self.context.trace + 8 * width)
+        self.answer = narrow(self.nodes, self.frontier, width, kept, ties)
 
-@inlined
-def _meet(s: Any, node: int, row: int, g: float, width: int) -> None:
-    other = _block(s.other)
-    twin = _find(other, row, _hash(s, row, width), width)[0]
-    if twin >= 0 and g + _header(_address(other, twin, width)).g < s.best_meeting:
-        s.best_meeting, s.met, s.twin = g + _header(_address(other, twin, width)).g, node, twin
+    def trace(self, last: int) -> None:
+        """Write an entry for each step on the way to a node, with its state and its place."""
+        context, count, node = self.context, 0, last
+        while node != NONE:
+            count, node = count + 1, self.nodes.header(node).parent
+        context.traced = count
+        if count * context.stride() > context.trace_room:
+            exit_with(Exit.NEEDS_ROOM)
+        node = last
+        for step in range(count - 1, -1, -1):
+            entry, header = context.trace + step * context.stride(), self.nodes.header(node)
+            copy_words(entry + 8 * ROW, self.nodes.state(node), context.width())
+            pointer(int, entry)[PLACE] = header.link >> STATUS_BITS
+            node = header.parent
+        self.retraced, self.path_cost = 1, 0.0
 
+    def retrace(self) -> None:
+        """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""
+        context, stride = self.context, self.context.stride()
+        while self.retraced < context.traced and not self.budget.has_ticked():
+            entry = context.trace + self.retraced * stride
+            context.expanding = row = entry - stride + 8 * ROW
+            context.require_moves(
+                list_moves(context.data, context.scratch, row, context.entries, context.entries_end)
+            )
+            copy_words(entry, context.entries + pointer(int, entry)[PLACE] * stride, stride >> 3)
+            self.path_cost += pointer(float, entry)[COST]
+            self.retraced += 1
 
-@inlined
-def _advance(s: Any) -> Any:
-    width = hook.row_words(s.data)
-    if s.indexed < s.stored:
-        _reindex(s, width)
-        return PAUSED
-    while True:
-        node, row, g, h, count = -1, 0, 0.0, 0.0, 1
-        if s.task != blocks.START:
-            key, tie, node, where = peek(s)
-            if node < 0:
-                s.lowest = math.inf
-                return EMPTY
-            if s.expanded >= s.pause_at or hook.has_ticked(s):
-                return PAUSED
-            state, row = _header(_address(s, node, width)), _address(s, node, width) + 16
-            g, h, s.culprit = state.g, tie if s.tie == 1 else 0.0, row
-            count = found = 0
-            if state.link & 3 == OPEN:
-                s.lowest = key
-                if key > s.ceiling or s.task == blocks.PEEK or key + s.other_lowest >= s.best_meeting:
-                    return CEILING
-                if s.other:
-                    _meet(s, node, row, g, width)
-                if g + tie >= s.to_beat:
-                    state.link += SET_ASIDE
-                else:
-                    found = hook.is_goal(s.data, s.scratch, row)
-                    if found < 0:
-                        return blocks.FAULT
-                    if not found:
-                        if s.expanded >= s.limit:
-                            return LIMIT
-                        count = hook.expand(s.data, s.scratch, row, s.entries, s.entries_end)
-                        if count < 0:
-                            return blocks.NEEDS_ENTRIES if count == blocks.NO_ROOM else blocks.FAULT
-                        full = s.heap_size + count > s.heap_room or s.links_used + count > s.links_room
-                        if full or s.stored + count > s.node_room:
-                            s.node = count
-                            return blocks.NEEDS_ROOM
-                        s.expanded += 1
-                        s.generated += count
-                    state.link += CLOSED
-            pop(s, where)
-            if found:
-                s.goal = node
-                return GOAL
-        stop = _relax(s, count, node, row, g, h)
-        if stop != PAUSED or s.task == blocks.START:
-            return stop
-
-
-@inlined
-def _trace(s: Any) -> Any:
-    """Write an entry for each step on the way to a node: its state, and its place among its siblings."""
-    width, size = hook.row_words(s.data), hook.entry_words(s.data)
-    node, s.traced = s.node, 0
-    while node >= 0:
-        node = _header(_address(s, node, width)).parent
-        s.traced += 1
-    if s.traced * size > s.trace_room:
-        return blocks.NEEDS_ROOM
-    node = s.node
-    for step in range(s.traced - 1, -1, -1):
-        state, target = _header(_address(s, node, width)), s.trace + 8 * size * step
-        copy_words(target + 8 * ROW, _address(s, node, width) + 16, width)
-        words(target)[SPARE] = state.link >> 2
-        node = state.parent
-    s.retraced, s.trace_cost = 1, 0.0
-    return PAUSED
-
-
-@inlined
-def _retrace(s: Any) -> Any:
-    """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""
-    size = hook.entry_words(s.data)
-    while s.retraced < s.traced and not hook.has_ticked(s):
-        target = s.trace + 8 * size * s.retraced
-        place, s.culprit = words(target)[SPARE], target - 8 * size + 8 * ROW
-        if hook.expand_aside(s.data, s.scratch, s.culprit, s.entries, s.entries_end) < 0:
-            return blocks.FAULT
-        copy_words(target, s.entries + 8 * size * place, size)
-        words(target)[SPARE] = place
-        s.trace_cost += doubles(target)[COST]
-        s.retraced += 1
-    return PAUSED
-
-
-@inlined
-def _visit_all(s: Any) -> Any:
-    """Empty the table, in time that depends on the search alone; or list each node's index."""
-    width = hook.row_words(s.data)
-    for node in range(s.stored):
-        row = _address(s, node, width) + 16
-        if s.task == blocks.SPREAD:
-            words(s.trace)[node] = hook.state_index(s.data, s.scratch, row)
-        else:
-            slot = _hash(s, row, width) & s.mask
-            while unsigned_halves(s.table)[slot]:
-                unsigned_halves(s.table)[slot] = 0
-                slot = (slot + 1) & s.mask
-    return PAUSED
-
-
-def kernel(s: Any) -> Any:
-    if s.task == blocks.TRACE:
-        return _trace(s)
-    if s.task == blocks.RETRACE:
-        return _retrace(s)
-    if s.task == blocks.FIND:
-        width = hook.row_words(s.data)
-        node = _find(s, s.entries, _hash(s, s.entries, width), width)[0]
-        s.node = node if node >= 0 and _header(_address(s, node, width)).link & 3 == CLOSED else -1
-        return PAUSED
-    if s.task == blocks.CLEAR or s.task == blocks.SPREAD:
-        return _visit_all(s)
-    return _advance(s)
+    def list_indices(self) -> None:
+        """Write each node's `state_index` where a trace would go."""
+        context = self.context
+        for node in range(self.nodes.stored):
+            pointer(int, context.trace)[node] = state_index(
+                context.data, context.scratch, self.nodes.state(node)
+            )

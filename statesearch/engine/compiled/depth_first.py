@@ -1,74 +1,89 @@
-"""Drives the compiled depth-first kernel."""
+"""Runs the compiled depth-first loop: gives it memory, and reads its results."""
 
 import math
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from statesearch.compiler.data import float_word
-from statesearch.engine.compiled import blocks, paths
-from statesearch.engine.compiled.blocks import FRAME, PATH_SLOTS, ROW
+from statesearch.engine.compiled import paths
+from statesearch.engine.compiled.context import ROW
+from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, DepthFirstMachine, Frame
 from statesearch.engine.compiled.program import Bound
 from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.contract import estimate
-from statesearch.engine.depth_first import slack
 from statesearch.engine.limits import Meter
-from statesearch.engine.loops import Path
+from statesearch.engine.loops import Counters, Path, slack
 from statesearch.problem import Cost
+
+_WORDS_FOR_A_SLOT = 8  # of the stack; every state on the path takes more than that, so chains stay short
 
 
 class CompiledDepthFirst(Runner):
-    BLOCK = blocks.DepthFirstBlock
-    SIZES: ClassVar[dict[str, int]] = {"entries": 1 << 14, "nearest": 1 << 14, "slots": PATH_SLOTS}
+    SIZES: ClassVar[dict[str, int]] = {"entries": 1 << 14, "nearest": 1 << 14, "slots": 1 << 11}
 
     def __init__(self, bound: Bound, meter: Meter) -> None:
-        super().__init__(bound, meter)
+        self._machine: Any = DepthFirstMachine()
+        super().__init__(self._machine, bound, meter)
+        self._machine.least_h = bound.word(math.inf)
         self._start_g: Cost = 0
 
     def point(self) -> None:
-        self.buffers["nearest"].grow(len(self.buffers["entries"].array), self.reserve)
+        machine, buffers, stack_words = self._machine, self.buffers, self.buffers["entries"].words
+        buffers["nearest"].grow(stack_words, lambda _: None)
+        is_outgrown = buffers["slots"].words * _WORDS_FOR_A_SLOT < stack_words
+        if is_outgrown:
+            self.replace("slots", 1 << (stack_words // _WORDS_FOR_A_SLOT).bit_length())
         super().point()
-        self.s.nearest_room = len(self.buffers["nearest"].array)
+        machine.nearest, machine.slots = buffers["nearest"].address, buffers["slots"].address
+        machine.mask = buffers["slots"].words - 1
+        if is_outgrown:
+            self.call("link_again")
+
+    def make_room(self, code: int) -> None:
+        """The other buffers grow with the stack, and a memory limit must leave all of them as they are."""
+        self.reserve(24 * self.buffers["entries"].words)
+        super().make_room(code)
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
-        s, size = self.s, self.bound.entry_words
-        if bound >= s.exact_below:
+        machine, word, stack = self._machine, self.bound.word, self.buffers["entries"]
+        if bound >= self.context.exact_below:
             self.inexact()
-        self.buffers["entries"].grow((len(path) + 2) * (size + FRAME // 8) + 8, self.reserve)
+        machine.top = machine.depth = machine.unchanged = 0
+        stack.grow((len(path) + 2) * (self.bound.entry_words + FRAME_BYTES // 8) + 8, self.reserve)
         self.point()
         self.buffers["slots"].array.fill(0)
-        stack = self.buffers["entries"].array
-        stack[: FRAME // 8] = 0
-        s.frame = s.depth = s.unchanged = 0
-        s.root, s.bound, s.over, s.pause_at = len(path) - 1, slack(bound), math.inf, s.expanded + 1
+        stack.array[: FRAME_BYTES // 8] = 0
+        machine.root, machine.bound, machine.over = len(path) - 1, word(slack(bound)), word(math.inf)
         self._start_g = g
-        for depth, state in enumerate(path):  # each state becomes the only successor of the one before
-            last = depth == s.root
-            at = s.frame + FRAME
-            stack[s.frame // 8 + 2 : s.frame // 8 + 4] = at, at + 8 * size
-            cost, h = (g, estimate(self.bound.space, state)) if last else (0, 0)
-            stack[at // 8 : at // 8 + ROW + self.bound.width] = [
-                float_word(cost),
-                float_word(h),
-                *self.bound.encode(state),
-            ]
-            if not last:
-                self.run(blocks.START)
+        for depth, state in enumerate(path):  # each state becomes the only child of the one before
+            is_last = depth == machine.root
+            frame: Any = Frame.from_address(stack.address + machine.top)  # type: ignore[attr-defined]
+            frame.next = machine.top + FRAME_BYTES
+            frame.end = frame.next + 8 * self.bound.entry_words
+            cost, h = (g, estimate(self.space, state)) if is_last else (0, 0)
+            entry = [word(cost), 0, word(h), *self.bound.encode(state)]
+            stack.array[frame.next // 8 : frame.next // 8 + len(entry)] = entry
+            if not is_last:
+                self.call("enter")
 
-    def counters(self) -> tuple[int, int, int, int]:
-        return self.s.expanded, self.s.generated, 0, self.s.stored
+    @property
+    def met_dead_end(self) -> bool:
+        return bool(self._machine.met_dead_end)
+
+    def counters(self) -> Counters:
+        return Counters(self.budget.expanded, self._machine.generated, 0, self._machine.stored)
 
     def next_bound(self) -> Cost:
-        return self.bound.number(self.s.over)
+        return self.bound.number(self.bound.amount(self._machine.over))
 
     def solution(self) -> Path:
-        path = paths.checked_path(
-            self.bound, self.traced(), self.s.trace_cost, self._start_g, self.meter.deadline
-        )
+        entries = self.traced()
+        cost = self.bound.amount(self._machine.g)
+        path = paths.checked_path(self.bound, entries, cost, self._start_g, self.meter.deadline)
         return paths.check_goal(self.bound, path)
 
     def closest(self) -> list[Any]:
-        table = self.buffers["nearest"].view(self.s.nearest_size * self.bound.entry_words)
-        return self.bound.states(table, ROW, self.bound.entry_words) or list(self.bound.space.starts)
+        table = self.buffers["nearest"].view(self._machine.nearest_size * self.bound.entry_words)
+        return self.bound.states(table, ROW, self.bound.entry_words) or list(self.space.starts[:1])
 
     def close(self) -> None:
         if self.buffers:

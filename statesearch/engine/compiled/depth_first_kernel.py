@@ -1,132 +1,200 @@
-"""One iteration of IDA* for numba. It follows `engine.depth_first` step for step.
+"""One iteration of IDA*, compiled. It takes the same steps as `python.depth_first`.
 
-The stack holds a frame for each state on the path, followed by the entries of its successors.
-Frames are also chained by their state's hash, to tell quickly whether a state is on the path.
-Places are offsets into the stack, which moves when it grows.
+Its body is `take`, which is inlined at the user's `yield`: each child is estimated while it is still in
+registers, and only those within the bound are kept. The stack is our own, so that the search can pause
+at any depth. It holds a frame for each state on the path, followed by the entries of the kept children.
+Frames are also chained by their state's hash, to tell quickly whether a state is on the path. Places
+are offsets into the stack, which moves when it grows.
 """
 
 import math
-from typing import Any
 
-import numpy as np
-
-from statesearch.engine.compiled import blocks
-from statesearch.engine.compiled import machine as hook
-from statesearch.engine.compiled.blocks import COST, FRAME, ROW, SPARE
-from statesearch.engine.compiled.machine import copy_words, doubles, inlined, view, words
+from statesearch.compiler.structs import Amount, Pointer, either, exit_with, pointer, struct, view
+from statesearch.engine.compiled.context import (
+    COST,
+    NO_ROOM,
+    REFUSED,
+    ROW,
+    SPARE,
+    Budget,
+    Context,
+    Exit,
+    copy_words,
+    expand,
+)
 from statesearch.engine.loops import Stop
 
-BLOCK = blocks.DepthFirstBlock
-PAUSED, GOAL, EMPTY, _, LIMIT = map(int, Stop)
-
-# `entry` is the frame's own state; the successors from `next` to `end` are still to be tried.
-_frame = view(
-    [(name, np.int64) for name in ("below", "entry", "next", "end", "slot", "chain")] + [("g", np.float64)]
-)
+FRAME_BYTES = 56
 
 
-@inlined
-def _trace(s: Any, frame: int, target: int, count: int) -> None:
-    """Write the entries of the last states on the path, each with its place among its siblings."""
-    size = hook.entry_words(s.data)
-    for step in range(count - 1, -1, -1):
-        here = _frame(s.entries + frame)
-        copy_words(target + 8 * size * step, s.entries + here.entry, size)
-        words(target + 8 * size * step)[SPARE] = (here.entry - here.below - FRAME) // (8 * size)
-        frame = here.below
+@struct
+class Frame:
+    below: int
+    entry: int  # its own state's, whose spare word has the estimate
+    next: int  # the children from here to `end` are still to be tried
+    end: int
+    slot: int
+    chain: int
+    g: Amount
 
 
-@inlined
-def _sift(s: Any, first: int, count: int, row: int, parent_row: int, g: float, h: float) -> Any:
-    """Give each successor within the bound its estimate, and the others -1. Returns where those end."""
-    width, stride, end = hook.row_words(s.data), 8 * hook.entry_words(s.data), first
-    for k in range(count):
-        entry = first + k * stride
-        cost, doubles(entry)[SPARE] = doubles(entry)[COST], -1.0
-        if (parent_row and hook.same_row(entry + 8 * ROW, parent_row, width)) or cost == math.inf:
-            continue
-        s.generated += 1
-        child_h = hook.estimate_after(s.data, s.scratch, h, row, entry)
-        if child_h != child_h:
-            return -1
-        if child_h == math.inf:
-            s.dead_ends += 1
-        child_h = child_h if child_h > 0 else 0.0
-        f = g + cost + child_h
-        within = f <= s.bound
-        doubles(entry)[SPARE] = child_h if within else -1.0
-        end = entry + stride if within else end
-        s.over = f if (f < s.over) & (not within) else s.over
-    return end
+@struct
+class DepthFirstMachine:
+    """Only the kernel touches this while it runs. Python calls its public methods."""
 
+    context: Context
+    budget: Budget
+    top: int
+    depth: int
+    root: int
+    slots: Pointer[int]
+    mask: int
+    bound: Amount
+    over: Amount  # the least f above the bound
+    g: Amount  # this and the next three are for `take`
+    h: Amount
+    parent_row: int
+    kept_end: int
+    generated: int
+    stored: int
+    met_dead_end: int
+    least_h: Amount
+    nearest: int  # the entries on the way to the state with that estimate
+    nearest_size: int
+    unchanged: int  # how many of those are still on the path
 
-@inlined
-def _advance(s: Any) -> Any:
-    """With the task START, put one state on the path unsearched: the one after the top frame."""
-    width, stride, stack = hook.row_words(s.data), 8 * hook.entry_words(s.data), s.entries
-    while True:
-        top = _frame(stack + s.frame)
-        while top.next < top.end and doubles(stack + top.next)[SPARE] < 0:
-            top.next += stride
-        if top.next >= top.end:
-            if s.depth <= s.root:
-                return EMPTY
-            words(s.slots)[top.slot] = top.chain
-            s.frame, s.depth = top.below, s.depth - 1
-            s.unchanged = s.depth if s.depth < s.unchanged else s.unchanged
-            continue
-        if s.expanded >= s.pause_at or (hook.has_ticked(s) and s.task != blocks.START):
-            return PAUSED
-        entry = stack + top.next
-        row, h, g = entry + 8 * ROW, doubles(entry)[SPARE], top.g + doubles(entry)[COST]
-        slot = hook.hash_row(row, width) & (blocks.PATH_SLOTS - 1)
-        twin = words(s.slots)[slot]
-        while twin and not hook.same_row(stack + _frame(stack + twin).entry + 8 * ROW, row, width):
-            twin = _frame(stack + twin).chain
-        if twin:
-            top.next += stride
-            continue
-        s.culprit, first, count, found = row, stack + top.end + FRAME, 0, 1
-        if s.task != blocks.START:
-            found = hook.is_goal(s.data, s.scratch, row)
-        if found < 0:
-            return blocks.FAULT
-        if first > s.entries_end or (h < s.least_h and (s.depth + 1) * stride > 8 * s.nearest_room):
-            return blocks.NEEDS_ENTRIES
-        end = first
-        if not found:
-            if s.expanded >= s.limit:
-                return LIMIT
-            count = hook.expand(s.data, s.scratch, row, first, s.entries_end)
-            if count < 0:
-                return blocks.NEEDS_ENTRIES if count == blocks.NO_ROOM else blocks.FAULT
-            end = _sift(s, first, count, row, stack + top.entry + 8 * ROW if s.depth else 0, g, h)
-            if end < 0:
-                return blocks.FAULT
-            s.expanded += 1
-        s.stored = s.depth + 1 if s.depth >= s.stored else s.stored
-        top.next += stride
-        if end == first and not found and h >= s.least_h:
-            continue  # most states are leaves, and need no frame
-        new = _frame(stack + top.end)
-        new.below, new.entry, new.next, new.end, new.g = s.frame, entry - stack, first - stack, end - stack, g
-        new.slot, new.chain = slot, words(s.slots)[slot]
-        s.frame = words(s.slots)[slot] = top.end
-        s.depth += 1
-        if found:
-            s.trace_cost = g
-            return GOAL
-        if h < s.least_h:
-            s.least_h, s.nearest_size = h, s.depth
-            _trace(s, s.frame, s.nearest + s.unchanged * stride, s.depth - s.unchanged)
-            s.unchanged = s.depth
+    def take(self, entry: int) -> None:
+        """Weigh a child, and keep it if it is within the bound.
 
+        The processor could not predict which are kept, so nothing branches on that.
+        """
+        cost, stride = pointer(Amount, entry)[COST], self.context.stride()
+        is_way_back = self.context.same_row(entry + 8 * ROW, self.parent_row) and self.depth > 0
+        if is_way_back or cost == math.inf:
+            return
+        self.generated += 1
+        h = self.context.estimate(self.h, entry, REFUSED)
+        self.met_dead_end |= h == math.inf
+        h = h if h > 0 else 0
+        f = self.g + cost + h
+        copy_words(self.kept_end, entry, stride >> 3)
+        pointer(Amount, self.kept_end)[SPARE] = h
+        self.kept_end += either(f <= self.bound, stride, 0)
+        self.over = either((f > self.bound) & (f < self.over), f, self.over)
 
-def kernel(s: Any) -> Any:
-    if s.task == blocks.TRACE:
-        s.traced = s.depth - s.root
-        if s.traced * hook.entry_words(s.data) > s.trace_room:
-            return blocks.NEEDS_ROOM
-        _trace(s, s.frame, s.trace, s.traced)
-        return PAUSED
-    return _advance(s)
+    def advance(self) -> int:
+        stack = self.context.entries
+        while True:
+            top = view(Frame, stack + self.top)
+            if top.next >= top.end:
+                if self.depth <= self.root:
+                    return Stop.EMPTY
+                self._leave(top)
+                continue
+            if self.budget.must_pause():
+                return Stop.PAUSED
+            entry = stack + top.next
+            row, h = entry + 8 * ROW, pointer(Amount, entry)[SPARE]
+            slot = self.context.hash_row(row) & self.mask
+            if self._is_on_path(row, slot):
+                top.next += self.context.stride()
+                continue
+            first = end = stack + top.end + FRAME_BYTES
+            if first > self.context.entries_end:
+                return Exit.NEEDS_ENTRIES
+            is_goal = self.context.is_goal(row)
+            if not is_goal:
+                if self.budget.expanded >= self.budget.limit:
+                    return Stop.LIMIT
+                self.g, self.h = top.g + pointer(Amount, entry)[COST], h
+                end = self._expand(row, stack + top.entry + 8 * ROW, first)
+            self.stored = max(self.stored, self.depth + 1)
+            if end == first and not is_goal and h >= self.least_h:
+                top.next += self.context.stride()  # most states are leaves, and need no frame
+                continue
+            self._push(slot, end - first)
+            if is_goal:
+                return Stop.GOAL
+            if h < self.least_h:
+                self._note_nearest(h)
+
+    def enter(self) -> None:
+        """Put the top frame's next child on the path, without searching it."""
+        stack = self.context.entries
+        self._push(self.context.hash_row(stack + view(Frame, stack + self.top).next + 8 * ROW) & self.mask, 0)
+
+    def link_again(self) -> None:
+        """Chain the frames into new slots, so that in each chain the deepest comes first."""
+        stack, place = self.context.entries, self.top
+        while place:
+            frame = view(Frame, stack + place)
+            frame.slot, frame.chain = self.context.hash_row(stack + frame.entry + 8 * ROW) & self.mask, 0
+            deeper = self.slots[frame.slot]
+            if deeper:
+                while view(Frame, stack + deeper).chain:
+                    deeper = view(Frame, stack + deeper).chain
+                view(Frame, stack + deeper).chain = place
+            else:
+                self.slots[frame.slot] = place
+            place = frame.below
+
+    def trace(self) -> None:
+        context = self.context
+        context.traced = self.depth - self.root
+        if context.traced * context.stride() > context.trace_room:
+            exit_with(Exit.NEEDS_ROOM)
+        self._copy_path(context.trace, context.traced)
+        self.g = view(Frame, context.entries + self.top).g
+
+    def _expand(self, row: int, parent_row: int, first: int) -> int:
+        """Where the kept children end."""
+        context, generated = self.context, self.generated
+        self.parent_row, self.kept_end = parent_row, first
+        count = expand(context.data, context.scratch, row, first, context.entries_end, self)
+        if count == NO_ROOM:
+            self.generated = generated  # these will come again
+        context.require_moves(count)
+        self.budget.expanded += 1
+        return self.kept_end
+
+    def _is_on_path(self, row: int, slot: int) -> bool:
+        stack, place = self.context.entries, self.slots[slot]
+        while place:
+            frame = view(Frame, stack + place)
+            if self.context.same_row(stack + frame.entry + 8 * ROW, row):
+                return True
+            place = frame.chain
+        return False
+
+    def _push(self, slot: int, children_bytes: int) -> None:
+        stack = self.context.entries
+        top = view(Frame, stack + self.top)
+        place, frame = top.end, view(Frame, stack + top.end)
+        frame.below, frame.entry, frame.g = (
+            self.top,
+            top.next,
+            top.g + pointer(Amount, stack + top.next)[COST],
+        )
+        frame.next, frame.end = place + FRAME_BYTES, place + FRAME_BYTES + children_bytes
+        frame.slot, frame.chain = slot, self.slots[slot]
+        top.next += self.context.stride()
+        self.top = self.slots[slot] = place
+        self.depth += 1
+
+    def _leave(self, top: Frame) -> None:
+        self.slots[top.slot] = top.chain
+        self.top = top.below
+        self.depth -= 1
+        self.unchanged = min(self.unchanged, self.depth)
+
+    def _note_nearest(self, h: Amount) -> None:
+        self._copy_path(self.nearest + self.unchanged * self.context.stride(), self.depth - self.unchanged)
+        self.least_h, self.nearest_size, self.unchanged = h, self.depth, self.depth
+
+    def _copy_path(self, target: int, count: int) -> None:
+        """Write the entries of the last states on the path."""
+        stack, stride, place = self.context.entries, self.context.stride(), self.top
+        for step in range(count - 1, -1, -1):
+            frame = view(Frame, stack + place)
+            copy_words(target + step * stride, stack + frame.entry, stride >> 3)
+            place = frame.below

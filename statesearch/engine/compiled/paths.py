@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any, NoReturn
 
-from statesearch.engine.compiled.blocks import COST, ROW, SPARE
+from statesearch.engine.compiled.context import PLACE, ROW
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.program import Bound
 from statesearch.engine.contract import checked_moves
@@ -23,7 +23,7 @@ _GRACE_SECONDS = 0.5  # a solution is worth this much past the time limit
 def decoded_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost = 0) -> Path:
     """The path as compiled code has it. Its actions are None if they cannot be decoded."""
     moves = entries[8 * bound.entry_words :]
-    steps = moves.cast("d")[COST :: bound.entry_words].tolist()
+    steps = bound.costs(moves)
     return Path(
         bound.states(entries, ROW, bound.entry_words),
         bound.actions(moves) or [None] * len(steps),
@@ -37,7 +37,7 @@ def replayed_path(
 ) -> Path:
     """The same path, with the very states, actions and costs that the hooks of `space` give."""
     first = decoded.states[0]
-    states, actions, steps = [space.starts[0] if first == space.starts[0] else first], [], []
+    states, actions, steps = [next((start for start in space.starts if start == first), first)], [], []
     total = start_g
     for action, state, step in _replay(bound, space, entries, decoded, states[0]):
         if perf_counter() > deadline + _GRACE_SECONDS:
@@ -57,7 +57,7 @@ def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, 
     if program.replay_seconds > 0:
         until = perf_counter() + program.replay_seconds
         for _ in _replay(bound, bound.space, entries, path, path.states[0]):
-            if perf_counter() > until:
+            if perf_counter() > min(until, deadline):
                 break
         program.replay_seconds = until - perf_counter()
     return path
@@ -74,7 +74,7 @@ def _replay(
     bound: Bound, space: Space, entries: memoryview, decoded: Path, state: Any
 ) -> Iterator[tuple[Any, Any, Cost]]:
     """Python's own move for each step, which is found by its place among its siblings."""
-    places = entries[8 * bound.entry_words :].cast("q")[SPARE :: bound.entry_words]
+    places = entries[8 * bound.entry_words :].cast("q")[PLACE :: bound.entry_words]
     has_actions = bound.program.hooks.action is not None
     for k, place in enumerate(places):
         moves = checked_moves(space, state)

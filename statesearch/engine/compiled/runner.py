@@ -3,127 +3,133 @@
 import ctypes
 import math
 import threading
-from collections.abc import Callable
+from operator import attrgetter
 from time import perf_counter
 from typing import Any, ClassVar
 
-import numpy as np
-
 from statesearch.compiler.arithmetic import EXACT
 from statesearch.compiler.builder import Builder
-from statesearch.engine.compiled import blocks
+from statesearch.engine.compiled.buffers import Buffer
+from statesearch.engine.compiled.context import SCRATCH_WORDS, Exit
 from statesearch.engine.compiled.hooks import where_is
-from statesearch.engine.compiled.program import Bound, family_of
-from statesearch.engine.compiled.ticker import ticker
+from statesearch.engine.compiled.program import Bound
+from statesearch.engine.compiled.ticker import TICK_SECONDS, ticker
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Stop
 
-Reserve = Callable[[int], None]  # told of bytes about to be taken; raises if they are not to be had
 _KEPT_BYTES = 32 << 20
 _REPLAY_SHARE = 0.03  # of the time spent searching, that Python may spend on checking paths
+_FIRST_BURST = 16  # expansions
+_WORDS_OF = attrgetter("words")
 _STOPS = list(Stop)
-
-
-class Buffer:
-    """Zeroed words at a known address. Pages that are never touched cost nothing."""
-
-    def __init__(self, words: int) -> None:
-        self.array = np.zeros(words, np.int64)
-        self.address: int = self.array.ctypes.data
-
-    def grow(self, words: int, reserve: Reserve) -> None:
-        """Big buffers grow by a small share, in place where the system can, so the peak stays low."""
-        size = len(self.array)
-        if words > size:
-            words = max(words, size + min(3 * size, max(1 << 19, size // 16)))
-            reserve(8 * (words - size))
-            self.array.resize(words, refcheck=False)
-            self.address = self.array.ctypes.data
-
-    def view(self, words: int) -> memoryview:
-        return self.array.data.cast("B")[: 8 * words]
 
 
 class Runner:
     """Buffers are handed on to the next search, so that a short query allocates nothing."""
 
-    BLOCK: ClassVar[Any]
+    engine = "compiled"
     SIZES: ClassVar[dict[str, int]]
     _spares: ClassVar[threading.local] = threading.local()
 
-    def __init__(self, bound: Bound, meter: Meter) -> None:
-        self.bound, self.meter, self.reserve = bound, meter, meter.reserve
-        sizes = {"scratch": Builder.SCRATCH_BYTES // 8 + 8, "trace": 1 << 12, **self.SIZES}
-        spares = vars(self._spares).setdefault(type(self).__name__, [])
-        self.buffers: dict[str, Buffer] = spares.pop() if spares else {n: Buffer(w) for n, w in sizes.items()}
-        self.s = s = self.BLOCK()
-        self._kernel, self._address = bound.program.functions["kernel"], ctypes.addressof(s)
-        s.data, s.least_h, s.ticker = bound.image.address, math.inf, ticker.address
-        s.exact_below = EXACT if bound.program.whole_costs else math.inf
+    def __init__(self, machine: Any, bound: Bound, meter: Meter) -> None:
+        self.bound, self.space, self.meter, self.reserve = bound, bound.space, meter, meter.reserve
+        self.context, self.budget = machine.context, machine.budget
+        self._functions, self._address = bound.program.functions, ctypes.addressof(machine)
+        spares = self._spare_buffers()
+        if spares:
+            self.buffers: dict[str, Buffer] = spares.pop()
+        else:
+            sizes = {"scratch": 2 * SCRATCH_WORDS, "trace": 1 << 12, **self.SIZES}
+            self.buffers = {name: Buffer(words, self.space.pauses) for name, words in sizes.items()}
+        self.context.data, self.context.scratch = bound.image.address, self.buffers["scratch"].address
+        self.context.exact_below = EXACT if bound.program.whole_costs else math.inf
+        self.budget.ticker = ticker.address
+
+    def _spare_buffers(self) -> list[dict[str, Buffer]]:
+        spares: dict[Any, list[dict[str, Buffer]]] = vars(self._spares)
+        return spares.setdefault((type(self), self.space.pauses), [])
+
+    def replace(self, name: str, words: int) -> None:
+        """Put an empty buffer in the place of one."""
+        self.buffers[name] = Buffer(words, self.space.pauses)
 
     @property
     def expanded(self) -> int:
-        return self.s.expanded  # type: ignore[no-any-return]
-
-    @property
-    def met_dead_end(self) -> bool:
-        return bool(self.s.dead_ends)
+        return self.budget.expanded  # type: ignore[no-any-return]
 
     def point(self) -> None:
         """Tell the kernel where the buffers are now."""
-        s, buffers = self.s, self.buffers
-        for name, buffer in buffers.items():
-            setattr(s, name, buffer.address)
-        s.entries_end = s.entries + buffers["entries"].array.nbytes - 64
-        s.trace_room = len(buffers["trace"].array)
+        context, entries, trace = self.context, self.buffers["entries"], self.buffers["trace"]
+        context.entries, context.entries_end = entries.address, entries.address + 8 * entries.words - 64
+        context.trace, context.trace_room = trace.address, 8 * trace.words
 
-    def run(self, task: int) -> int:
-        self.s.task, self.s.tick = task, ticker.count.value
-        code: int = self._kernel(self._address)
-        if code == blocks.FAULT:
-            message = self.bound.program.hooks.unit.faults[self.buffers["scratch"].array[0]]
-            row = ctypes.string_at(self.s.culprit, 8 * self.bound.width) if self.s.culprit else b""
-            if message.endswith(Builder.TOO_WIDE) and family_of(self.bound.space).give_up_bytes():
-                raise Fault(message, self.bound.space, mended=True)
-            raise Fault(message, self.bound.space, self.bound.states(memoryview(row), 0, self.bound.width))
-        if code == blocks.INEXACT:
+    def call(self, name: str, argument: int = 0) -> int:
+        """Run one of the kernel's functions. Raises `Fault` if it cannot do as Python does."""
+        self.budget.tick = ticker.count.value
+        code: int = self._functions[name](self._address, argument)
+        if code == Exit.FAULT:
+            bound = self.bound
+            message = bound.program.hooks.unit.faults[self.context.fault]
+            if message.endswith(Builder.TOO_WIDE) and bound.family.give_up_bytes():
+                raise Fault(message, self.space, mended=True)
+            row = memoryview(ctypes.string_at(self.context.expanding, 8 * bound.width))
+            raise Fault(message, self.space, bound.states(row, 0, bound.width), self.g_at_fault())
+        if code == Exit.INEXACT:
             self.inexact()
         return code
 
+    def g_at_fault(self) -> Any:
+        return 0
+
     def inexact(self) -> None:
-        raise Fault(f"{where_is(self.bound.space.successors)}: a total cost beyond 2**53", self.bound.space)
+        raise Fault(f"{where_is(self.space.successors)}: a total cost beyond 2**53", self.space)
 
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        s = self.s
-        s.pause_at, s.limit = pause_at, limit
-        began = perf_counter()
+        """The ticker ends a long slice. A short one is run in bursts, each sized by the pace of the last."""
+        budget, began = self.budget, perf_counter()
+        budget.limit = limit
+        burst = _FIRST_BURST if seconds < 1.5 * TICK_SECONDS else pause_at
         with ticker:
+            now = began
             while True:
-                code = self.run(blocks.ADVANCE)
-                if code > Stop.LIMIT:
-                    self.make_room(code)
-                    code = Stop.PAUSED
-                taken = perf_counter() - began
-                if code != Stop.PAUSED or s.expanded >= pause_at or taken > seconds:
-                    self.bound.program.replay_seconds += _REPLAY_SHARE * taken
+                before, expanded = now, budget.expanded
+                budget.pause_at = min(pause_at, expanded + burst)
+                code = self.step()
+                now = perf_counter()
+                left = began + seconds - now
+                if code != Stop.PAUSED or budget.expanded >= pause_at or left <= 0:
+                    self.bound.program.replay_seconds += _REPLAY_SHARE * (now - began)
                     return _STOPS[code]
+                if burst < pause_at and budget.expanded > expanded:
+                    fits = (budget.expanded - expanded) * left / max(now - before, 1e-7) / 2
+                    burst = max(1, min(8 * burst, int(fits)))
+
+    def step(self) -> int:
+        """Advance until the budget says to pause; or else do one piece of upkeep, and pause."""
+        code = self.call("advance")
+        if code <= Stop.LIMIT:
+            return code
+        self.make_room(code)
+        return Stop.PAUSED
 
     def make_room(self, code: int) -> None:
         entries = self.buffers["entries"]
-        entries.grow(2 * len(entries.array), self.reserve)
+        entries.grow(2 * entries.words, self.reserve)
         self.point()
 
-    def traced(self) -> memoryview:
-        while self.run(blocks.TRACE) == blocks.NEEDS_ROOM:
-            self.buffers["trace"].grow(self.s.traced * self.bound.entry_words, lambda _: None)
+    def traced(self, node: int = 0) -> memoryview:
+        while self.call("trace", node) == Exit.NEEDS_ROOM:
+            self.buffers["trace"].grow(self.context.traced * self.bound.entry_words, lambda _: None)
             self.point()
-        return self.buffers["trace"].view(self.s.traced * self.bound.entry_words)
+        return self.buffers["trace"].view(self.context.traced * self.bound.entry_words)
 
-    def hand_on(self) -> None:
+    def sample(self) -> list[Any]:
+        return []
+
+    def hand_on(self, kept_anyway: int = 0) -> None:
+        """Leave the buffers to the next search, unless they have grown big, apart from so many words."""
         buffers, self.buffers = self.buffers, {}
-        spares = vars(self._spares).setdefault(type(self).__name__, [])
-        grown = sum(
-            buffer.array.nbytes for name, buffer in buffers.items() if name not in ("scratch", "table")
-        )
-        if grown < _KEPT_BYTES and len(spares) < 2:
+        spares = self._spare_buffers()
+        words = sum(map(_WORDS_OF, buffers.values())) - buffers["scratch"].words
+        if 8 * (words - kept_anyway) < _KEPT_BYTES and len(spares) < 2:
             spares.append(buffers)

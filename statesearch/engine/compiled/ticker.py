@@ -9,7 +9,7 @@ import os
 import threading
 import time
 
-_TICK_SECONDS = 0.01
+TICK_SECONDS = 0.01
 _IDLE_TICKS = 10  # the thread ends after so many, so that it stays for a batch of short searches
 
 
@@ -40,7 +40,7 @@ class Ticker:
 
     def _tick(self) -> None:
         while True:
-            time.sleep(_TICK_SECONDS)
+            time.sleep(TICK_SECONDS)
             self.count.value += 1
             with self._lock:
                 self._idle = 0 if self._users else self._idle + 1

@@ -2,13 +2,13 @@
 
 import math
 import random
+from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from statesearch.compiler.builder import Builder
-from statesearch.engine.compiled.blocks import COST, ROW
+from statesearch.engine.compiled.context import NO_NUMBER, ROW, SCRATCH_WORDS
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.program import Bound
 from statesearch.engine.contract import checked_estimate, checked_moves
@@ -18,11 +18,11 @@ _STATES, _SECONDS = 40, 0.02
 _REMEDY = "make it depend only on the state and on data that does not change"
 
 
-def verify(bound: Bound, seen: list[Any]) -> None:
+def verify(bound: Bound, seen: Sequence[Any]) -> None:
     """Try states that a search has seen, then others a random walk away."""
     if bound.program.disproof:
         raise CannotCompile(f"{bound.program.disproof}; {_REMEDY}")
-    scratch, entries = np.empty(Builder.SCRATCH_BYTES // 8 + 8, np.int64), np.empty(1 << 20, np.int64)
+    scratch, entries = np.empty(SCRATCH_WORDS, np.int64), np.empty(1 << 20, np.int64)
     rng, deadline = random.Random(0), perf_counter() + _SECONDS
     waiting = [*seen, *bound.space.starts[:1]]
     for _ in range(_STATES):
@@ -55,12 +55,12 @@ def _compare(bound: Bound, state: Any, scratch: Any, entries: Any) -> list[Any]:
     arguments = bound.image.address, scratch.ctypes.data, row.ctypes.data
     agree(functions["hook_is_goal"](*arguments) in (goal, -1), space.is_goal)
     native_h = functions["hook_estimate"](*arguments)
-    agree(native_h != native_h or math.isclose(native_h, h, rel_tol=1e-12), space.heuristic)
+    agree(native_h == NO_NUMBER or math.isclose(bound.amount(native_h), h, rel_tol=1e-12), space.heuristic)
     start = entries.ctypes.data
-    count = functions["hook_expand_aside"](*arguments, start, start + entries.nbytes - 32) if moves else -1
+    count = functions["hook_list_moves"](*arguments, start, start + entries.nbytes - 32) if moves else -1
     if count >= 0:  # a fault is no disagreement
         table = entries.data.cast("B")[: 8 * bound.entry_words * count]
-        costs, actions = table.cast("d")[COST :: bound.entry_words].tolist(), bound.actions(table)
+        costs, actions = bound.costs(table), bound.actions(table)
         agree(bound.states(table, ROW, bound.entry_words) == [move[1] for move in moves], space.successors)
         agree(actions is None or actions == [move[0] for move in moves], space.successors)
         pairs = zip(costs, moves, strict=True)

@@ -1,0 +1,37 @@
+"""Checks the states that a caller gives as `starts`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from statesearch.errors import InputError, ProblemError
+from statesearch.hooks import optional_hook
+from statesearch.problem import AnyProblem, Problem, initial_state, require_hashable
+
+_SIGNS_OF_A_STRANGER = (AttributeError, LookupError, TypeError, ValueError)
+
+
+def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None) -> list[Any]:
+    """The states to search from, each once. With none given, that is the initial one."""
+    if starts is None:
+        return [initial_state(problem)]
+    if isinstance(starts, str | bytes) or not isinstance(starts, Iterable):
+        raise InputError(f"starts is a list of states, as in starts=[{starts!r}]")
+    states = [_checked(problem, start) for start in starts]
+    if not states:
+        raise InputError("starts is empty; give at least one state")
+    return list(dict.fromkeys(states))
+
+
+def _checked(problem: AnyProblem, start: object) -> Any:
+    """The problem's own `as_state` decides. Without one, a state is whatever the hooks can work on."""
+    try:
+        if as_state := optional_hook(problem, "as_state"):
+            return as_state(start)
+        require_hashable(start)
+        if type(problem).is_goal is Problem.is_goal or not problem.is_goal(start):
+            next(iter(problem.successors(start)), None)
+    except (InputError, ProblemError) as error:
+        raise InputError(f"the start {start!r} is no valid state: {error}") from None
+    except _SIGNS_OF_A_STRANGER as error:
+        raise InputError(f"the start {start!r} is no valid state: {type(error).__name__}: {error}") from error
+    return start

@@ -1,0 +1,69 @@
+"""Memory for the kernels, which grows without long pauses."""
+
+import contextlib
+import mmap
+import sys
+from collections.abc import Callable
+
+import numpy as np
+
+Reserve = Callable[[int], None]  # told of bytes about to be taken; raises if they are not to be had
+HUGE_PAGE_WORDS = 1 << 18
+_IS_LINUX = sys.platform == "linux"  # elsewhere a mapping can be neither moved nor advised
+
+_PRIVATE: dict[str, int] = (
+    {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+)  # so a forked process has its own
+
+
+class Buffer:
+    """Zeroed words at a known address. Pages that are never touched cost nothing.
+
+    Huge pages make a big search faster. But the first touch of each can take 2 ms, so a `steady` buffer
+    does without them.
+    """
+
+    def __init__(self, words: int, steady: bool) -> None:
+        self._steady = steady
+        self._use(_mapped(words))
+
+    def _use(self, memory: mmap.mmap) -> None:
+        self._memory, self.array = memory, np.frombuffer(memory, np.int64)
+        self.words, self.address = len(self.array), int(self.array.ctypes.data)
+        if _IS_LINUX and not self._steady and self.words >= 2 * HUGE_PAGE_WORDS:
+            with contextlib.suppress(OSError):  # the system may have no huge pages
+                memory.madvise(mmap.MADV_HUGEPAGE)
+
+    def grow(self, words: int, reserve: Reserve) -> None:
+        """Big buffers grow by a small share, and on Linux nothing is copied, so the peak stays low."""
+        if words <= self.words:
+            return
+        words = max(words, self.words + min(3 * self.words, max(2 * HUGE_PAGE_WORDS, self.words // 16)))
+        if words > HUGE_PAGE_WORDS:
+            words += -words % HUGE_PAGE_WORDS  # so that the system can move whole huge pages
+        reserve(8 * (words - self.words))
+        del self.array  # a mapping cannot be resized while it is viewed
+        try:
+            self._memory = _resized(self._memory, words)
+        finally:
+            self._use(self._memory)
+
+    def view(self, words: int) -> memoryview:
+        return memoryview(self._memory)[: 8 * words]
+
+
+def _mapped(words: int) -> mmap.mmap:
+    try:
+        return mmap.mmap(-1, 8 * words, **_PRIVATE)
+    except OSError:
+        raise MemoryError from None
+
+
+def _resized(memory: mmap.mmap, words: int) -> mmap.mmap:
+    if _IS_LINUX:
+        with contextlib.suppress(BufferError, OSError):  # a view of it may still be in use
+            memory.resize(8 * words)
+            return memory
+    larger = _mapped(words)
+    larger[: len(memory)] = memory
+    return larger

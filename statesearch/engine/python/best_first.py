@@ -1,0 +1,192 @@
+"""Runs the best-first loop in Python, and reads its results."""
+
+import gc
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any
+
+from attrs import define
+
+from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
+from statesearch.engine.contract import checked_priority, explain
+from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Revisit, Space, Stop
+from statesearch.engine.python.events import WatchedFrontier, WatchedNodes
+from statesearch.engine.python.frontier import Frontier
+from statesearch.engine.python.nodes import Nodes
+from statesearch.problem import Cost, zero
+from statesearch.result import Kind, Observer
+
+
+@define
+class _Budget:
+    expanded: int = 0
+    pause_at: int = 0
+    limit: int = 0
+    deadline: float = 0
+
+    def must_pause(self) -> bool:
+        return self.expanded >= self.pause_at or perf_counter() > self.deadline
+
+
+@define
+class _Hooks:
+    is_goal: Callable[[Any], object]
+    successors: Callable[[Any], Any]
+    heuristic: Callable[[Any], Cost]
+
+
+@define
+class _Meeting:
+    cost: Cost
+    other_lowest: Cost
+    node: int = NONE
+    twin: int = NONE
+
+
+class PythonBestFirst:
+    engine = "python"
+
+    def __init__(self, space: Space, order: Order, observer: Observer | None = None) -> None:
+        self.space, self._budget = space, _Budget()
+        self._meeting: _Meeting | None = None
+        self._watched: WatchedFrontier | None = None
+        priority = _priority(order, self._budget)
+        if observer is None:
+            self._nodes = Nodes(order.revisit)
+            self._frontier = Frontier(self._nodes, order, priority)
+        else:
+            self._nodes = nodes = WatchedNodes(space, order, observer)
+            self._frontier = self._watched = WatchedFrontier(nodes, order, priority)
+        self._hooks = _Hooks(space.is_goal or zero, space.successors, space.heuristic or zero)
+        for state in dict.fromkeys(space.starts):
+            self._frontier.push(self._nodes.start(state), self._hooks.heuristic(state))
+        if space.heuristic and space.heuristic_after and order.tie == 1:
+            self._hooks.heuristic = _incremental(space, self._nodes, self._frontier)
+        if self._watched:
+            self._hooks.successors = _announced(space, self._watched)
+
+    @property
+    def expanded(self) -> int:
+        return self._budget.expanded
+
+    @property
+    def met_dead_end(self) -> bool:
+        return self._frontier.met_dead_end
+
+    def counters(self) -> Counters:
+        return Counters(self.expanded, self._nodes.generated, self._nodes.reopened, len(self._nodes.states))
+
+    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
+        nodes, frontier, budget = self._nodes, self._frontier, self._budget
+        budget.pause_at, budget.limit, budget.deadline = pause_at, limit, perf_counter() + seconds
+        try:
+            with _collector_paused():
+                stop = best_first(self._hooks, nodes, frontier, budget)
+        except (TypeError, ValueError) as error:
+            explain(self.space, nodes.state(frontier.top), error)
+            raise
+        if stop is Stop.GOAL:
+            self._goal = frontier.pop()
+            nodes.mark(self._goal, CLOSED)
+            if self._watched and not self._meeting:
+                self._watched.tell(Kind.GOAL, self._goal)
+        return stop
+
+    def restrict(self, ceiling: Cost = None, cutoff: Cost = None) -> None:
+        self._frontier.ceiling, self._frontier.cutoff = ceiling, cutoff
+
+    def look_for(self, other: "PythonBestFirst", cost: Cost) -> None:
+        self._meeting = meeting = _Meeting(cost, other.lowest())
+        nodes, frontier, other_nodes = self._nodes, self._frontier, other._nodes
+        self._hooks.is_goal = lambda _: is_past_meeting(meeting, frontier.top, nodes, other_nodes)
+
+    def meeting(self) -> tuple[Cost, int, int] | None:
+        met = self._meeting
+        return (met.cost, met.node, met.twin) if met and met.node != NONE else None
+
+    def lowest(self) -> Cost:
+        first_open(self._nodes, self._frontier)
+        return self._frontier.key
+
+    def narrow(self, width: int) -> int:
+        if self._watched:
+            self._watched.begin_layer()
+        return narrow(self._nodes, self._frontier, width, {}, {})
+
+    def path(self, node: int) -> Path:
+        return self._nodes.path(node)
+
+    def solution(self) -> Path:
+        return self.path(self._goal)
+
+    def closest(self) -> list[Any]:
+        return self.path(self._frontier.nearest).states
+
+    def sample(self) -> Sequence[Any]:
+        states = self._nodes.states
+        return states[:: len(states) // 20 + 1]
+
+    def can_find(self, state: object) -> bool:
+        return True
+
+    def find(self, state: object) -> tuple[int, Cost] | None:
+        node = self._nodes.find(state)
+        return (node, self._nodes.g(node)) if node != NONE and self._nodes.status(node) == CLOSED else None
+
+    def closed(self, numbers: range) -> list[tuple[int, Any, Cost]]:
+        nodes = self._nodes
+        return [(node, nodes.state(node), nodes.g(node)) for node in numbers if nodes.status(node) == CLOSED]
+
+    def closed_costs(self, numbers: range) -> Counter[Cost]:
+        return Counter(g for _, _, g in self.closed(numbers))
+
+    def by_index(self) -> tuple[Any, Any]:
+        assert self.space.state_index
+        closed = self.closed(range(len(self._nodes.states)))
+        return [self.space.state_index(state) for _, state, _ in closed], [g for _, _, g in closed]
+
+    def close(self) -> None:
+        vars(self).clear()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A search keeps what it makes, so looking for garbage once a slice is often enough."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _priority(order: Order, budget: _Budget) -> Callable[[Cost, Cost], Cost] | None:
+    """None for the weighted sum, which the frontier works out by itself."""
+    if order.revisit is Revisit.DEEPEN:
+        return lambda g, h: -budget.expanded
+    own = order.priority
+    return own and (lambda g, h: checked_priority(own(g, h), g, h))
+
+
+def _incremental(space: Space, nodes: Nodes, frontier: Frontier) -> Callable[[Any], Cost]:
+    """The estimate for the node that has just been reached, from that of its parent, which is the tie."""
+    after: Any = space.heuristic_after
+    plain: Any = space.heuristic
+
+    def heuristic(child: object) -> Cost:
+        if frontier.tie > 0:
+            return after(frontier.tie, nodes.states[frontier.top], nodes.links[nodes.latest][1], child)
+        return plain(child)
+
+    return heuristic
+
+
+def _announced(space: Space, frontier: WatchedFrontier) -> Callable[[Any], Any]:
+    def successors(state: object) -> Any:
+        frontier.tell(Kind.EXPAND, frontier.top)
+        return space.successors(state)
+
+    return successors

@@ -1,0 +1,139 @@
+"""One iteration of IDA* in Python: depth first within a bound on f, in memory proportional to the depth."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from attrs import evolve
+
+from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
+from statesearch.engine.loops import Counters, Path, Space, Stop, slack
+from statesearch.problem import Cost
+from statesearch.result import Event, Kind, Observer
+
+_Node: TypeAlias = tuple[Any, Any, Cost, Cost, int]  # state, action, g, h, depth
+
+
+class PythonDepthFirst:
+    """The move straight back is not generated, and no state is entered twice on one path."""
+
+    engine = "python"
+
+    def __init__(self, space: Space, observer: Observer | None = None) -> None:
+        self.space, self.observer = space, observer
+        self.expanded = self.generated = self.stored = 0
+        self.met_dead_end = False
+        self.waiting: list[_Node] = []
+        self.trail: dict[Any, _Node] = {}  # the path to the state being expanded, in order
+        self.bound: Cost = 0
+        self.over: Cost = math.inf
+        self.least_h: Cost = math.inf
+        self.nearest: list[Any] = []
+        self.root = 0
+        self.unchanged = 0  # how much of `nearest` is still on the trail
+
+    def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
+        self.root, self.bound, self.over = len(path) - 1, slack(bound), math.inf
+        self.trail = {state: (state, None, 0, 0, depth) for depth, state in enumerate(path[:-1])}
+        h, self.unchanged = estimate(self.space, path[-1]), 0
+        self.waiting = [(path[-1], None, g, h, self.root)]
+        if self.observer is not None:
+            self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True))
+
+    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
+        space, observer, waiting, trail, bound = (
+            self.space,
+            self.observer,
+            self.waiting,
+            self.trail,
+            self.bound,
+        )
+        successors, is_goal, heuristic, after = (
+            space.successors,
+            space.is_goal,
+            space.heuristic,
+            space.heuristic_after,
+        )
+        deadline, inf = perf_counter() + seconds, math.inf
+        state: Any = None
+        child_h = 0
+        try:
+            while waiting:
+                if self.expanded >= pause_at or perf_counter() > deadline:
+                    return Stop.PAUSED
+                state, action, g, h, depth = node = waiting[-1]
+                while len(trail) > depth:
+                    trail.popitem()
+                if depth < self.unchanged:
+                    self.unchanged = depth
+                if state in trail:
+                    waiting.pop()
+                    continue
+                found = is_goal is not None and is_goal(state)
+                if self.expanded >= limit and not found:
+                    return Stop.LIMIT
+                parent = next(reversed(trail), waiting)  # the list is equal to no state
+                trail[state] = waiting.pop()
+                self.stored = max(self.stored, depth + 1)
+                if observer is not None:
+                    before = parent if depth else None
+                    observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, before, node[1]))
+                if found:
+                    return Stop.GOAL
+                if h < self.least_h:
+                    self.nearest[self.unchanged :] = list(
+                        islice(reversed(trail), len(trail) - self.unchanged)
+                    )[::-1]
+                    self.least_h, self.unchanged = h, len(trail)
+                self.expanded += 1
+
+                children = []
+                for action, child, cost in successors(state):
+                    if type(cost) not in PLAIN or not cost >= 0:
+                        cost = checked_cost(cost, state, action)
+                    if child == parent or cost == inf:
+                        continue
+                    self.generated += 1
+                    if heuristic is not None:
+                        child_h = after(h, state, action, child) if after and h > 0 else heuristic(child)
+                        if type(child_h) not in PLAIN or not child_h >= 0:
+                            child_h = checked_estimate(child_h, child)
+                    if child_h == inf:
+                        f, self.met_dead_end = inf, True
+                    else:
+                        f = g + cost + child_h
+                    if f <= bound:
+                        hash(child)
+                        children.append((child, action, g + cost, child_h, depth + 1))
+                    elif f < self.over:
+                        self.over = f
+                    if observer is not None:
+                        event = Event(Kind.GENERATE, child, g + cost, child_h, f, state, action, f <= bound)
+                        observer(evolve(event, rank=(-depth, self.generated)))
+                waiting += reversed(children)
+            return Stop.EMPTY
+        except (TypeError, ValueError) as error:
+            explain(space, state, error)
+            raise
+
+    def counters(self) -> Counters:
+        return Counters(self.expanded, self.generated, 0, self.stored)
+
+    def sample(self) -> list[Any]:
+        return list(islice(reversed(self.trail), 20))
+
+    def next_bound(self) -> Cost:
+        return self.over
+
+    def solution(self) -> Path:
+        nodes = list(self.trail.values())[self.root :]
+        states, actions, g = ([node[k] for node in nodes] for k in range(3))
+        return Path(states, actions[1:], g[-1], [after - before for before, after in pairwise(g)])
+
+    def closest(self) -> list[Any]:
+        return self.nearest or list(self.space.starts[:1])
+
+    def close(self) -> None:
+        self.waiting, self.trail = [], {}

@@ -1,0 +1,68 @@
+"""Nodes and a frontier that tell an observer what the loop does with them."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from statesearch.engine.contract import checked_cost, checked_estimate
+from statesearch.engine.loops import CLOSED, NONE, OPEN, Order, Space
+from statesearch.engine.python.frontier import Frontier
+from statesearch.engine.python.nodes import Nodes
+from statesearch.problem import Cost
+from statesearch.result import Event, Kind, Observer
+
+
+class WatchedNodes(Nodes):
+    def __init__(self, space: Space, order: Order, observer: Observer) -> None:
+        super().__init__(order.revisit)
+        self.observer, self.backward = observer, space.backward
+        self.change = Kind.START  # what has happened to the node that is pushed next
+
+    def reach(self, state: object, parent: int, action: object, cost: Cost) -> int:
+        known, before = self.find(state), self.state(parent)
+        step = checked_cost(cost, before, action)
+        if known != NONE or step == math.inf:
+            g = math.inf if step == math.inf else self.g(parent) + step
+            self.observer(Event(Kind.GENERATE, state, g, None, None, before, action, False, self.backward))
+        if known == NONE:
+            self.change = Kind.GENERATE
+        else:
+            self.change = Kind.REOPEN if self.status(known) == CLOSED else Kind.IMPROVE
+        return super().reach(state, parent, action, cost)
+
+
+class WatchedFrontier(Frontier):
+    _nodes: WatchedNodes
+
+    def __init__(
+        self, nodes: WatchedNodes, order: Order, priority: Callable[[Cost, Cost], Cost] | None
+    ) -> None:
+        super().__init__(nodes, order, priority)
+        self._order = order
+        self._estimates: dict[int, Cost] = {}
+        self._pushed = self._layer = 0
+
+    def push(self, node: int, h: Cost) -> None:
+        nodes, order = self._nodes, self._order
+        self._estimates[node] = h = checked_estimate(h, nodes.state(node), order.floor)
+        super().push(node, h)
+        self._pushed += 1
+        rank: tuple[Any, ...] = ()
+        if nodes.status(node) == OPEN:
+            g = nodes.g(node)
+            priority = self._priority(g, h) if self._priority else order.g_weight * g + order.h_weight * h
+            rank = self._layer, priority, order.tie * h, -self._pushed if order.newest else self._pushed
+        self.tell(nodes.change, node, rank)
+
+    def begin_layer(self) -> None:
+        """A beam's next nodes all come after those that it has now."""
+        self._layer += 1
+
+    def tell(self, kind: Kind, node: int, rank: tuple[Any, ...] = ()) -> None:
+        nodes = self._nodes
+        parent, action, _ = nodes.links[node]
+        g, h = nodes.g(node), self._estimates[node]
+        before = None if parent == NONE else nodes.state(parent)
+        is_new = kind in (Kind.START, Kind.GENERATE, Kind.REOPEN) and nodes.status(node) == OPEN
+        f = self._order.shown(g, h)
+        nodes.observer(Event(kind, nodes.state(node), g, h, f, before, action, is_new, nodes.backward, rank))

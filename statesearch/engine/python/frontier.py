@@ -1,0 +1,86 @@
+"""The open nodes, in order of priority."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from heapq import heappop, heappush
+from typing import Any
+
+from statesearch.engine.contract import PLAIN, checked_estimate
+from statesearch.engine.loops import NONE, OPEN, SET_ASIDE, Order
+from statesearch.engine.python.nodes import Nodes
+from statesearch.problem import Cost
+
+
+class Frontier:
+    """A heap of keys `(priority, tie)`, each with a bucket of nodes.
+
+    It hides the nodes whose priority is above `ceiling`, and sets aside those whose g + h is not
+    below `cutoff`.
+    """
+
+    def __init__(self, nodes: Nodes, order: Order, priority: Callable[[Cost, Cost], Cost] | None) -> None:
+        self.ceiling: Cost = None
+        self.cutoff: Cost = None
+        self.key: Cost = math.inf  # this and the next two are those of the node that `first` last gave
+        self.tie: Cost = 0
+        self.top = NONE
+        self.least_h: Cost = math.inf
+        self.nearest = 0
+        self.met_dead_end = False
+        self._nodes, self._floor, self._priority = nodes, order.floor, priority
+        self._g_weight, self._h_weight, self._tie_sign = order.g_weight, order.h_weight, order.tie
+        self._keys: list[tuple[Cost, Cost]] = []
+        self._buckets: dict[tuple[Cost, Cost], Any] = {}
+        self._new_bucket: Callable[[], Any] = list if order.newest else deque
+        self._end = -1 if order.newest else 0
+        self._first_bucket: Any = None
+
+    def first(self) -> int:
+        if not self._keys:
+            self.key = math.inf
+            return NONE
+        self.key, self.tie = key = self._keys[0]
+        if self.ceiling is not None and self.key > self.ceiling:
+            return NONE
+        self._first_bucket = bucket = self._buckets[key]
+        self.top = node = bucket[self._end]
+        if self.cutoff is not None:
+            nodes = self._nodes
+            if nodes.status(node) == OPEN and nodes.g(node) + self.tie >= self.cutoff:
+                nodes.mark(node, SET_ASIDE)
+        return node  # type: ignore[no-any-return]
+
+    def pop(self) -> int:
+        """Take away the node that `first` has just given."""
+        bucket = self._first_bucket
+        del bucket[self._end]
+        if not bucket:
+            del self._buckets[heappop(self._keys)]
+        return self.top
+
+    def push(self, node: int, h: Cost) -> None:
+        if type(h) not in PLAIN or not h >= 0:
+            h = checked_estimate(h, self._nodes.state(node), self._floor)
+        if h < self.least_h:
+            self.least_h, self.nearest = h, node
+        g = self._nodes.costs[node]
+        if h == math.inf or (self.cutoff is not None and g + h >= self.cutoff):
+            self.met_dead_end |= h == math.inf
+            self._nodes.mark(node, SET_ASIDE)
+            return
+        priority = self._g_weight * g + self._h_weight * h if self._priority is None else self._priority(g, h)
+        key = priority, self._tie_sign * h
+        bucket = self._buckets.get(key)
+        if bucket is None:
+            self.add(node, priority, key[1])
+        else:
+            bucket.append(node)
+
+    def add(self, node: int, priority: Cost, tie: Cost) -> None:
+        key = priority, tie
+        bucket = self._buckets.get(key)
+        if bucket is None:
+            bucket = self._buckets[key] = self._new_bucket()
+            heappush(self._keys, key)
+        bucket.append(node)

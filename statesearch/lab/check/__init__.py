@@ -1,0 +1,1 @@
+"""Holds a heuristic, and a problem's optional hooks, against the true costs."""

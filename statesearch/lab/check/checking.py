@@ -1,0 +1,196 @@
+"""Decides whether a heuristic is admissible and consistent, or looks hard for a state where it is not."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any
+
+from attrs import evolve
+
+from statesearch.algorithms.base import backward, forward
+from statesearch.algorithms.explore import StateGraph, explore
+from statesearch.engine.contract import checked_estimate, checked_moves
+from statesearch.engine.limits import Limits, Meter
+from statesearch.engine.loops import Path, Space
+from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
+from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
+from statesearch.hooks import optional_hook
+from statesearch.lab.check.findings import HeuristicReport, Inconsistency, Overestimate
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, state_label
+from statesearch.solving.search import solve
+
+_MOST_EXAMPLES, _HOOK_SAMPLE, _WALK = 100, 2000, 200
+_ROUNDING = 1e-9
+
+
+def check_heuristic(
+    problem: AnyProblem,
+    heuristic: HeuristicSpec = None,
+    *,
+    against: HeuristicSpec = None,
+    max_states: int = 500_000,
+    samples: int = 20_000,
+    seed: int = 0,
+) -> HeuristicReport:
+    """Check a heuristic on every state that the start can reach, or on a sample if there are too many.
+
+    `against` is a second heuristic, to see which of the two dominates.
+    """
+    initial_state(problem)
+    space = forward(problem, _to_check(problem, heuristic))
+    rng, meter = random.Random(seed), Meter(Limits())
+    assert space.heuristic
+    graph = explore(space, meter, max_states)
+    exhaustive = graph.complete
+    if not exhaustive:
+        seeds = list(dict.fromkeys(_seeds(space, graph, samples, rng, meter)))
+        graph = explore(evolve(space, starts=seeds), meter, expansions=len(seeds))
+    states, goals = graph.states, [k for k, state in enumerate(graph.states) if problem.is_goal(state)]
+    began = perf_counter()
+    raw = list(map(space.heuristic, states))
+    seconds = (perf_counter() - began) / len(states)
+    h = [checked_estimate(value, state, -math.inf) for value, state in zip(raw, states, strict=True)]
+    # In a part of the space, a cost is that of some path: if the estimate is above it, it is too high.
+    true = graph.distances_to(goals, meter.limits)
+    cost = dict(true.items())
+
+    def proof(number: int) -> Path:
+        path = true.path(number)
+        return Path([states[k] for k in reversed(path.states)], path.actions[::-1], cost[number])
+
+    over = sorted(
+        (k for k, least in cost.items() if h[k] > least and _clearly(h[k], least)), key=cost.__getitem__
+    )
+    broken = [(k, None, k, 0) for k in goals if h[k] > 0] + [
+        (k, action, child, step)
+        for k, edges in enumerate(graph.edges)
+        for action, child, step in edges
+        if h[k] > h[child] and h[k] > h[child] + step and _clearly(h[k], h[child] + step)
+    ]
+    broken.sort(key=lambda edge: cost.get(edge[0], math.inf))
+    ratios = [float(h[k]) / float(least) for k, least in cost.items() if least and h[k] != math.inf]
+    sample = rng.sample(range(len(graph.edges)), min(_HOOK_SAMPLE, len(graph.edges)))
+    return HeuristicReport(
+        problem=problem,
+        name=heuristic_name(heuristic),
+        states=len(states),
+        known=len(cost),
+        exhaustive=exhaustive,
+        overestimated=len(over),
+        overestimates=[Overestimate(states[k], h[k], cost[k], proof(k)) for k in over[:_MOST_EXAMPLES]],
+        inconsistent=len(broken),
+        inconsistencies=[
+            Inconsistency(states[k], h[k], action, states[child], h[child], step)
+            for k, action, child, step in broken[:_MOST_EXAMPLES]
+        ],
+        faults=list(dict(_faults(space, graph, h, sorted(sample, reverse=True))).values()),
+        accuracy=math.fsum(ratios) / len(ratios) if ratios else None,
+        seconds_per_call=seconds,
+        rival=None
+        if against is None
+        else (heuristic_name(against), *_contest(h, _to_check(problem, against), states)),
+    )
+
+
+def _to_check(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:
+    """By default the problem's own, even if it has lapsed: a check shows whether it still holds."""
+    is_default = spec is None or (spec == "default" and heuristic_has_lapsed(problem))
+    return problem.heuristic if is_default else resolve_heuristic(problem, spec)
+
+
+def _clearly(larger: Cost, smaller: Cost) -> bool:
+    """Whether it is larger by more than rounding."""
+    exact = not (isinstance(larger, float) or isinstance(smaller, float))
+    if exact or larger == math.inf or larger % 1 == smaller % 1 == 0:
+        return bool(larger > smaller)
+    return float(larger) - float(smaller) > _ROUNDING * abs(float(larger))
+
+
+def _contest(h: list[Cost], other: Heuristic, states: list[Any]) -> tuple[int, int]:
+    """On how many states the first is higher, and on how many the second."""
+    pairs = [
+        (mine, checked_estimate(other(state), state, -math.inf))
+        for mine, state in zip(h, states, strict=True)
+    ]
+    return sum(a > b and _clearly(a, b) for a, b in pairs), sum(b > a and _clearly(b, a) for a, b in pairs)
+
+
+def _seeds(
+    space: Space, near_start: StateGraph, count: int, rng: random.Random, meter: Meter
+) -> Iterator[Any]:
+    """States around the goals, where true costs are known, and states on random walks."""
+    problem = space.problem
+    path = solve(problem, "weighted:3", space.heuristic, engine="python", expansion_limit=5 * count).states
+    goals = path[-1:] + [state for state in near_start.states if problem.is_goal(state)][:100]
+    around = evolve(space, starts=goals)
+    if optional_hook(problem, "goals") and optional_hook(problem, "predecessors"):
+        around = backward(problem, "")
+    yield from path
+    yield from explore(around, meter, count // 2).states[: count // 2]
+    for walk in range(count // 2 // _WALK + 1):
+        source = around if walk % 2 and around.starts else space
+        state = rng.choice(source.starts if source is around else near_start.states)
+        for _ in range(_WALK):
+            yield state
+            moves = checked_moves(source, state)
+            if not moves:
+                break
+            state = rng.choice(moves)[1]
+
+
+def _faults(space: Space, graph: StateGraph, h: list[Cost], sample: list[int]) -> Iterator[tuple[str, str]]:
+    """Each kind of contradiction within or between the hooks, and an example of it."""
+    problem, states = space.problem, graph.states
+    predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
+    reverse = predecessors and evolve(space, successors=predecessors, backward=True)
+    assert space.heuristic
+
+    def name(state: object) -> str:
+        return state_label(problem, state)
+
+    def links(which: Space, state: object) -> Counter[tuple[Any, Cost]]:
+        return Counter((other, cost) for _, other, cost in checked_moves(which, state) if cost != math.inf)
+
+    def joins(which: Space, state: object, other: object, cost: Cost) -> bool:
+        return any(
+            end == other and math.isclose(step, cost, rel_tol=_ROUNDING) for end, step in links(which, state)
+        )
+
+    for k in sample:
+        state = states[k]
+        if links(space, state) != Counter((states[child], cost) for _, child, cost in graph.edges[k]):
+            yield "successors", f"successors gives other moves from {name(state)} when it is called again"
+        if checked_estimate(space.heuristic(state), state, -math.inf) != h[k]:
+            yield "heuristic", f"the heuristic gives another value for {name(state)} when it is called again"
+        for action, child, cost in graph.edges[k]:
+            move = (
+                f"the move from {name(state)} to {name(states[child])}"
+                if reverse or space.heuristic_after
+                else ""
+            )
+            if reverse and not joins(reverse, states[child], state, cost):
+                yield "predecessors", f"predecessors lacks {move} at cost {cost}"
+            if space.heuristic_after and 0 < h[k] < math.inf:
+                after = space.heuristic_after(h[k], state, action, states[child])
+                if not math.isclose(after, h[child], rel_tol=_ROUNDING):
+                    yield (
+                        "after",
+                        f"the incremental heuristic gives {after} for {move}, and the plain one {h[child]}",
+                    )
+        for previous, cost in links(reverse, state) if reverse else ():
+            if not joins(space, previous, state, cost):
+                yield (
+                    "predecessors",
+                    f"predecessors has a move from {name(previous)} to {name(state)} that successors lacks",
+                )
+        if space.state_index and not 0 <= space.state_index(state) < getattr(problem, "state_count", 0):
+            yield "index", f"state_index of {name(state)} is not below state_count"
+    if space.state_index and len(set(map(space.state_index, states))) < len(states):
+        yield "index", "state_index gives two states the same number"
+    if goals:
+        listed = set(goals())
+        for state in listed.union(states):
+            if bool(problem.is_goal(state)) != (state in listed):
+                yield "goals", f"goals and is_goal disagree about {name(state)}"

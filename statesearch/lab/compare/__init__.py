@@ -1,0 +1,1 @@
+"""Runs several algorithms and heuristics side by side."""

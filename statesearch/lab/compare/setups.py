@@ -1,0 +1,55 @@
+"""An algorithm with a heuristic, and running one so that its time can be compared with another's."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.algorithms.base import Algorithm
+from statesearch.algorithms.spelling import resolve_algorithm
+from statesearch.engine.choice import Auto
+from statesearch.heuristics.recipes import HeuristicSpec
+from statesearch.heuristics.spelling import find_heuristic, heuristic_name
+from statesearch.plugins import is_file_spec, load_object
+from statesearch.problem import AnyProblem
+from statesearch.result import Result
+from statesearch.solving.search import solve
+
+
+@frozen
+class Setup:
+    algorithm: Algorithm | str
+    heuristic: HeuristicSpec = None
+
+    def __str__(self) -> str:
+        return str(self.algorithm) + (
+            "" if self.heuristic is None else f" with {heuristic_name(self.heuristic)}"
+        )
+
+
+def heuristic_from(spec: HeuristicSpec) -> HeuristicSpec:
+    """As it is, except that `file.py:NAME` is loaded."""
+    return load_object(spec) if isinstance(spec, str) and is_file_spec(spec) else spec
+
+
+def setups_for(
+    problem: AnyProblem, algorithms: Iterable[Algorithm | str], heuristics: Iterable[HeuristicSpec]
+) -> list[Setup]:
+    """Each algorithm with each heuristic. One that reads none runs once, and `astar@octile` keeps its own."""
+    heuristics, found = list(heuristics) or [None], []
+    for algorithm in list(algorithms) or ["astar"]:
+        own = None
+        if isinstance(algorithm, str) and "@" in algorithm:
+            algorithm, _, own = algorithm.partition("@")
+        informed = resolve_algorithm(problem, algorithm).informed
+        for heuristic in [own] if own else heuristics:
+            find_heuristic(problem, heuristic_from(heuristic))
+            setup = Setup(algorithm, heuristic if informed else None)
+            found += [setup] * (setup not in found)
+    return found
+
+
+def solve_steadily(problem: AnyProblem, setup: Setup, engine: str = "auto", **options: Any) -> Result:
+    """Under `auto`, compile from the start if that can be done, so that no time goes on changing engine."""
+    engine = Auto.FROM_THE_START.instead_of(engine)
+    return solve(problem, setup.algorithm, heuristic_from(setup.heuristic), engine=engine, **options)

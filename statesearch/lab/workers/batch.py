@@ -1,0 +1,92 @@
+"""Solves many instances of one source in worker processes."""
+
+import platform
+from collections.abc import Callable, Generator, Iterable
+from functools import partial
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.engine.choice import Auto
+from statesearch.engine.limits import Limits, setup_progress
+from statesearch.lab.compare.setups import Setup, heuristic_from, solve_steadily
+from statesearch.lab.records import Record, as_record, failure_record
+from statesearch.lab.workers.cluster import open_executor
+from statesearch.lab.workers.inputs import Watcher
+from statesearch.lab.workers.local import Failure, Job
+from statesearch.lab.workers.machines import this_machine
+from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.process import error_text
+from statesearch.plugins import Instances, file_of, plugin_path
+from statesearch.problem import AnyProblem
+from statesearch.result import Result
+from statesearch.solving.search import solve
+
+_GRACE_SECONDS = 2.0
+_PATIENCE_SECONDS = 600.0  # for one call of a hook, when there is no time limit
+
+
+@frozen
+class Task:
+    instance: int
+    algorithm: str | None
+    heuristic: str | None
+
+
+@frozen
+class Batch:
+    """In an experiment, a run's time is that of one engine from start to end, and its inputs are noted."""
+
+    source: Source
+    limits: Limits
+    engine: str
+    is_experiment: bool = False
+
+    def __call__(self) -> Callable[[Task], Record]:
+        """Get a worker ready."""
+        self.source.parcel.unpack()
+        if not self.is_experiment:
+            return partial(self._record, self.source.load())
+        watcher = Watcher(self.source.parcel, plugin_path(self.source.puzzle))
+        instances = self.source.load()
+        watcher.has_loaded()
+
+        def work(task: Task) -> Record:
+            record = self._record(instances, task)
+            setup_progress.get()("digests", 0, 0)  # big files take a while
+            inputs = watcher.inputs(file_of(task.heuristic or ""))
+            return record | {"host": platform.node(), "inputs": inputs, "machine": this_machine()}
+
+        return work
+
+    def _record(self, instances: Instances, task: Task) -> Record:
+        name = instances.name(task.instance)
+        try:
+            problem = instances.problem(task.instance)
+            return as_record(task.instance, name, problem, self._solve(problem, task))
+        except (Exception, SystemExit) as error:
+            return failure_record(task.instance, name, error_text(error))
+
+    def _solve(self, problem: AnyProblem, task: Task) -> Result:
+        options: dict[str, Any] = {
+            "engine": self.engine,
+            "time_limit": self.limits.time,
+            "expansion_limit": self.limits.expansions,
+            "memory_limit": self.limits.memory,
+            "progress": lambda _: setup_progress.get()("", 1, 1),
+        }
+        if self.is_experiment:
+            return solve_steadily(problem, Setup(task.algorithm or "astar", task.heuristic), **options)
+        options["engine"] = Auto.IN_A_BATCH.instead_of(self.engine)
+        return solve(problem, task.algorithm, heuristic_from(task.heuristic), **options)
+
+    def run(
+        self, tasks: Iterable[Task], jobs: int, scheduler: str | None
+    ) -> Generator[tuple[Task, Record], None, None]:
+        """Each task with its record, as they finish."""
+        patience = _PATIENCE_SECONDS if self.limits.time is None else self.limits.time + _GRACE_SECONDS
+        with open_executor(Job(self, patience, self.limits.memory), jobs, scheduler) as executor:
+            for task, outcome in filter(None, executor.run(tasks)):
+                if isinstance(outcome, Failure):
+                    outcome = failure_record(task.instance, "", outcome.message, outcome.limit)
+                yield task, outcome

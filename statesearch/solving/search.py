@@ -1,0 +1,174 @@
+"""`solve`, and the other ways to start a search."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import Any
+
+from attrs import evolve
+
+from statesearch.algorithms.base import Algorithm, forward
+from statesearch.algorithms.every_optimum import OptimalSolutions, search_all
+from statesearch.engine.driver import Driver, Progress
+from statesearch.engine.limits import Limits
+from statesearch.errors import InputError
+from statesearch.heuristics.recipes import (
+    HeuristicSpec,
+    may_be_admissible,
+)
+from statesearch.heuristics.spelling import (
+    heuristic_assumptions,
+)
+from statesearch.problem import AnyProblem, Heuristic, initial_state
+from statesearch.result import Event, Observer, Result
+from statesearch.solving.course import Course
+from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
+
+
+def solve(
+    problem: AnyProblem,
+    algorithm: Algorithm | str | None = None,
+    heuristic: HeuristicSpec = None,
+    *,
+    starts: Iterable[Any] | None = None,
+    engine: str = "auto",
+    jobs: int = 1,
+    time_limit: float | None = None,
+    expansion_limit: int | None = None,
+    memory_limit: int | str | None = None,
+    observer: Observer | None = None,
+    on_solution: Callable[[Result], object] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Result:
+    """Find a path from the problem's initial state, or from the nearest of `starts`, to a goal.
+
+    `algorithm` defaults to the problem's own plan, or A*. `heuristic` is a function of a state, or
+    a name that the problem offers. `engine` is "auto", "python" or "compiled". `memory_limit`, in
+    bytes or as "2GB", bounds the whole process. `observer` is told every event, `on_solution` each
+    better solution of an anytime search, and `progress` how things stand, ten times a second.
+    `jobs` is how many threads share a compiled IDA* search.
+    """
+    course = Course(problem, algorithm, heuristic, starts, on_solution)
+    limits = Limits(time_limit, expansion_limit, memory_limit)
+    report = progress and (lambda now: progress(course.truthful(now)))
+    with closing(
+        course.results(Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs)))
+    ) as results:
+        return _next_result(results)
+
+
+class Search:
+    """A search that goes on where it stopped. The arguments are those of `solve`."""
+
+    def __init__(
+        self,
+        problem: AnyProblem,
+        algorithm: Algorithm | str | None = None,
+        heuristic: HeuristicSpec = None,
+        *,
+        engine: str = "auto",
+        starts: Iterable[Any] | None = None,
+        jobs: int = 1,
+        observer: Observer | None = None,
+        on_solution: Callable[[Result], object] | None = None,
+    ) -> None:
+        self._course = Course(problem, algorithm, heuristic, starts, on_solution)
+        self._driver = Driver(engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True)
+        self._results = self._course.results(self._driver)
+
+    def run(
+        self,
+        *,
+        time_limit: float | None = None,
+        expansion_limit: int | None = None,
+        memory_limit: int | str | None = None,
+    ) -> Result:
+        """Search until the end or a limit, which counts from this call. The counters are those of all calls.
+
+        After an exception, or Ctrl-C, the next call starts the search again.
+        """
+        return _next_result(self._slices(Limits(time_limit, expansion_limit, memory_limit)))
+
+    def _slices(self, limits: Limits) -> Iterator[Result | None]:
+        self._driver.resume(limits)
+        while True:
+            try:
+                result = next(self._results)
+            except BaseException:
+                self._results = self._course.results(self._driver)
+                raise
+            finally:
+                self._driver.suspend()
+            yield result
+
+
+class Steps(Iterator[Event]):
+    """A search that goes on only as far as its events are read. At the end, `result` is set."""
+
+    def __init__(
+        self,
+        problem: AnyProblem,
+        algorithm: Algorithm | str = "astar",
+        heuristic: HeuristicSpec = None,
+        *,
+        starts: Iterable[Any] | None = None,
+        **limits: Any,
+    ) -> None:
+        self.result: Result | None = None
+        self._events: deque[Event] = deque()
+        search = Search(problem, algorithm, heuristic, starts=starts, observer=self._events.append)
+        self._slices = search._slices(Limits.named(**limits))
+
+    def __next__(self) -> Event:
+        while not self._events and self.result is None:
+            self.result = next(self._slices)
+        if not self._events:
+            raise StopIteration
+        return self._events.popleft()
+
+
+def _next_result(results: Iterator[Result | None]) -> Result:
+    while (result := next(results)) is None:
+        pass
+    return result
+
+
+def _checked_jobs(jobs: object) -> int:
+    if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
+        raise InputError(f"the number of jobs must be from 1 to 1024, not {jobs!r}")
+    return jobs
+
+
+def optimal_solutions(
+    problem: AnyProblem,
+    heuristic: HeuristicSpec = None,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    expansion_limit: int | None = None,
+    memory_limit: int | str | None = None,
+) -> OptimalSolutions:
+    """All the cheapest solutions: iterate over them, or read `count`. A limit raises `LimitReached`.
+
+    A heuristic that is known to overestimate, or turns out to, is done without.
+    """
+    driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit))
+    start = initial_state(problem)
+    if why_unsolvable(problem):
+        assumes = in_words(unsolvable_assumptions(problem))
+        return OptimalSolutions(None, driver.engine, start, {}, driver.meter.limits, assumes)
+
+    def search(estimate: Heuristic | None, assumptions: list[str]) -> OptimalSolutions | None:
+        space = forward(problem, estimate)
+        found = driver.complete(lambda: search_all(space, driver, audited=bool(assumptions)))
+        if found is None or not (found or driver.met_dead_end):
+            return found
+        return evolve(found, assumes=in_words(assumptions))
+
+    estimate, found = heuristic_for(problem, heuristic, (), driver), None
+    if may_be_admissible(estimate):
+        found = search(estimate, heuristic_assumptions(problem, heuristic) if estimate else [])
+    if found is None:
+        found = search(None, [])
+    assert found is not None
+    return found

@@ -1,0 +1,189 @@
+"""Users' own priorities and algorithms get the same limits, counters and honesty as ours."""
+
+import json
+import math
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from examples.focal import Focal
+from examples.xdp import parabola, xdp
+from puzzles.graph import Graph, Route
+from puzzles.grid import Grid
+from puzzles.tiles import Tiles
+from statesearch import Algorithm, BestFirst, InputError, ProblemError, Solution, check_heuristic, solve
+from statesearch.heuristics.recipes import claims_consistency
+from statesearch.heuristics.spelling import offered_heuristics, resolve_heuristic
+from statesearch.lab.experiment import run_experiment
+from tests.conftest import ROOT
+from tests.graphs import Named, assert_legal, observable, problems, to_goal
+
+HARD = [8, 6, 7, 2, 5, 4, 3, 0, 1]
+
+
+def total(g, h):
+    return g + h
+
+
+def perverse(g, h):
+    return h - g
+
+
+def hopeless_when_far(g, h):
+    return math.inf if h > 2 else g
+
+
+@pytest.mark.parametrize("reopen", [None, False])
+@pytest.mark.parametrize("priority", [total, parabola, perverse, hopeless_when_far])
+@given(problem=problems())
+def test_any_priority_is_complete_and_the_same_on_both_engines(priority, reopen, problem):
+    algorithm = BestFirst(priority=priority, reopen=reopen)
+    python, compiled = (solve(problem, algorithm, engine=each) for each in ("python", "compiled"))
+    assert observable(python) == observable(compiled)
+    assert (python.solved, python.guarantee) == (to_goal(problem)[0] < math.inf, "none")
+
+
+@pytest.mark.parametrize("algorithm", [xdp, Focal(), Focal(1)], ids=str)
+@given(problem=problems())
+def test_the_examples_keep_their_factors(algorithm, problem):
+    result, least = solve(problem, algorithm, engine="python"), to_goal(problem)[0]
+    assert result.solved == (least < math.inf)
+    if result:
+        assert_legal(problem, result)
+        assert result.cost <= result.factor * least * (1 + 1e-9)
+        assert "factor" in result.assumes or "keeps its promise" in result.assumes
+
+
+def test_the_sum_as_a_priority_is_a_star(engine):
+    mine, ours = (solve(Tiles(HARD), each, engine=engine) for each in (BestFirst(priority=total), "astar"))
+    assert (mine.actions, mine.stats.expanded, mine.engine) == (ours.actions, ours.stats.expanded, engine)
+
+
+@pytest.mark.parametrize("priority", [lambda g, h: math.nan if g > 3 else g, lambda g, h: None])
+def test_a_priority_that_is_no_number_gets_a_clear_error(priority, engine):
+    with pytest.raises(ProblemError, match=r"the priority is .* for g="):
+        solve(Tiles(HARD), BestFirst(priority=priority), engine=engine)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"priority": 3}, {"priority": total, "h_weight": 2}, {"factor": 2}, {"priority": total, "factor": 0.5}],
+)
+def test_options_that_make_no_sense(options):
+    with pytest.raises(InputError):
+        BestFirst(**options)
+
+
+@given(problems(), st.sampled_from([1, 2]))
+def test_without_reopening_an_unproven_heuristic_promises_nothing(problem, weight):
+    result = solve(problem, BestFirst(1, weight, reopen=False), engine="python")
+    assert (result.stats.reopened, result.guarantee) == (0, "none")
+    assert result.solved == (to_goal(problem)[0] < math.inf)
+
+
+def test_weighted_a_star_reopens_only_where_its_bound_needs_that(engine):
+    cells = np.random.default_rng(0).random((60, 60)) > 0.3
+    cells[:2, :2] = cells[-2:, -2:] = True
+    problem = Grid(cells, (0, 0), (59, 59))
+    proven, forced, own = (
+        solve(problem, *setup, engine=engine)
+        for setup in (
+            ("weighted:2",),
+            ("weighted:2/reopen",),
+            ("weighted:2", lambda cell: problem.nearest(cell)),
+        )
+    )
+    assert proven.stats.reopened == 0 < forced.stats.reopened == own.stats.reopened
+    assert (proven.factor, proven.assumes) == (2, "")
+    assert proven.cost <= 2 * solve(problem).cost
+
+
+ROADS = Graph.from_edges(
+    [(a, b, 1 + (a * 7 + b) % 9) for a in range(9) for b in range(9) if (a + b) % 3 == 0]
+)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Tiles([[4, 1, 3], [2, 0, 5]]),
+        *(Grid(np.arange(1, 31).reshape(5, 6) % 4 + 1, (0, 0), [(5, 4), (2, 3)], moves) for moves in (4, 8)),
+        Route(ROADS.locate([(k % 3, k * k % 5) for k in range(9)]), 1, 8),
+    ],
+)
+def test_what_is_marked_consistent_is(problem):
+    names = [name for name in offered_heuristics(problem) if name != "max"]
+    marked = [name for name in names if claims_consistency(resolve_heuristic(problem, name))]
+    assert {"default", "differential"} <= set(marked)
+    assert [name for name in marked if not check_heuristic(problem, name).consistent] == []
+
+
+def test_an_algorithm_gets_limits_counters_events_and_a_true_label(engine):
+    result = solve(Tiles(HARD), Focal(), engine=engine, expansion_limit=50)
+    assert (result.limit, result.stats.expanded, result.engine, result.algorithm) == (
+        "expansions",
+        50,
+        "python",
+        "focal:1.5",
+    )
+    assert 0 < result.stats.stored <= result.stats.generated
+    assert solve(Tiles(HARD), Focal(1), "zero", time_limit=0.01).limit == "time"
+    events = []
+    result = solve(Named("S>A 1, A>G 1"), Focal(), observer=events.append)
+    assert [str(event.kind) for event in events] == ["start", *["expand", "generate"] * 2, "goal"]
+
+
+class Returns(Algorithm):
+    def __init__(self, answer):
+        self.answer = answer
+
+    def run(self, task):
+        yield task.starts[0]
+        return self.answer
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (["S", "G"], "must return"),
+        (Solution(["S", "G"], []), "one more state"),
+        (Solution(["S", "A"], [0]), "from a start to a goal"),
+        (Solution(["S", "G"], [0]), "which there is not"),
+    ],
+)
+def test_a_false_solution_is_caught(answer, message):
+    with pytest.raises(ProblemError, match=message):
+        solve(Named("S>A 1, A>G 1"), Returns(answer))
+
+
+def test_an_algorithms_word_is_an_assumption():
+    result = solve(Named("S>A 1, A>G 1"), Returns(None))
+    assert (result.status, result.assumes) == ("unsolvable", "Returns keeps its promise")
+
+
+def test_a_file_names_an_algorithm_in_every_command(write, cli, tmp_path):
+    for name in ("focal.py", "xdp.py"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
+    write("boards.txt", "1 2 3 4 5 6 0 7 8\n1 2 3 0 5 6 4 7 8")
+    asked = "tiles", "boards.txt", "--algorithm", "focal.py:Focal"
+    lines = cli("solve", *asked, "--json", "--jobs", 2).stdout.splitlines()
+    assert [(run["cost"], run["algorithm"]) for run in map(json.loads, lines)] == [
+        (2, "focal:1.5"),
+        (3, "focal:1.5"),
+    ]
+    assert "xdp.py:xdp" in cli("compare", *asked, "--algorithm", "xdp.py:xdp").stdout
+    assert "(goal)" in cli("solve", *asked, "--pick", 1, "--trace").stdout
+    cli("show", "grid", "S../.#G", "--algorithm", "focal.py:Focal", "--algorithm", "xdp.py:xdp")
+    cli("show", "graph", write("g.csv", "A,B,1\nB,C,1"), "--start", "A", "--goal", "C", *asked[2:])
+    settings = 'puzzle = "tiles"\ninstances = "boards.txt"\nalgorithms = ["focal.py:Focal", "xdp.py:xdp"]'
+    experiment = write("exp.toml", settings)
+    assert [run["engine"] for run in run_experiment(experiment, tmp_path / "out")] == [
+        "python",
+        "compiled",
+    ] * 2
+    write("xdp.py", (tmp_path / "xdp.py").read_text().replace("WEIGHT = 2", "WEIGHT = 3"))
+    with pytest.raises(InputError, match=r"xdp\.py"):
+        run_experiment(experiment, tmp_path / "out")
