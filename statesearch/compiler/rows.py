@@ -95,6 +95,8 @@ class Layout:
         """The row of a value that this layout holds."""
 
         def words(shape: Shape, value: Any) -> list[int]:
+            if shape is INT:
+                return [int(value)]
             if isinstance(shape, Record):
                 return [w for pair in zip(shape.items, _parts(value), strict=True) for w in words(*pair)]
             if isinstance(shape, Seq) and shape.narrow:

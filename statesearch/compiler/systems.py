@@ -110,14 +110,19 @@ class Systems(Translator):
         return self._read_at(self._field(value, name), kind)
 
     def subscript(self, value: Value, key: Value) -> Value:
+        if isinstance(value.shape, Part):
+            return self.call(self.attribute(value, "__getitem__"), key)
         if not isinstance(value.shape, Pointer):
             return super().subscript(value, key)
         return self._read_at(self._item(value, key), value.shape.kind)
 
     def set_item(self, target: Value, key: Value, item: Value) -> None:
-        if not isinstance(target.shape, Pointer):
-            return super().set_item(target, key, item)
-        return self._write_at(self._item(target, key), target.shape.kind, item)
+        if isinstance(target.shape, Part):
+            self.call(self.attribute(target, "__setitem__"), key, item)
+        elif isinstance(target.shape, Pointer):
+            self._write_at(self._item(target, key), target.shape.kind, item)
+        else:
+            super().set_item(target, key, item)
 
     def length(self, value: Value) -> Value:
         return integer(value.words[1]) if isinstance(value.shape, Pointer) else super().length(value)

@@ -19,16 +19,16 @@ def best_first(space: Any, nodes: Any, frontier: Any, budget: Any) -> Stop:
         node = frontier.first()
         if node == NONE:
             return Stop.EMPTY
-        if nodes.status(node) != OPEN:  # a later, better entry for it has been taken already
+        if nodes.status[node] != OPEN:  # a later, better entry for it has been taken already
             frontier.pop()
             continue
-        state = nodes.state(node)
+        state = nodes.state[node]
         if space.is_goal(state):
             return Stop.GOAL
         if budget.expanded >= budget.limit:
             return Stop.LIMIT
         moves = space.successors(state)
-        nodes.mark(frontier.pop(), CLOSED)
+        nodes.status[frontier.pop()] = CLOSED
         budget.expanded += 1
         for action, child, cost in moves:
             reached = nodes.reach(child, node, action, cost)
@@ -47,7 +47,7 @@ def takes_path(revisit: int, status: int, same_parent: bool, is_cheaper: bool, i
 def first_open(nodes: Any, frontier: Any) -> int:
     """The node that would be expanded next, or NONE."""
     node: int = frontier.first()
-    while node != NONE and nodes.status(node) != OPEN:
+    while node != NONE and nodes.status[node] != OPEN:
         frontier.pop()
         node = frontier.first()
     return node
@@ -63,7 +63,7 @@ def is_past_meeting(meeting: Any, node: int, nodes: Any, other_nodes: Any) -> bo
     g = nodes.g(node)
     if g + meeting.other_lowest >= meeting.cost:
         return True
-    twin = other_nodes.find(nodes.state(node))
+    twin = other_nodes.find(nodes.state[node])
     if twin != NONE and g + other_nodes.g(twin) < meeting.cost:
         meeting.cost, meeting.node, meeting.twin = g + other_nodes.g(twin), node, twin
     return False
@@ -74,11 +74,11 @@ def narrow(nodes: Any, frontier: Any, width: int, kept: Any, ties: Any) -> int:
     count = 0
     while first_open(nodes, frontier) != NONE:
         tie, node = frontier.tie, frontier.pop()
-        nodes.mark(node, SET_ASIDE)
+        nodes.status[node] = SET_ASIDE
         if count < width:
             kept[count], ties[count] = node, tie
         count += 1
     for place in range(min(count, width)):
-        nodes.mark(kept[place], OPEN)
+        nodes.status[kept[place]] = OPEN
         frontier.add(kept[place], -1, ties[place])
     return max(0, count - width)

@@ -88,7 +88,7 @@ class BestFirstMachine:
         stop = best_first(self.space, self.nodes, self.frontier, self.budget)
         if stop == Stop.GOAL:
             self.goal = self.frontier.top
-            self.nodes.mark(self.frontier.pop(), CLOSED)
+            self.nodes.status[self.frontier.pop()] = CLOSED
         return stop
 
     def start(self) -> None:
@@ -106,7 +106,7 @@ class BestFirstMachine:
     def find(self) -> None:
         """The answer is the closed node with the state in the first entry, or NONE."""
         node = self.nodes.find(self.context.entries + 8 * ROW)
-        self.answer = node if node != NONE and self.nodes.status(node) == CLOSED else NONE
+        self.answer = node if node != NONE and self.nodes.status[node] == CLOSED else NONE
 
     def settle(self) -> None:
         """Bring the frontier's key up to date."""
@@ -127,7 +127,7 @@ class BestFirstMachine:
         node = last
         for step in range(count - 1, -1, -1):
             entry, header = context.trace + step * context.stride(), self.nodes.header(node)
-            copy_words(entry + 8 * ROW, self.nodes.state(node), context.width())
+            copy_words(entry + 8 * ROW, self.nodes.state[node], context.width())
             pointer(int, entry)[PLACE] = header.link >> STATUS_BITS
             node = header.parent
         self.retraced, self.path_cost = 1, 0.0
@@ -150,5 +150,5 @@ class BestFirstMachine:
         context = self.context
         for node in range(self.nodes.stored):
             pointer(int, context.trace)[node] = state_index(
-                context.data, context.scratch, self.nodes.state(node)
+                context.data, context.scratch, self.nodes.state[node]
             )

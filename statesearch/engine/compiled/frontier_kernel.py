@@ -47,8 +47,8 @@ class Frontier:
         self.key, self.tie, self.top, self.bucket = key, tie, node, bucket
         if node == NONE or key > self.ceiling:
             return NONE
-        if self.nodes.g(node) + tie >= self.cutoff and self.nodes.status(node) == OPEN:
-            self.nodes.mark(node, SET_ASIDE)
+        if self.nodes.g(node) + tie >= self.cutoff and self.nodes.status[node] == OPEN:
+            self.nodes.status[node] = SET_ASIDE
         return node
 
     def pop(self) -> int:
@@ -64,7 +64,7 @@ class Frontier:
             self.least_h, self.nearest = h, node
         if g + h >= self.cutoff:
             self.met_dead_end |= h == math.inf
-            self.nodes.mark(node, SET_ASIDE)
+            self.nodes.status[node] = SET_ASIDE
         elif g + h < self.context.exact_below:
             self.add(node, self._priority(g, h), self.tie_sign * h)
         else:

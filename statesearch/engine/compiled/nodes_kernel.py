@@ -6,6 +6,7 @@ number plus one, and bits of its hash in the room that is left.
 """
 
 import math
+from typing import Any
 
 from statesearch.compiler.structs import (
     Int32,
@@ -37,8 +38,32 @@ class Header:
 
 
 @struct
+class States:
+    """This and `Statuses` let the loop read the headers as it reads Python's lists."""
+
+    nodes: Shared[Any]
+
+    def __getitem__(self, node: int) -> Any:
+        return self.nodes.row(node)
+
+
+@struct
+class Statuses:
+    nodes: Shared[Any]
+
+    def __getitem__(self, node: int) -> Any:
+        return self.nodes.header(node).link & STATUS_MASK
+
+    def __setitem__(self, node: int, status: int) -> None:
+        header = self.nodes.header(node)
+        header.link = header.link & ~STATUS_MASK | status
+
+
+@struct
 class Nodes:
     context: Shared[Context]
+    state: States
+    status: Statuses
     rows: int
     room: int
     stored: int
@@ -53,18 +78,11 @@ class Nodes:
     def header(self, node: int) -> Header:
         return view(Header, self.rows + 8 * (HEADER_WORDS + self.context.width()) * node)
 
-    def state(self, node: int) -> int:
+    def row(self, node: int) -> int:
         return address_of(self.header(node)) + 8 * HEADER_WORDS
 
     def g(self, node: int) -> float:
         return self.header(node).g
-
-    def status(self, node: int) -> int:
-        return self.header(node).link & STATUS_MASK
-
-    def mark(self, node: int, status: int) -> None:
-        header = self.header(node)
-        header.link = header.link & ~STATUS_MASK | status
 
     def hash(self, row: int) -> int:
         index = state_index(self.context.data, self.context.scratch, row)
@@ -96,7 +114,7 @@ class Nodes:
         if node == NONE:
             node = self._add(row, code, slot)
         elif (g < self.g(node) or self.revisit == Revisit.DEEPEN) and self._takes(node, parent, g):
-            self.reopened += self.status(node) == CLOSED
+            self.reopened += self.status[node] == CLOSED
         else:
             if g >= self.context.exact_below:
                 exit_with(Exit.INEXACT)
@@ -108,8 +126,8 @@ class Nodes:
     def index_more(self, count: int) -> None:
         for node in range(self.indexed, min(self.stored, self.indexed + count)):
             if node + _LOOK_AHEAD < self.stored:
-                prefetch(address_of(self.table) + 4 * (self.hash(self.state(node + _LOOK_AHEAD)) & self.mask))
-            code = self.hash(self.state(node))
+                prefetch(address_of(self.table) + 4 * (self.hash(self.row(node + _LOOK_AHEAD)) & self.mask))
+            code = self.hash(self.row(node))
             slot = code & self.mask
             while self.table[slot]:
                 slot = (slot + 1) & self.mask
@@ -118,7 +136,7 @@ class Nodes:
     def clear_table(self) -> None:
         """In time that depends on the search, not on the table."""
         for node in range(self.indexed):
-            slot = self.hash(self.state(node)) & self.mask
+            slot = self.hash(self.row(node)) & self.mask
             while self.table[slot]:
                 self.table[slot] = 0
                 slot = (slot + 1) & self.mask
@@ -127,7 +145,7 @@ class Nodes:
         known = self.header(node)
         are_whole = round_down(g) == g and round_down(known.g) == known.g
         is_noise = not are_whole and known.g - g <= NOISE * known.g
-        return takes_path(self.revisit, self.status(node), known.parent == parent, g < known.g, is_noise)
+        return takes_path(self.revisit, self.status[node], known.parent == parent, g < known.g, is_noise)
 
     def _tag(self, code: int) -> int:
         return (code >> 32) & 0xFFFFFFFF & ~self.mask
@@ -140,7 +158,7 @@ class Nodes:
             node = (found & self.mask) - 1
             if not found:
                 return NONE, slot
-            if found & ~self.mask == tag and self.context.same_row(self.state(node), row):
+            if found & ~self.mask == tag and self.context.same_row(self.row(node), row):
                 return node, slot
             slot = (slot + 1) & self.mask
 
@@ -148,7 +166,7 @@ class Nodes:
         node = self.stored
         self.stored += 1
         self._file(slot, code)
-        copy_words(self.state(node), row, self.context.width())
+        copy_words(self.row(node), row, self.context.width())
         return node
 
     def _file(self, slot: int, code: int) -> None:

@@ -76,7 +76,7 @@ class PythonBestFirst:
         return self._frontier.met_dead_end
 
     def counters(self) -> Counters:
-        return Counters(self.expanded, self._nodes.generated, self._nodes.reopened, len(self._nodes.states))
+        return Counters(self.expanded, self._nodes.generated, self._nodes.reopened, len(self._nodes.state))
 
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
         nodes, frontier, budget = self._nodes, self._frontier, self._budget
@@ -85,11 +85,11 @@ class PythonBestFirst:
             with _collector_paused():
                 stop = best_first(self._hooks, nodes, frontier, budget)
         except (TypeError, ValueError) as error:
-            explain(self.space, nodes.state(frontier.top), error)
+            explain(self.space, nodes.state[frontier.top], error)
             raise
         if stop is Stop.GOAL:
             self._goal = frontier.pop()
-            nodes.mark(self._goal, CLOSED)
+            nodes.status[self._goal] = CLOSED
             if self._watched and not self._meeting:
                 self._watched.tell(Kind.GOAL, self._goal)
         return stop
@@ -125,7 +125,7 @@ class PythonBestFirst:
         return self.path(self._frontier.nearest).states
 
     def sample(self) -> Sequence[Any]:
-        states = self._nodes.states
+        states = self._nodes.state
         return states[:: len(states) // 20 + 1]
 
     def can_find(self, state: object) -> bool:
@@ -133,18 +133,18 @@ class PythonBestFirst:
 
     def find(self, state: object) -> tuple[int, Cost] | None:
         node = self._nodes.find(state)
-        return (node, self._nodes.g(node)) if node != NONE and self._nodes.status(node) == CLOSED else None
+        return (node, self._nodes.g(node)) if node != NONE and self._nodes.status[node] == CLOSED else None
 
     def closed(self, numbers: range) -> list[tuple[int, Any, Cost]]:
         nodes = self._nodes
-        return [(node, nodes.state(node), nodes.g(node)) for node in numbers if nodes.status(node) == CLOSED]
+        return [(node, nodes.state[node], nodes.g(node)) for node in numbers if nodes.status[node] == CLOSED]
 
     def closed_costs(self, numbers: range) -> Counter[Cost]:
         return Counter(g for _, _, g in self.closed(numbers))
 
     def by_index(self) -> tuple[Any, Any]:
         assert self.space.state_index
-        closed = self.closed(range(len(self._nodes.states)))
+        closed = self.closed(range(len(self._nodes.state)))
         return [self.space.state_index(state) for _, state, _ in closed], [g for _, _, g in closed]
 
     def close(self) -> None:
@@ -178,7 +178,7 @@ def _incremental(space: Space, nodes: Nodes, frontier: Frontier) -> Callable[[An
 
     def heuristic(child: object) -> Cost:
         if frontier.tie > 0:
-            return after(frontier.tie, nodes.states[frontier.top], nodes.links[nodes.latest][1], child)
+            return after(frontier.tie, nodes.state[frontier.top], nodes.links[nodes.latest][1], child)
         return plain(child)
 
     return heuristic

@@ -19,7 +19,7 @@ class WatchedNodes(Nodes):
         self.change = Kind.START  # what has happened to the node that is pushed next
 
     def reach(self, state: object, parent: int, action: object, cost: Cost) -> int:
-        known, before = self.find(state), self.state(parent)
+        known, before = self.find(state), self.state[parent]
         step = checked_cost(cost, before, action)
         if known != NONE or step == math.inf:
             g = math.inf if step == math.inf else self.g(parent) + step
@@ -27,7 +27,7 @@ class WatchedNodes(Nodes):
         if known == NONE:
             self.change = Kind.GENERATE
         else:
-            self.change = Kind.REOPEN if self.status(known) == CLOSED else Kind.IMPROVE
+            self.change = Kind.REOPEN if self.status[known] == CLOSED else Kind.IMPROVE
         return super().reach(state, parent, action, cost)
 
 
@@ -44,11 +44,11 @@ class WatchedFrontier(Frontier):
 
     def push(self, node: int, h: Cost) -> None:
         nodes, order = self._nodes, self._order
-        self._estimates[node] = h = checked_estimate(h, nodes.state(node), order.floor)
+        self._estimates[node] = h = checked_estimate(h, nodes.state[node], order.floor)
         super().push(node, h)
         self._pushed += 1
         rank: tuple[Any, ...] = ()
-        if nodes.status(node) == OPEN:
+        if nodes.status[node] == OPEN:
             g = nodes.g(node)
             priority = self._priority(g, h) if self._priority else order.g_weight * g + order.h_weight * h
             rank = self._layer, priority, order.tie * h, -self._pushed if order.newest else self._pushed
@@ -62,7 +62,7 @@ class WatchedFrontier(Frontier):
         nodes = self._nodes
         parent, action, _ = nodes.links[node]
         g, h = nodes.g(node), self._estimates[node]
-        before = None if parent == NONE else nodes.state(parent)
-        is_new = kind in (Kind.START, Kind.GENERATE, Kind.REOPEN) and nodes.status(node) == OPEN
+        before = None if parent == NONE else nodes.state[parent]
+        is_new = kind in (Kind.START, Kind.GENERATE, Kind.REOPEN) and nodes.status[node] == OPEN
         f = self._order.shown(g, h)
-        nodes.observer(Event(kind, nodes.state(node), g, h, f, before, action, is_new, nodes.backward, rank))
+        nodes.observer(Event(kind, nodes.state[node], g, h, f, before, action, is_new, nodes.backward, rank))

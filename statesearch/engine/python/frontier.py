@@ -1,9 +1,9 @@
 """The open nodes, in order of priority."""
 
-import math
 from collections import deque
 from collections.abc import Callable
 from heapq import heappop, heappush
+from math import inf
 from typing import Any
 
 from statesearch.engine.contract import PLAIN, checked_estimate
@@ -22,10 +22,10 @@ class Frontier:
     def __init__(self, nodes: Nodes, order: Order, priority: Callable[[Cost, Cost], Cost] | None) -> None:
         self.ceiling: Cost = None
         self.cutoff: Cost = None
-        self.key: Cost = math.inf  # this and the next two are those of the node that `first` last gave
+        self.key: Cost = inf  # this and the next two are those of the node that `first` last gave
         self.tie: Cost = 0
         self.top = NONE
-        self.least_h: Cost = math.inf
+        self.least_h: Cost = inf
         self.nearest = 0
         self.met_dead_end = False
         self._nodes, self._floor, self._priority = nodes, order.floor, priority
@@ -38,7 +38,7 @@ class Frontier:
 
     def first(self) -> int:
         if not self._keys:
-            self.key = math.inf
+            self.key = inf
             return NONE
         self.key, self.tie = key = self._keys[0]
         if self.ceiling is not None and self.key > self.ceiling:
@@ -47,8 +47,8 @@ class Frontier:
         self.top = node = bucket[self._end]
         if self.cutoff is not None:
             nodes = self._nodes
-            if nodes.status(node) == OPEN and nodes.g(node) + self.tie >= self.cutoff:
-                nodes.mark(node, SET_ASIDE)
+            if nodes.status[node] == OPEN and nodes.g(node) + self.tie >= self.cutoff:
+                nodes.status[node] = SET_ASIDE
         return node  # type: ignore[no-any-return]
 
     def pop(self) -> int:
@@ -61,13 +61,13 @@ class Frontier:
 
     def push(self, node: int, h: Cost) -> None:
         if type(h) not in PLAIN or not h >= 0:
-            h = checked_estimate(h, self._nodes.state(node), self._floor)
+            h = checked_estimate(h, self._nodes.state[node], self._floor)
         if h < self.least_h:
             self.least_h, self.nearest = h, node
         g = self._nodes.costs[node]
-        if h == math.inf or (self.cutoff is not None and g + h >= self.cutoff):
-            self.met_dead_end |= h == math.inf
-            self._nodes.mark(node, SET_ASIDE)
+        if h == inf or (self.cutoff is not None and g + h >= self.cutoff):
+            self.met_dead_end |= h == inf
+            self._nodes.status[node] = SET_ASIDE
             return
         priority = self._g_weight * g + self._h_weight * h if self._priority is None else self._priority(g, h)
         key = priority, self._tie_sign * h

@@ -14,26 +14,26 @@ class Nodes:
 
     def __init__(self, revisit: Revisit) -> None:
         self.numbers: dict[Any, int] = {}
-        self.states: list[Any] = []
+        self.state: list[Any] = []
         self.costs: list[Cost] = []
-        self.statuses: list[int] = []
+        self.status: list[int] = []
         self.links: list[tuple[int, Any, Cost]] = []  # the parent, the action and the cost of the last step
         self.generated = self.reopened = 0
         self.latest = NONE  # the node that `reach` last gave
-        # The loop calls these so often that a method of our own would show in its time.
-        self.state, self.g = self.states.__getitem__, self.costs.__getitem__
-        self.status, self.mark = self.statuses.__getitem__, self.statuses.__setitem__
         self._revisit, self._takes_dearer = revisit, revisit is Revisit.DEEPEN
         self._checked: object = 0  # most moves cost the same, so the last cost is not checked again
+
+    def g(self, node: int) -> Cost:
+        return self.costs[node]
 
     def find(self, state: object) -> int:
         return self.numbers.get(state, NONE)
 
     def start(self, state: object) -> int:
-        self.numbers[state] = node = len(self.states)
-        self.states.append(state)
+        self.numbers[state] = node = len(self.state)
+        self.state.append(state)
         self.costs.append(0)
-        self.statuses.append(OPEN)
+        self.status.append(OPEN)
         self.links.append((NONE, None, 0))
         return node
 
@@ -42,7 +42,7 @@ class Nodes:
         self.generated += 1
         if cost is not self._checked:
             if type(cost) not in PLAIN or not 0 <= cost < math.inf:
-                cost = checked_cost(cost, self.states[parent], action)
+                cost = checked_cost(cost, self.state[parent], action)
                 if cost == math.inf:
                     return NONE
             self._checked = cost
@@ -50,20 +50,20 @@ class Nodes:
         g, fresh = costs[parent] + cost, len(costs)
         node = self.numbers.setdefault(state, fresh)
         if node == fresh:
-            self.states.append(state)
+            self.state.append(state)
             costs.append(g)
-            self.statuses.append(OPEN)
+            self.status.append(OPEN)
             self.links.append((parent, action, cost))
         elif (g < costs[node] or self._takes_dearer) and self._takes(node, parent, g):
-            self.reopened += self.statuses[node] == CLOSED
-            costs[node], self.statuses[node], self.links[node] = g, OPEN, (parent, action, cost)
+            self.reopened += self.status[node] == CLOSED
+            costs[node], self.status[node], self.links[node] = g, OPEN, (parent, action, cost)
         else:
             return NONE
         self.latest = node
         return node
 
     def _takes(self, node: int, parent: int, g: Cost) -> bool:
-        status, old = self.statuses[node], self.costs[node]
+        status, old = self.status[node], self.costs[node]
         if status == OPEN and self._revisit is Revisit.REOPEN:
             return True  # by far the commonest case
         return takes_path(self._revisit, status, self.links[node][0] == parent, g < old, is_noise(g, old))
@@ -78,4 +78,4 @@ class Nodes:
         cost = 0
         for step in steps:  # not sum(), which rounds floats otherwise than the search did
             cost += step
-        return Path(list(map(self.state, trail)), actions, cost, steps)
+        return Path([self.state[node] for node in trail], actions, cost, steps)
