@@ -1,6 +1,7 @@
 """Grid maps, with eight moves and no cutting of corners."""
 
 import math
+import time
 from functools import partial
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from benchmarks.harness import DATA, WORKS, Done, Work, ours, yardstick
 from puzzles.grid import Grid, GridMap, load
+from statesearch import Search, solve
 
 SCENARIO = DATA / "grids" / "brc202d.map.scen"
 
@@ -87,6 +89,45 @@ def whole_map(side):
     return ours([Grid(scattered(side), (0, 0), (side - 1, side - 1))], "astar", bytes_each=True)
 
 
+def in_slices(seconds):
+    """One search over a whole map, as a game would spread it over its frames."""
+    problem = Grid(scattered(1000), (0, 0), (999, 999))
+    solve(problem, "astar", engine="compiled", expansion_limit=1)
+
+    def timed():
+        search, taken = Search(problem, "astar", engine="compiled"), []
+        while True:
+            began = time.perf_counter()
+            result = search.run(time_limit=seconds)
+            taken.append(1000 * (time.perf_counter() - began))
+            if result.limit is None:
+                break
+        note = f"{len(taken)} slices: median {np.median(taken):.2f} ms, longest {max(taken):.2f} ms"
+        return Done([result.cost], result.stats.expanded, note if seconds else "")
+
+    return timed
+
+
+def weighted(algorithm):
+    timed = ours(queries(10), algorithm)
+
+    def with_note():
+        done = timed()
+        done.note = f"{done.expanded // len(done.costs):,} expanded for each query"
+        return done
+
+    return with_note
+
+
+WORKS["slices"] = Work(
+    "A* over a map of 1000x1000, in slices",
+    {"whole": partial(in_slices, None), "2 ms": partial(in_slices, 0.002)},
+)
+WORKS["weighted"] = Work(
+    "brc202d, every tenth query, weighted",
+    {name: partial(weighted, name) for name in ("astar", "weighted:3", "weighted:3/reopen")},
+    same_costs=False,
+)
 WORKS["grid"] = Work(
     "brc202d, 2,519 queries",
     {

@@ -15,5 +15,5 @@ def parabola(g, h):
     return (g + (2 * WEIGHT - 1) * h + math.sqrt((g - h) * (g - h) + 4 * WEIGHT * g * h)) / (2 * WEIGHT)
 
 
-# With a consistent heuristic the factor holds without reopening too, so you may add reopen=False.
+# With a heuristic that is proven consistent the factor also holds with reopen=False.
 xdp = BestFirst(priority=parabola, factor=WEIGHT)

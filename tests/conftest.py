@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from statesearch.compiler import bindings
+from statesearch.compiler import effort
 from statesearch.engine.compiled import program
 from statesearch.engine.history import Policy, Records, current_records
 
@@ -77,7 +77,7 @@ def cli(tmp_path):
 def eager(monkeypatch):
     """Make `auto` compile at its first chance."""
     monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)
-    monkeypatch.setattr(bindings, "_SECONDS_FOR_AN_ITEM", 0)
+    monkeypatch.setattr(effort, "seconds_to_pack", lambda value: 0)
     token = current_records.set(Records(Policy(translating=0)))
     yield
     current_records.reset(token)

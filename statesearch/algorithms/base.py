@@ -48,7 +48,9 @@ class Algorithm:
 
     def assumptions(self, problem: AnyProblem) -> list[str]:
         """What its guarantee takes on trust, in words, apart from the heuristic."""
-        return [f"{self} keeps its promise"] if type(self).search is Algorithm.search else []
+        return (
+            [f"{self} is complete and keeps to its factor"] if type(self).search is Algorithm.search else []
+        )
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         """Yields the driver's pauses, and an `Outcome` for each solution that it means to improve on."""

@@ -53,6 +53,8 @@ class BestFirst(Algorithm):
     reopen: bool | None = field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
+        if self.reopen not in (None, True, False):
+            raise InputError(f"reopen is True or False, not {self.reopen!r}")
         if self.priority is None:
             if self.factor is not None:
                 raise InputError("a factor goes with a priority; that of two weights is known")
@@ -86,9 +88,8 @@ class BestFirst(Algorithm):
             reopen = bool(order.g_weight) and not (is_consistent and order.h_weight > order.g_weight)
         if not reopen:
             order = evolve(order, revisit=Revisit.IMPROVE)
-        if self.priority:
-            return search_in_order(order, self.factor, space, driver)
-        return search_in_order(order, self.pohls_factor if reopen or is_consistent else None, space, driver)
+        factor = self.factor if self.priority else self.pohls_factor
+        return search_in_order(order, factor if reopen or is_consistent else None, space, driver)
 
     def __str__(self) -> str:
         return self._name

@@ -119,7 +119,11 @@ class CustomLoop:
     def _expand(self, state: object) -> None:
         if self._observer:
             self._tell(Kind.EXPAND, state)
-        moves = checked_moves(self._space, state)
+        try:
+            moves = checked_moves(self._space, state)
+        except Exception as error:
+            error.add_note(f"{self._name} yielded {state!r:.80}. Yield only a state, and return a Solution.")
+            raise
         self.expanded, self._generated = self.expanded + 1, self._generated + len(moves)
         self._moves = [move for move in moves if move[2] != math.inf]
         for action, child, cost in self._moves if self._observer else ():

@@ -36,6 +36,8 @@ _OTHER_NAMES = {"a*": "astar", "ida*": "ida", "ucs": "dijkstra", "uniform-cost":
 def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
     if isinstance(algorithm, Algorithm):
         return algorithm
+    if isinstance(algorithm, type) and issubclass(algorithm, Algorithm):
+        raise InputError(f"give an instance of the algorithm, as in {algorithm.__name__}(), not its class")
     if not isinstance(algorithm, str):
         raise InputError(
             f'an algorithm is a name such as "astar" or an object such as BestFirst(), not {algorithm!r}'

@@ -16,7 +16,12 @@ def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None) -> list[An
         return [initial_state(problem)]
     if isinstance(starts, str | bytes) or not isinstance(starts, Iterable):
         raise InputError(f"starts is a list of states, as in starts=[{starts!r}]")
-    states = [_checked(problem, start) for start in starts]
+    try:
+        states = [_checked(problem, start) for start in starts]
+    except InputError as error:
+        if isinstance(starts, tuple):
+            raise InputError(f"{error}; for one start, write starts=[{starts!r}]") from None
+        raise
     if not states:
         raise InputError("starts is empty; give at least one state")
     return list(dict.fromkeys(states))

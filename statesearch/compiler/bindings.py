@@ -23,15 +23,13 @@ from statesearch.compiler.data import (
     Packer,
     Symbols,
     is_immutable,
-    items_in,
     never_changes,
     shape_of,
 )
+from statesearch.compiler.effort import Budget
 from statesearch.compiler.records import compares_by_fields, field_names
 from statesearch.compiler.shapes import INT, Maybe, Seq, Shape, Static, is_prelude, join
 from statesearch.errors import TooDear
-
-_SECONDS_FOR_AN_ITEM = 1.5e-7
 
 
 @frozen
@@ -49,19 +47,6 @@ class Constant:
     value: Any
 
 
-@define
-class Budget:
-    """The seconds that may go on looking through data. It is charged beforehand, by an estimate."""
-
-    seconds: float
-    spent: float = 0.0
-
-    def spend_on(self, value: object, passes: int) -> None:
-        self.spent += passes * _SECONDS_FOR_AN_ITEM * items_in(value)
-        if self.spent > self.seconds:
-            raise TooDear(self.spent)
-
-
 @define(eq=False)
 class Slot:
     """Data that is packed anew for each binding, at this offset among the words."""
@@ -73,14 +58,14 @@ class Slot:
     words: list[int] = Factory(list)
     kept: object = None
 
-    def fill(self, value: Any, symbols: Symbols, copying: bool, budget: "Budget") -> bool:
+    def fill(self, value: Any, symbols: Symbols, copying: bool, budget: Budget) -> bool:
         if self.shape is INT and type(value) is int:
             self.words = [value]
         elif value is not self.source:
             packer = Packer(symbols, copying)
             words = packer.pack_small(self.shape, value)
             if words is None:
-                budget.spend_on(value, passes=2)  # for its shape, and to pack it
+                budget.spend_on(value)
                 if join(self.shape, shape_of(value)) != self.shape:
                     return False
                 words = packer.pack(self.shape, value)
@@ -152,7 +137,7 @@ class Bindings:
             if constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
                 found, test, expected = Constant(value), _EQUAL, value
             elif is_data(value) and not isinstance(value, self._never_data):
-                self._budget.spend_on(value, passes=3)  # this one, and the two that binding makes
+                self._budget.spend_on(value, times=1.5)  # binding will find its shape again, and pack it
                 found = expected = self._slot(shape_of(value))
                 test = _DATA
             elif id(value) in self._objects:

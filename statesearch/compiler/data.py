@@ -1,15 +1,17 @@
 """Finds the shape of Python data, and packs the data into words of that shape."""
 
 import array
+import contextlib
 import enum
 import gc
 import mmap
 import struct
 import threading
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
+from operator import attrgetter, itemgetter
 from types import MappingProxyType, NoneType
 from typing import Any
 
@@ -59,13 +61,9 @@ def shape_of(value: object) -> Shape:
         return Opaque("data that is nested too deeply or refers to itself; number the parts instead")
 
 
-def items_in(value: Any, depth: int = 0) -> float:
-    """About how many numbers and strings it holds, going by its first few parts. An array counts as one."""
-    kind = type(value)
-    if kind not in (tuple, list, set, frozenset, *DICTS) or not value or depth > 3:
-        return len(field_names(kind) or "?") if depth else 1
-    sample = list(islice(value.items() if kind in DICTS else value, 4))
-    return len(value) * sum(items_in(part, depth + 1) for part in sample) / len(sample)
+def _columns(rows: Collection[Any]) -> Iterator[list[Any]]:
+    """Of rows of one length. `zip` would make an iterator for each row, which is slow for millions."""
+    return (list(map(itemgetter(k), rows)) for k in range(len(next(iter(rows)))))
 
 
 def _has_gaps(shape: Shape) -> bool:
@@ -89,8 +87,8 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
     def inside(parts: Any) -> Shape:
         return _common_shape(list(chain.from_iterable(parts)), depth)
 
-    def columns(rows: Any) -> tuple[Shape, ...]:
-        return tuple(_common_shape(column, depth) for column in zip(*rows, strict=True))
+    def columns(rows: Collection[Any]) -> tuple[Shape, ...]:
+        return tuple(_common_shape(column, depth) for column in _columns(rows))
 
     is_class_of_values = issubclass(kind, enum.Enum) or field_names(kind) is not None
     if is_class_of_values and (part := unsupported_part(kind)):
@@ -125,9 +123,15 @@ def _shape_of_kind(kind: type, values: Collection[Any], depth: int) -> Shape:
         return Record((Seq(keys), Seq(entries), Seq(INT), Seq(INT)), cls, field_names(cls) or ())
     if kind in BUFFERS:
         return join_all(map(_array_shape, values))
-    spellings = {attribute_names(each) for each in values}
+    examples = {tuple(getattr(each, "__dict__", ())): each for each in values}
+    spellings = {attribute_names(each) for each in examples.values()}
     if len(spellings) == 1 and (names := spellings.pop()) is not None:
-        return Record(columns([getattr(each, name) for name in names] for each in values), kind, names)
+        with contextlib.suppress(AttributeError):  # one of them has an empty slot
+            return Record(
+                tuple(_common_shape(list(map(attrgetter(name), values)), depth) for name in names),
+                kind,
+                names,
+            )
     if len(spellings) > 1:
         return Opaque(f"{kind.__name__} objects with different attributes; set the same ones on all")
     return Opaque(f"a {kind.__name__}; use numbers, strings, tuples, lists, dicts, sets or arrays")
@@ -264,8 +268,10 @@ class Packer:
             column = np.fromiter(values, np.float64 if shape.real else np.int64, len(values))
             return column.view(np.int64).reshape(-1, 1)
         if isinstance(shape, Record) and issubclass(shape.cls, tuple) and shape.items and len(values) > 8:
-            columns = zip(*values, strict=True)
+            columns = _columns(values)
             return np.hstack([self._table(*pair) for pair in zip(shape.items, columns, strict=True)])
+        if isinstance(shape, Symbol):
+            return np.fromiter(map(self.symbols.number, values), np.int64, len(values)).reshape(-1, 1)
         if isinstance(shape, Seq) and len(values) > 8:
             return self._sequences(shape, values)
         rows = [self.pack(shape, each) for each in values]

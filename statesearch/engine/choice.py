@@ -1,8 +1,16 @@
 """Chooses the engine for each loop. Nothing else does.
 
-`auto` runs in Python for about as long as getting compiled code ready would take, over one search or
-many. So it never loses much more than half its time, whichever engine would have been the better. The
-compiled code is then on trial, and gives way to Python again if it turns out to be slower.
+Under `auto`, a class of problem goes through these stages, and its `History` says which it is in:
+
+1. *In Python*, until that has taken as long as getting compiled code ready would: the history's `price`.
+   A first guess at that is raised as translating shows more. So waiting costs about as much as compiling.
+2. *On trial*, for the first moments of compiled code, whose pace is held against Python's `to_beat`.
+3. *Compiled*: later searches use the loaded code at once. If their data takes long to pack, each first
+   runs in Python for as long as that would take.
+4. *Back in Python*, if it lost its trial with a `slow_pace`. Should Python then turn out slower still, the
+   expansions had only got dearer, and it returns to stage 3.
+
+A change of engine starts the search again, by raising `Restart`. So does a `Fault` in compiled code.
 """
 
 import importlib
@@ -112,7 +120,7 @@ class Choice:
         elif self._repays_packing() or self._history.python.seconds >= self._history.price:
             with self._or_python():
                 self._is_due = bool(self._prepare(loop.sample()))
-            if self._is_due:
+            if self._is_due and self._meter.time_left() > 0:  # otherwise Python's work so far is all there is
                 raise Restart
 
     def recover(self, fault: Fault) -> None:

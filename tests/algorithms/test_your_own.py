@@ -14,7 +14,16 @@ from examples.xdp import parabola, xdp
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid
 from puzzles.tiles import Tiles
-from statesearch import Algorithm, BestFirst, InputError, ProblemError, Solution, check_heuristic, solve
+from statesearch import (
+    Algorithm,
+    BestFirst,
+    InputError,
+    ProblemError,
+    Solution,
+    check_heuristic,
+    compare,
+    solve,
+)
 from statesearch.heuristics.recipes import claims_consistency
 from statesearch.heuristics.spelling import offered_heuristics, resolve_heuristic
 from statesearch.lab.experiment import run_experiment
@@ -54,7 +63,7 @@ def test_the_examples_keep_their_factors(algorithm, problem):
     if result:
         assert_legal(problem, result)
         assert result.cost <= result.factor * least * (1 + 1e-9)
-        assert "factor" in result.assumes or "keeps its promise" in result.assumes
+        assert "factor" in result.assumes
 
 
 def test_the_sum_as_a_priority_is_a_star(engine):
@@ -161,7 +170,31 @@ def test_a_false_solution_is_caught(answer, message):
 
 def test_an_algorithms_word_is_an_assumption():
     result = solve(Named("S>A 1, A>G 1"), Returns(None))
-    assert (result.status, result.assumes) == ("unsolvable", "Returns keeps its promise")
+    assert (result.status, result.assumes) == ("unsolvable", "Returns is complete and keeps to its factor")
+
+
+def test_a_broken_promise_is_laid_to_what_was_assumed():
+    greedy = BestFirst(priority=lambda g, h: h, factor=1.1)
+    (warning,) = compare(Tiles(HARD), ["astar", greedy], engine="python").warnings
+    assert "within a factor of 1.1" in warning
+    assert warning.endswith("it is not true that the priority keeps the cost within the stated factor")
+
+
+def test_a_stated_factor_needs_reopening_or_a_consistent_heuristic():
+    algorithm = BestFirst(priority=total, factor=1, reopen=False)
+    assert solve(Named("S>A 1, A>B 1, S>B 3, B>G 4", A=5), algorithm).guarantee == "none"
+    assert solve(Tiles(HARD), algorithm).optimal
+
+
+@pytest.mark.parametrize("mistake", [Solution(["S"], []), (0, "S"), None])
+def test_yielding_what_is_no_state_is_explained(mistake):
+    class Yields(Algorithm):
+        def run(self, task):
+            yield mistake
+
+    with pytest.raises((AttributeError, LookupError, ProblemError)) as caught:
+        solve(Tiles(HARD), Yields())
+    assert "Yield only a state" in caught.value.__notes__[0]
 
 
 def test_a_file_names_an_algorithm_in_every_command(write, cli, tmp_path):

@@ -3,6 +3,7 @@
 import pytest
 
 from statesearch import Problem, solve
+from statesearch.compiler import effort
 from statesearch.engine.choice import Auto
 from statesearch.engine.compiled.program import Program
 from statesearch.engine.compiled.runner import Runner
@@ -83,8 +84,9 @@ def test_expansions_that_get_dearer_on_both_engines_are_no_reason_to_give_way(cl
     assert clock.spent["python"] < 15
 
 
-def test_big_data_is_packed_only_once_that_has_been_earned(clock):
-    tolls = [1] * 3_000_000
+def test_big_data_is_packed_only_once_that_has_been_earned(clock, monkeypatch):
+    monkeypatch.setattr(effort, "seconds_to_pack", lambda value: float(isinstance(value, list)))
+    tolls = [1] * 100
     assert solve(Walk(900, tolls)).engine == "python"
     assert solve(Walk(4000, tolls)).engine == "compiled"
     assert solve(Walk(10, tolls)).engine == "python"

@@ -10,7 +10,7 @@ from attrs import frozen
 from statesearch.algorithms.base import Algorithm
 from statesearch.engine.contract import is_noise
 from statesearch.errors import InputError
-from statesearch.heuristics.recipes import HeuristicSpec
+from statesearch.heuristics.recipes import NEVER_OVERESTIMATES, HeuristicSpec
 from statesearch.heuristics.spelling import heuristic_name
 from statesearch.lab.compare.setups import Setup, setups_for, solve_steadily
 from statesearch.problem import AnyProblem, Cost, Problem
@@ -32,16 +32,20 @@ def branching_factor(generated: int, depth: int) -> float | None:
     return high
 
 
-def broken_promise(who: str, cost: Cost, best: Cost) -> str | None:
-    """The warning for a run that claimed the least cost, or none at all, if another did better."""
-    if best is None or (cost is not None and (cost <= best or is_noise(best, cost))):
+def broken_promise(who: str, cost: Cost, best: Cost, factor: float | None, assumes: str) -> str | None:
+    """The warning for a run that claimed a factor, or that there is no solution, if another did better."""
+    if best is None or factor is None:
         return None
-    return (
-        f"{who} should be optimal, "
-        f"but found {'no solution' if cost is None else f'cost {number_text(cost)}'} "
-        f"where {number_text(best)} is possible; its heuristic overestimates, "
-        "and `statesearch check` shows where"
-    )
+    most = best if factor == 1 else factor * float(best)
+    if cost is not None and (cost <= most or is_noise(most, cost if factor == 1 else float(cost))):
+        return None
+    promise = "optimal" if factor == 1 else f"within a factor of {factor:g}"
+    found = "no solution" if cost is None else f"cost {number_text(cost)}"
+    if assumes == NEVER_OVERESTIMATES:
+        cause = "its heuristic overestimates, and `statesearch check` shows where"
+    else:
+        cause = f"it is not true that {assumes}" if assumes else "do the hooks always give the same answer?"
+    return f"{who} should be {promise}, but found {found} where {number_text(best)} is possible; {cause}"
 
 
 def withdrawn_promise(who: str, cost: Cost, best: Cost, reason: str) -> str:
@@ -63,16 +67,16 @@ class Comparison:
 
     @property
     def warnings(self) -> list[str]:
-        """Runs that promised more than they gave. Their heuristic must overestimate."""
+        """Runs that promised more than they gave. Something that they assume must be false."""
         found = []
         for setup, results in zip(self.setups, self.results, strict=True):
             for number, (result, best) in enumerate(zip(results, self.best_costs, strict=True), 1):
                 who = f"on problem {number}, " * (len(results) > 1) + str(setup)
-                claims = result.optimal or result.status is Status.UNSOLVABLE
+                factor = 1 if result.status is Status.UNSOLVABLE else result.factor
                 if result.solved and result.reason:
                     found.append(withdrawn_promise(who, result.cost, best, result.reason))
                     break
-                if claims and (warning := broken_promise(who, result.cost, best)):
+                if warning := broken_promise(who, result.cost, best, factor, result.assumes):
                     found.append(warning)
                     break
         return found

@@ -79,8 +79,15 @@ def assumed_by(run: Record) -> str:
     return str(run.get("assumes", on_trust))
 
 
+def _factor(run: Record) -> float | None:
+    guarantee = run.get("guarantee", "none")
+    if run["status"] == "unsolvable" or guarantee == "optimal":
+        return 1
+    return None if guarantee == "none" else float(guarantee.split()[-1])
+
+
 def broken_promises(runs: list[Record]) -> list[str]:
-    """For each setup, a run that showed its heuristic to overestimate, or claimed the least cost and lost."""
+    """For each setup, a run that showed its heuristic to overestimate, or did not keep its guarantee."""
     least: dict[int, float] = {}
     for run in runs:
         if run["status"] == "solved":
@@ -89,9 +96,10 @@ def broken_promises(runs: list[Record]) -> list[str]:
     for setup, own in by_setup(runs).items():
         for number, run in sorted(own.items(), reverse=True):
             who = f"on instance {number}, {setup}"
-            claims = run["status"] == "unsolvable" or run.get("guarantee") == "optimal"
             if run["status"] == "solved" and run.get("reason"):
                 found[setup] = withdrawn_promise(who, run["cost"], least[number], run["reason"])
-            elif claims and (warning := broken_promise(who, run["cost"], least.get(number))):
+            elif warning := broken_promise(
+                who, run["cost"], least.get(number), _factor(run), assumed_by(run)
+            ):
                 found[setup] = warning
     return list(found.values())
