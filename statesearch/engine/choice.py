@@ -65,7 +65,8 @@ class Choice:
         self._engine, self._meter, self._records = engine, meter, current_records.get()
         self._clock, self._policy = self._records.clock, self._records.policy
         self._may_compile = engine != "python" and not is_watched
-        self._is_due = False  # compiled code is ready to take over
+        self._is_due = False  # the next loops are compiled, whatever that takes
+        self._prepared: list[Bound] = []  # for the loops that take over after a restart
         self._spaces: list[Space] = []  # of the loops that are running, if they were chosen here
         self._searched = 0.0  # by those loops
         self.why_python = ""
@@ -118,9 +119,11 @@ class Choice:
         elif self._history.slow_pace is not None:
             self._judge_python()
         elif self._repays_packing() or self._history.python.seconds >= self._history.price:
+            bounds = []
             with self._or_python():
-                self._is_due = bool(self._prepare(loop.sample()))
-            if self._is_due and self._meter.time_left() > 0:  # otherwise Python's work so far is all there is
+                bounds = self._prepare(loop.sample())
+            if bounds and self._meter.time_left() > 0:  # otherwise Python's work so far is all there is
+                self._prepared = bounds
                 raise Restart
 
     def recover(self, fault: Fault) -> None:
@@ -146,7 +149,9 @@ class Choice:
         if not self._may_compile:
             return []
         with self._or_python():
-            if is_due:
+            if self._prepared:
+                bounds, self._prepared = self._prepared, []
+            elif is_due:
                 bounds = self._find(math.inf) or self._compile([], math.inf, math.inf)
             elif self._is_overdue():
                 bounds = self._compile([], history.python.seconds, math.inf)
@@ -173,7 +178,7 @@ class Choice:
         if refusals[key] > self._policy.most_refusals:
             return []
         bounds = self._compile([], math.inf, math.inf)
-        del refusals[key]
+        refusals.pop(key, None)
         return bounds
 
     def _repays_packing(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from statesearch.engine.loops import Counters, DepthFirstLoop, Path, Space, Stop
 from statesearch.engine.subtrees import SplitDepthFirst
+from statesearch.errors import LimitReached
 
 _LEAST_SHARE = 1000  # expansions; with fewer left for each thread, one does them all
 
@@ -48,10 +49,15 @@ class ThreadedDepthFirst(SplitDepthFirst):
         while self._winner is None and stop is not Stop.LIMIT and perf_counter() < deadline:
             if self._subtrees[k] is None:
                 try:
-                    self._subtrees[k] = subtree = self.waiting.popleft()
+                    subtree = self.waiting.popleft()
                 except IndexError:
                     break
-                loop.begin(subtree.states, subtree.cost, self.bound)
+                try:
+                    loop.begin(subtree.states, subtree.cost, self.bound)
+                except LimitReached:
+                    self.waiting.appendleft(subtree)
+                    raise
+                self._subtrees[k] = subtree
             stop = loop.advance(limit + 1, limit, deadline - perf_counter())
             if stop is Stop.GOAL:
                 self._winner = k

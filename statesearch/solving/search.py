@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from attrs import evolve
@@ -73,7 +74,13 @@ class Search:
         on_solution: Callable[[Result], object] | None = None,
     ) -> None:
         self._course = Course(problem, algorithm, heuristic, starts, on_solution)
-        self._driver = Driver(engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True)
+        self._new_driver = partial(
+            Driver, engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True
+        )
+        self._begin()
+
+    def _begin(self) -> None:
+        self._driver = self._new_driver()
         self._results = self._course.results(self._driver)
 
     def run(
@@ -95,7 +102,7 @@ class Search:
             try:
                 result = next(self._results)
             except BaseException:
-                self._results = self._course.results(self._driver)
+                self._begin()
                 raise
             finally:
                 self._driver.suspend()

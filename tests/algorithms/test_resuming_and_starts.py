@@ -82,7 +82,7 @@ def test_after_an_exception_a_search_starts_again():
     with pytest.raises(KeyError):
         search.run()
     Flaky.fails = False
-    assert search.run().cost == 2
+    assert (search.run().cost, search.run().stats.expanded) == (2, 2)
 
 
 def test_data_may_be_resized_while_a_compiled_search_waits():

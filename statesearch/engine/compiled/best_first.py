@@ -252,7 +252,9 @@ class CompiledBestFirst(Runner):
         self._old_tables = []
         if buckets.last_word != NONE:
             buffers["occupied"].array[buckets.first_word : buckets.last_word + 1] = 0
-        if nodes.stored * 64 < nodes.mask:
+        if self.space.pauses:  # the garbage collector may be closing it, and have freed the code already
+            self.replace("table", _SMALL_TABLE)
+        elif nodes.stored * 64 < nodes.mask:
             self.call("clear_table")
         elif nodes.mask < 1 << (21 if nodes.is_dense else 17):
             buffers["table"].array.fill(0)
