@@ -7,4 +7,5 @@ refused when translating, or is a *fault* when running: an overflow, an index ou
 Read it in this order: `shapes`, `data`, `builder`, `flow`, `arithmetic`, `sequences`, then the walk
 itself in `frames`, `objects`, `operators`, `calls`, `expressions` and `statements`. The builtins are
 plain Python in `prelude`. `bindings` ties a translation to live objects and `native` runs it.
+`structs` and `systems` add what our own kernels need, and `functions` offers that to builders of tables.
 """

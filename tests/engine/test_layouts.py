@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from statesearch import CannotCompile, Problem, distances, solve
 from statesearch.lab.parallel import solve_in_parallel
+from tests.conftest import ROOT
 from tests.graphs import assert_legal, bellman_ford, observable
 
 
@@ -124,7 +125,9 @@ def test_a_state_of_another_form_is_not_found(stranger):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_split_search_finds_the_least_cost(form):
+def test_a_split_search_finds_the_least_cost(form, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))  # a worker process imports this module
+
     @settings(max_examples=max(2, settings().max_examples // 50))
     @given(EDGES, LOADS.filter(lambda loads: len(set(loads)) > 3))
     def check(more, loads):
