@@ -8,7 +8,8 @@ Under `auto`, a class of problem goes through these stages, and its `History` sa
 3. *Compiled*: later searches use the loaded code at once. If their data takes long to pack, each first
    runs in Python for as long as that would take.
 4. *Back in Python*, if it lost its trial with a `slow_pace`. Should Python then turn out slower still, the
-   expansions had only got dearer, and it returns to stage 3.
+   expansions had only got dearer, and it returns to stage 3. And since a busy machine can spoil a
+   trial, a new search gets another every few seconds.
 
 A change of engine starts the search again, by raising `Restart`. So does a `Fault` in compiled code.
 """
@@ -103,7 +104,7 @@ class Choice:
         if self._spaces and self._engine != "python":
             history, taken = self._history, self._clock() - began
             pace = history.python if loop.engine == "python" else history.trial
-            pace.seconds, pace.expansions = pace.seconds + taken, pace.expansions + loop.expanded - expanded
+            pace.add(taken, loop.expanded - expanded)
             self._searched += taken
             if self.why_python and history.last_warning != self.why_python:
                 history.last_warning = self.why_python
@@ -148,6 +149,8 @@ class Choice:
         is_due, self._is_due = self._is_due or self._engine == "compiled", False
         if not self._may_compile:
             return []
+        if history.slow_pace is not None and history.demoted.seconds >= self._policy.overdue:
+            history.slow_pace, history.to_beat, history.trial = None, history.demoted.each, Pace()
         with self._or_python():
             if self._prepared:
                 bounds, self._prepared = self._prepared, []
@@ -265,7 +268,7 @@ class Choice:
             return
         to_beat, history.to_beat = history.to_beat, None
         if history.trial.each > to_beat:
-            history.slow_pace, history.python = history.trial.each, Pace()
+            history.slow_pace, history.python, history.demoted = history.trial.each, Pace(), Pace()
             self.why_python = "compiled code was slower, as it is without a functools.cache that Python has"
             raise Restart
 
@@ -273,7 +276,9 @@ class Choice:
         """Perhaps the expansions had got dearer on any engine. If so, compiled code has the job for good."""
         history = self._history
         if history.python.seconds >= self._policy.trial:
-            pace, history.python = history.python.each, Pace()
+            pace = history.python.each
+            history.demoted.add(history.python.seconds, history.python.expansions)
+            history.python = Pace()
             if pace > 2 * (history.slow_pace or 0):
                 history.slow_pace, self.why_python, self._is_due = None, "", True
                 raise Restart

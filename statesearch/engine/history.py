@@ -31,6 +31,10 @@ class Pace:
     seconds: float = 0.0
     expansions: int = 0
 
+    def add(self, seconds: float, expansions: int) -> None:
+        self.seconds += seconds
+        self.expansions += expansions
+
     @property
     def each(self) -> float:
         return self.seconds / max(self.expansions, 1)
@@ -45,6 +49,7 @@ class History:
     to_beat: float | None = None  # Python's seconds for an expansion, while compiled code is on trial
     trial: Pace = Factory(Pace)
     slow_pace: float | None = None  # compiled code's, if it has lost its trial
+    demoted: Pace = Factory(Pace)  # Python's, since then
     refusals: dict[object, int] = Factory(dict)
     last_warning: str = ""
 

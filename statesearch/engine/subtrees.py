@@ -24,6 +24,7 @@ class SplitDepthFirst:
     def __init__(self, space: Space, workers: int) -> None:
         self.space, self.workers = space, workers
         self.waiting: deque[Path] = deque()  # the path to each subtree that no worker has yet
+        self._deeper: deque[Path] = deque()  # while a level is being cut, the children of its first part
         self.bound: Cost = 0
         self.over: Cost = math.inf
         self.own = Counters()
@@ -52,7 +53,11 @@ class SplitDepthFirst:
             if perf_counter() > began + seconds:
                 return Stop.PAUSED
             self._cut(self.waiting.popleft())
-        self._wanted = 0
+            if not self.waiting:
+                self.waiting, self._deeper = self._deeper, deque()
+        # The subtrees stay in depth-first order, so the last iteration ends about where one loop's would.
+        self.waiting.extendleft(reversed(self._deeper))
+        self._wanted, self._deeper = 0, deque()
         try:
             return self.search_subtrees(pause_at, limit, seconds)
         finally:
@@ -68,13 +73,12 @@ class SplitDepthFirst:
         return Path(prefix.states + rest.states[1:], prefix.actions + rest.actions, rest.cost)
 
     def _should_cut(self, limit: int) -> bool:
-        if not 0 < len(self.waiting) < self._wanted or self.expanded >= limit:
+        if not 0 < len(self.waiting) + len(self._deeper) < self._wanted or self.expanded >= limit:
             return False
         path, is_goal = self.waiting[0], self.space.is_goal
         return len(path.states) < _DEEPEST_CUT and not (is_goal and is_goal(path.states[-1]))
 
     def _cut(self, path: Path) -> None:
-        """Put a subtree's children in its place, behind all the shallower ones."""
         moves = [move for move in checked_moves(self.space, path.states[-1]) if move[1] not in path.states]
         self.own = self.own.then(Counters(1, len(moves), 0, len(path.states)))
         for action, child, cost in moves:
@@ -82,6 +86,6 @@ class SplitDepthFirst:
             self.found_dead_end |= h == math.inf
             f = math.inf if math.inf in (h, cost) else path.cost + cost + h
             if f <= slack(self.bound):
-                self.waiting.append(Path([*path.states, child], [*path.actions, action], path.cost + cost))
+                self._deeper.append(Path([*path.states, child], [*path.actions, action], path.cost + cost))
             else:
                 self.over = min(self.over, f)

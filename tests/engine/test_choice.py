@@ -68,11 +68,18 @@ def test_short_searches_earn_it_together(clock):
 
 def test_slower_compiled_code_gives_way_and_stays_away(clock):
     clock.pace["compiled"] = lambda n: 1e-2
-    result = solve(Walk(5000))
-    assert (result.engine, result.stats.expanded) == ("python", 5000)
+    result = solve(Walk(3000))
+    assert (result.engine, result.stats.expanded) == ("python", 3000)
     assert "slower" in result.why_python
-    assert solve(Walk(5000)).engine == "python"
+    assert solve(Walk(100)).engine == "python"
     assert clock.spent["compiled"] < 0.35
+
+
+def test_a_spoilt_trial_is_held_again(clock):
+    clock.pace["compiled"] = lambda n: 1e-2
+    assert solve(Walk(1000)).engine == "python"
+    clock.pace["compiled"] = lambda n: 1e-5
+    assert [solve(Walk(3000)).engine for _ in range(3)] == ["python", "python", "compiled"]
 
 
 def test_expansions_that_get_dearer_on_both_engines_are_no_reason_to_give_way(clock):

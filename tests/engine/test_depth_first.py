@@ -8,6 +8,8 @@ from hypothesis import given
 
 from puzzles.tiles import Tiles
 from statesearch import InputError, Problem, Search, solve
+from statesearch.algorithms.base import forward
+from statesearch.engine.subtrees import SplitDepthFirst
 from tests.graphs import assert_legal, observable, problems, to_goal
 
 BOARD = Tiles([1, 2, 3, 4, 9, 5, 12, 7, 13, 0, 6, 8, 14, 11, 10, 15])
@@ -46,6 +48,28 @@ def test_threads_find_the_least_cost(problem):
     assert (result.cost if result else math.inf) == pytest.approx(to_goal(problem)[0])
     if result:
         assert_legal(problem, result)
+
+
+def test_subtrees_are_handed_out_in_depth_first_order():
+    class Listing(SplitDepthFirst):
+        def counters(self):
+            return self.own
+
+        def search_subtrees(self, pause_at, limit, seconds):
+            return [path.actions for path in self.waiting]
+
+    class Binary(Problem):
+        initial = 1
+
+        def is_goal(self, n):
+            return False
+
+        def successors(self, n):
+            return [(bit, 2 * n + bit, 1) for bit in (0, 1)]
+
+    loop = Listing(forward(Binary()), workers=3)
+    loop.begin([1], 0, 9)
+    assert loop.advance(99, 99, 60) == [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1], [1, 0], [1, 1]]
 
 
 def test_threads_need_no_pickling_and_leave_none_behind():

@@ -23,7 +23,7 @@ from statesearch.problem import Cost
 
 # About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
 _LINK_SECONDS, _KERNEL_SECONDS = 0.3, 0.2
-_FIRST_REPLAY_SECONDS = 0.05  # little, beside the time that it took to translate and load
+_FIRST_REPLAY_SECONDS = 0.01  # little, beside the time that it took to translate and load
 _HOOKS = {"list_moves": 5, "is_goal": 3, "estimate": 3}  # those that `verify` calls, and their arguments
 _ENDLESS = 2**62  # stands for infinity where amounts are integers
 
