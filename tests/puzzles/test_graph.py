@@ -98,7 +98,7 @@ GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.replace("\n", "\r\n\r\n"),
         ("Roads of 2024, by me\n\n") + CLEAN,
         "Roads,,\n" + CLEAN + ",,\n",
@@ -143,7 +143,7 @@ def test_a_graph_as_people_save_it(content, write):
         (("p sp 9000000000 1\na 1 2 5"), "the limits are"),
         ("<graphml><graph>", "well-formed"),
         (b"PK\x03\x04\0\0", "not text"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
     ],
     ids=lambda value: repr(value)[:30],
 )
