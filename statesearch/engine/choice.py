@@ -224,11 +224,8 @@ class Choice:
             finally:
                 self._meter.extend(self.setup_seconds - before)
         least = history.packing_seconds if self._repays_packing() else history.price
-        return (
-            self._compile(seen, earned, self._meter.time_left() / 2)
-            if self._meter.time_left() / 2 >= least
-            else []
-        )
+        most = self._meter.time_left() / 2
+        return self._compile(seen, earned, most) if most >= least else []
 
     def _compile(self, seen: Sequence[Any], earned: float, most: float) -> "list[Bound]":
         """Gives nothing if a stage would take more seconds than Python has `earned`, or than `most`."""

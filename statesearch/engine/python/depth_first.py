@@ -63,7 +63,7 @@ class PythonDepthFirst:
             while waiting:
                 if self.expanded >= pause_at or perf_counter() > deadline:
                     return Stop.PAUSED
-                state, action, g, h, depth = node = waiting[-1]
+                state, action, g, h, depth = waiting[-1]
                 while len(trail) > depth:
                     trail.popitem()
                 if depth < self.unchanged:
@@ -79,7 +79,7 @@ class PythonDepthFirst:
                 self.stored = max(self.stored, depth + 1)
                 if observer is not None:
                     before = parent if depth else None
-                    observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, before, node[1]))
+                    observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, before, action))
                 if found:
                     return Stop.GOAL
                 if h < self.least_h:
