@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from statesearch.compiler import effort
+from statesearch.compiler.data import effort
 from statesearch.engine.compiled import program
 from statesearch.engine.history import Policy, Records, current_records
 

@@ -52,7 +52,7 @@ def test_the_oldest_entries_go_and_other_files_stay(folder, monkeypatch):
 
 
 def test_other_sources_or_another_machine_get_other_code(monkeypatch):
-    from statesearch.compiler import native
+    from statesearch.compiler.ir import native
     from statesearch.engine.compiled.program import _source_key
 
     here = _source_key.__wrapped__()

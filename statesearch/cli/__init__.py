@@ -15,7 +15,7 @@ from statesearch.cli.terminal import BAD_INPUT, INTERRUPTED, LIMIT, complain
 from statesearch.errors import LimitReached, StateSearchError
 from statesearch.plugins import loaded_files
 
-_COMMANDS = ("solve", "distances", "check", "compare", "show", "generate", "experiment")
+_COMMANDS = ("solve", "distances", "check", "compile", "compare", "show", "generate", "experiment")
 
 
 def build_app(arguments: list[str]) -> typer.Typer:

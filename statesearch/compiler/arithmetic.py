@@ -1,21 +1,43 @@
 """Arithmetic that gives Python's result or faults. NumPy scalars fault where NumPy would wrap."""
 
 import operator
-from collections.abc import Callable
 from enum import IntEnum
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from statesearch.compiler.builder import Builder, Value, boolean, integer, literal, real
-from statesearch.compiler.shapes import FLOAT, INT, Number, describe
+from statesearch.compiler.context import Context
+from statesearch.compiler.ir.builder import Builder, is_word, literal
+from statesearch.compiler.shapes import Operator, Value
+from statesearch.compiler.types.numbers import (
+    BOOL,
+    EXACT,
+    INT,
+    Number,
+    boolean,
+    from_bit,
+    from_double,
+    integer,
+    is_real,
+    real,
+    to_double,
+)
 
-Operator = Callable[..., Any]
-EXACT = 2**53  # floats hold every integer up to here
 OVERFLOW = "an integer beyond 64 bits"
 
 _CHECKED: dict[Operator, str] = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _BITWISE: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
+_WRAPPING: dict[Operator, str] = {
+    operator.add: "add",
+    operator.sub: "sub",
+    operator.mul: "mul",
+    operator.lshift: "shl",
+    operator.rshift: "ashr",
+    **_BITWISE,
+}
+_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _PREDICATES: dict[Operator, str] = {
     operator.lt: "lt",
     operator.le: "le",
@@ -32,21 +54,6 @@ def _constant(number: float) -> str:
 def types_of(value: Value) -> frozenset[type]:
     assert isinstance(value.shape, Number)
     return value.shape.types
-
-
-def is_real(value: Value) -> bool:
-    return isinstance(value.shape, Number) and value.shape.real
-
-
-def to_double(b: Builder, value: Value) -> str:
-    if is_real(value):
-        return b.op(f"bitcast i64 {value.word} to double")
-    b.check(b.compare("ule", b.raw("add", value.word, EXACT), 2 * EXACT), "an integer too big for a float")
-    return b.op(f"sitofp i64 {value.word} to double")
-
-
-def from_double(b: Builder, double: str, shape: Number = FLOAT) -> Value:
-    return Value(shape, (b.op(f"bitcast double {double} to i64"),))
 
 
 def call(b: Builder, function: str, *doubles: str) -> str:
@@ -67,24 +74,30 @@ def _one(kind: Any) -> Any:
     return 1 if issubclass(kind, IntEnum) else kind(1)
 
 
-def _result_shape(b: Builder, op: Operator, *operands: Value) -> Number:
+@lru_cache(maxsize=1024)
+def _result_types(op: Operator, *operands: frozenset[type]) -> frozenset[type]:
     """Ask Python and NumPy what type the result has, for each type that the operands may have."""
-    _require_double_precision(b, *operands)
-    samples: list[tuple[Any, ...]] = [()]
-    for operand in operands:
-        samples = [(*sample, _one(kind)) for sample in samples for kind in types_of(operand)]
     try:
         with np.errstate(all="ignore"):
-            types = frozenset(type(op(*sample)) for sample in samples)
+            return frozenset(type(op(*map(_one, kinds))) for kinds in product(*operands))
     except TypeError:
-        b.refuse(f"{op.__name__.strip('_')} on {' and '.join(describe(each.shape) for each in operands)}")
+        return frozenset()
+
+
+def _result_shape(b: Builder, op: Operator, *operands: Value) -> Number:
+    _require_double_precision(b, *operands)
+    types = _result_types(op, *map(types_of, operands))
+    if not types:
+        b.refuse(f"{op.__name__.strip('_')} on {' and '.join(each.shape.name for each in operands)}")
     if types & {np.float16, np.float32} or (np.bool_ in types and op not in _BITWISE):
         b.refuse("arithmetic on NumPy booleans or small floats; convert with int() or float()")
-    return Number(types)
+    return INT if types == INT.types else Number(types)
 
 
 def _check_range(b: Builder, shape: Number, value: Value) -> None:
     """Fault if the value would not fit a type of integer that the result may have."""
+    if shape is INT:
+        return
     ranges = [np.iinfo(kind) for kind in shape.types if issubclass(kind, np.integer)]
     most = EXACT - 1 if shape.real else 2**63 - 1
     low, high = max([-most - 1, *(r.min for r in ranges)]), min([most, *(r.max for r in ranges)])
@@ -99,8 +112,15 @@ def _check_range(b: Builder, shape: Number, value: Value) -> None:
         b.check(b.compare("ule", b.raw("sub", value.word, low), high - low), reason)
 
 
-def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:
+def binary(b: Context, op: Operator, left: Value, right: Value) -> Value:
     shape = _result_shape(b, op, left, right)
+    if shape is INT and op in _WRAPPING and (folded := _folded(op, left, right)) is not None:
+        return integer(folded)
+    if shape is INT and op in _WRAPPING and b.is_unchecked:
+        return integer(b.raw(_WRAPPING[op], left.word, right.word))
+    error = None if any(issubclass(each, np.generic) for each in shape.types) else ZeroDivisionError
+    if op in _DIVISIONS and literal(right.word) in (None, 0, -(2**63)):
+        b.check(b.compare("ne", is_nonzero(b, right).word, 0), "a division by zero", error)
     if shape.real:
         if op is operator.pow and shape.whole:
             b.refuse("a power of a number that may be an int or a float; convert with float()")
@@ -114,6 +134,13 @@ def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:
     return result
 
 
+def _folded(op: Operator, left: Value, right: Value) -> int | None:
+    x, y = literal(left.word), literal(right.word)
+    if x is None or y is None or (op in (operator.lshift, operator.rshift) and not 0 <= y < 64):
+        return None
+    return op(x, y) if is_word(op(x, y)) else None
+
+
 def _checked(b: Builder, name: str, x: str, y: str) -> str:
     pair = b.op(f"call {{i64, i1}} @llvm.{name}.with.overflow.i64(i64 {x}, i64 {y})")
     b.check(b.op(f"xor i1 {b.op(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), OVERFLOW)
@@ -122,8 +149,6 @@ def _checked(b: Builder, name: str, x: str, y: str) -> str:
 
 def _whole_binary(b: Builder, op: Operator, x: str, y: str) -> str:
     if op in _CHECKED:
-        if literal(x) is not None and literal(y) is not None and abs(op(int(x), int(y))) < 2**63:
-            return str(op(int(x), int(y)))
         return _checked(b, _CHECKED[op], x, y)
     if op in _BITWISE:
         return b.raw(_BITWISE[op], x, y)
@@ -141,7 +166,6 @@ def _whole_binary(b: Builder, op: Operator, x: str, y: str) -> str:
         shifted = b.raw("shl", x, y)
         b.check(b.compare("eq", b.raw("ashr", shifted, y), x), OVERFLOW)
         return shifted
-    b.check(b.compare("ne", y, 0), "a division by zero")
     b.check(b.op(f"or i1 {b.compare('ne', y, -1)}, {b.compare('ne', x, -(2**63))}"), OVERFLOW)
     # The machine rounds towards zero, and Python rounds down.
     rest = b.raw("srem", x, y)
@@ -158,7 +182,6 @@ def _real_binary(b: Builder, op: Operator, x: str, y: str) -> str:
         power = call(b, "llvm.pow.f64", x, y)
         check_finite(b, power)
         return power
-    b.check(b.op(f"fcmp une double {y}, 0.0"), "a division by zero")
     if op is operator.truediv:
         return b.op(f"fdiv double {x}, {y}")
     rest = b.op(f"frem double {x}, {y}")
@@ -183,8 +206,8 @@ def unary(b: Builder, op: Operator, value: Value) -> Value:
     shape = _result_shape(b, op, value)
     if op is operator.pos:
         return Value(shape, value.words)
-    if op is operator.neg and shape == INT and literal(value.word) not in (None, -(2**63)):
-        return integer(-int(value.word))
+    if shape is INT and literal(value.word) not in (None, -(2**63)):
+        return integer(op(int(value.word)))
     if shape.real:
         x = to_double(b, value)
         result = from_double(b, call(b, "llvm.fabs.f64", x) if op is abs else b.op(f"fneg double {x}"), shape)
@@ -206,22 +229,21 @@ def compare(b: Builder, op: Operator, left: Value, right: Value) -> Value:
         x, y = to_double(b, left), to_double(b, right)
         if op is operator.eq:  # inside a tuple, NaN equals itself if it is the same object
             b.check(b.op(f"fcmp ord double {x}, {y}"), "a comparison with NaN")
-        result = b.from_bit(b.op(f"fcmp o{name} double {x}, {y}"))
+        result = from_bit(b, b.op(f"fcmp o{name} double {x}, {y}"))
     elif literal(left.word) is not None and literal(right.word) is not None:
         result = boolean(op(int(left.word), int(right.word)))
     else:
-        result = b.from_bit(b.compare(name if op is operator.eq else f"s{name}", left.word, right.word))
-    pairs = [(p, q) for p in types_of(left) for q in types_of(right)]
-    kinds = {np.bool_ if any(issubclass(each, np.generic) for each in pair) else bool for pair in pairs}
-    return Value(Number(frozenset(kinds)), result.words)
+        result = from_bit(b, b.compare(name if op is operator.eq else f"s{name}", left.word, right.word))
+    types = _result_types(op, types_of(left), types_of(right))
+    return Value(BOOL if types == BOOL.types else Number(types), result.words)
 
 
 def is_nonzero(b: Builder, value: Value) -> Value:
     if is_real(value):
-        return b.from_bit(b.op(f"fcmp une double {to_double(b, value)}, 0.0"))
+        return from_bit(b, b.op(f"fcmp une double {to_double(b, value)}, 0.0"))
     if literal(value.word) is not None:
         return boolean(value.word != "0")
-    return b.from_bit(b.compare("ne", value.word, 0))
+    return from_bit(b, b.compare("ne", value.word, 0))
 
 
 def to_integer(b: Builder, value: Value, rounding: str = "trunc") -> Value:

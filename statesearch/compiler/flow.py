@@ -1,88 +1,97 @@
-"""Branches and loops: where paths meet, each variable takes a shape that holds all its values."""
+"""Branches, loops and exceptions: where paths meet, each variable takes a shape that holds all its values."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias, cast
 
-from attrs import Factory, define
+from statesearch.compiler.guesses import Guesses
+from statesearch.compiler.ir.builder import Block, Builder, PathEnds, Refused, literal
+from statesearch.compiler.ir.module import Module
+from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.absent import NO_VALUE, UNSETTLED
+from statesearch.compiler.types.unions import join, join_all, widen
 
-from statesearch.compiler.builder import NO_VALUE, Block, Builder, PathEnds, Value, literal
-from statesearch.compiler.sequences import widen
-from statesearch.compiler.shapes import NEVER, List, Shape, join, join_all
+if TYPE_CHECKING:
+    from statesearch.compiler.context import Context
 
 Variable: TypeAlias = tuple[int, str]  # the frame and the name
 Label: TypeAlias = list[tuple[Block, dict[Variable, Value]]]  # the paths that have jumped to it
 _RESULT = (-1, "")
 
 
-@define
-class Guesses:
-    """What earlier passes learnt. The code is translated again until a pass learns nothing."""
+class Handler(NamedTuple):
+    """An `except` clause. With no label, these errors go no further and are faults."""
 
-    places: dict[Hashable, int] = Factory(dict)
-    shapes: dict[Hashable, Shape] = Factory(dict)
-    lists: dict[int, List] = Factory(dict)
-
-    def snapshot(self) -> object:
-        return dict(self.shapes), [each.facts() for each in self.lists.values()]
-
-    def learn(self, key: Hashable, shape: Shape) -> Shape:
-        self.shapes[key] = join(self.shapes.get(key, NEVER), shape)
-        return self.shapes[key]
+    errors: tuple[type, ...]
+    label: Label | None
 
 
 class Flow(Builder):
-    def __init__(self, guesses: Guesses, faults: list[str], failure: str) -> None:
-        super().__init__(faults, failure)
+    nothing = NO_VALUE
+
+    def __init__(self, module: Module, guesses: Guesses, failure: str) -> None:
+        super().__init__(module, failure)
         self.guesses = guesses
         self.variables: dict[Variable, Value] = {}
         self.loops: list[int] = []
-        self._place = -1
+        self.handlers: tuple[Handler, ...] = ()  # the innermost first
+        self.current_place = -1
         self._visits: dict[Hashable, int] = {}
 
     def place(self, node: Hashable) -> int:
         """A number for this point in the inlined code, the same in every pass."""
-        key = (self._place, node)
-        self._visits[key] = self._visits.get(key, 0) + 1
-        return self.guesses.places.setdefault((key, self._visits[key]), len(self.guesses.places))
+        key = (self.current_place, node)
+        self._visits[key] = visit = self._visits.get(key, 0) + 1
+        return self.guesses.places.setdefault((key, visit), len(self.guesses.places))
 
     @contextmanager
     def inside(self, node: Hashable) -> Iterator[int]:
-        outer, self._place = self._place, self.place(node)
+        outer, self.current_place = self.current_place, self.place(node)
         try:
-            yield self._place
+            yield self.current_place
         finally:
-            self._place = outer
+            self.current_place = outer
 
-    def new_list(self, node: Hashable, item: Shape, narrow: bool = False) -> List:
-        shape = self.guesses.lists.setdefault(self.place(node), List(item, narrow))
-        shape.narrow = shape.narrow and narrow
-        shape.admit(item)
-        return shape
+    def forgive(self, count: int) -> None:
+        """Let all but the first so many refusals be faults. Code that is only a stand-in stays refused."""
+        self.refusals[count:] = [note for note in self.refusals[count:] if note.reason == UNSETTLED]
 
     def leave(self, label: Label, result: Value = NO_VALUE) -> NoReturn:
         label.append((self.block, {**self.variables, _RESULT: result}))
         raise PathEnds
 
+    def leave_unless(self, test: Value, label: Label, result: Value = NO_VALUE) -> None:
+        if test.word == "0":
+            self.leave(label, result)
+        if literal(test.word) is None:
+            self.block, otherwise = self.fork(self.compare("ne", test.word, 0))
+            label.append((otherwise, {**self.variables, _RESULT: result}))
+
     def follow(self, label: Label, path: Callable[[], Value | None]) -> None:
         """Translate a path; if it runs to its end, it goes on at the label."""
         try:
-            self.leave(label, path() or NO_VALUE)
+            result = path() or NO_VALUE
         except PathEnds:
             return
+        label.append((self.block, {**self.variables, _RESULT: result}))
 
     def land(self, label: Label) -> Value:
         """Go on from where the label's paths meet, with the result that they bring."""
         if not label:
-            raise PathEnds
+            raise Refused if self.refusals else PathEnds
         self.block, merged = label[0][0], dict(label[0][1])
         if len(label) > 1:
+            unlike: dict[Variable, None] = {}
+            for _, variables in label[1:]:
+                unlike |= {name: None for name, value in merged.items() if variables.get(name) is not value}
             slots = {}
-            for name, first in label[0][1].items():
+            for name in unlike:
                 values = [variables.get(name) for _, variables in label]
-                if any(value is None for value in values):
+                if None in values:
                     del merged[name]
-                elif any(value is not first and value != first for value in values):
+                elif any(value != values[0] for value in values):
                     slots[name] = self._slot(join_all(value.shape for value in values if value))
             self._meet(label, slots, self.new_block(), merged)
         self.variables = merged
@@ -115,9 +124,61 @@ class Flow(Builder):
             self.loops.pop()
             for _, variables in again:
                 for name, value in start.items():
-                    if name in variables and variables[name] != value:
-                        self.guesses.learn((place, name), join(value.shape, variables[name].shape))
+                    later = variables.get(name, value)
+                    if later is not value and later != value:
+                        shape = join(value.shape, later.shape)
+                        if shape.words or shape != value.shape:
+                            self.guesses.learn((place, name), shape)
             self._send(again, slots, head)
+
+    def count(
+        self,
+        node: Hashable,
+        first: str,
+        step: int,
+        goes_on: Callable[[str], str],
+        body: Callable[[str], None],
+    ) -> Value:
+        """A loop over an index, for as long as a bit that is worked out from it is set."""
+        counter = self.variable(first)
+        done: Label = []
+
+        def one_round(again: Label) -> None:
+            index = self.get(counter)
+            self.block, after = self.fork(goes_on(index))
+            done.append((after, {**self.variables, _RESULT: NO_VALUE}))
+            self.set(counter, self.raw("add nsw", index, step))
+            body(index)
+
+        self.repeat(node, one_round)
+        return self.land(done)
+
+    def check(self, bit: str, reason: str, error: type | None = None) -> None:
+        label = self._handler_for(error)
+        if label is None:
+            super().check(bit, reason)
+        else:
+            self.block, failed = self.fork(bit)
+            label.append((failed, {**self.variables, _RESULT: NO_VALUE}))
+
+    def fault(self, reason: str, error: type | None = None) -> NoReturn:
+        label = self._handler_for(error)
+        if label is None:
+            super().fault(reason)
+        self.leave(label)
+
+    @contextmanager
+    def handling(self, handlers: tuple[Handler, ...]) -> Iterator[None]:
+        outer, self.handlers = self.handlers, handlers
+        try:
+            yield
+        finally:
+            self.handlers = outer
+
+    def _handler_for(self, error: type | None) -> Label | None:
+        if error is None:
+            return None
+        return next((each.label for each in self.handlers if issubclass(error, each.errors)), None)
 
     def _slot(self, shape: Shape) -> Value:
         return Value(shape, tuple(self.declare() for _ in range(shape.words)))
@@ -125,9 +186,10 @@ class Flow(Builder):
     def _send(self, label: Label, slots: dict[Variable, Value], target: Block) -> None:
         for self.block, variables in label:
             for name, slot in slots.items():
-                value = variables[name]
-                if join(slot.shape, value.shape) == slot.shape:  # or else another pass follows
-                    for variable, word in zip(slot.words, widen(self, value, slot.shape).words, strict=True):
+                value = variables.get(name)
+                if value and join(slot.shape, value.shape) == slot.shape:  # or else another pass follows
+                    words = widen(cast("Context", self), value, slot.shape).words
+                    for variable, word in zip(slot.words, words, strict=True):
                         self.set(variable, word)
             self.jump(target)
 

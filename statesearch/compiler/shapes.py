@@ -1,233 +1,219 @@
-"""What the translator knows of a value: its shape. At run time a value is a few 64-bit words."""
+"""What the translator knows of a value: its shape. At run time a value is a few 64-bit words.
+
+`Shape` lists all that a type can do. Each file in `types` overrides the part that its type has.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from enum import IntEnum
-from functools import reduce
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
-from attrs import define, field, frozen
+
+if TYPE_CHECKING:
+    from statesearch.compiler.context import Context
+    from statesearch.compiler.data.packing import Packer
+
+Operator: TypeAlias = Callable[..., Any]
+Keywords: TypeAlias = Mapping[str, "Value"]
+Body: TypeAlias = Callable[["Value"], None]
+Columns: TypeAlias = Sequence[Sequence[int]]  # for each of a shape's words, that word of every value
+Survey: TypeAlias = Callable[[Collection[Any]], "Shape"]  # finds a shape that holds all of these values
+
+CHANGES_DATA = "a change to data that outlives the call; keep what changes in the state or in a local copy"
+
+
+class Misfit(Exception):
+    """A Python value is not of the shape in which it was to be packed."""
+
+
+class Value(NamedTuple):
+    shape: Shape
+    words: tuple[str, ...] = ()
+
+    @property
+    def word(self) -> str:
+        return self.words[0]
+
+
+class Span(NamedTuple):
+    """A slice's bounds as words, with None for an end that is left out."""
+
+    start: str | None
+    stop: str | None
+    step: str = "1"
 
 
 class Shape:
+    """An operator gives None where the type has no code of its own for it. `operators` then looks for a
+    special method among the `owners`, and otherwise refuses."""
+
+    # What it is.
+
     @property
     def words(self) -> int:
         return 0
 
-
-@frozen
-class Number(Shape):
-    """A number of one of these Python or NumPy types. If any is a float, the word holds a float."""
-
-    types: frozenset[type]
+    @property
+    def name(self) -> str:
+        """In a user's words."""
+        return " or ".join(sorted(each.__name__ for each in self.classes)) or "object"
 
     @property
-    def words(self) -> int:
-        return 1
+    def classes(self) -> frozenset[type]:
+        """Those that the Python value may have. Empty if that is not known."""
+        return frozenset()
 
     @property
-    def real(self) -> bool:
-        return any(issubclass(each, float | np.floating) for each in self.types)
+    def family(self) -> Hashable:
+        """Values of different families are never equal. None if `==` cannot be worked out."""
+        return None
 
     @property
-    def from_numpy(self) -> bool:
-        return any(issubclass(each, np.generic) for each in self.types)
+    def owners(self) -> tuple[type, ...]:
+        """Where its methods are looked for: the user's class, and then one of the prelude."""
+        return ()
 
     @property
-    def enum(self) -> type | None:
-        """Its `IntEnum` class, if it is always a member of one."""
-        kind, *others = self.types
-        return kind if issubclass(kind, IntEnum) and not others else None
+    def parts(self) -> tuple[Shape, ...]:
+        return ()
 
     @property
-    def whole(self) -> bool:
-        """Whether it may be an integer. A number can be both: `0` at first, `0.5` later."""
-        return not all(issubclass(each, float | np.floating) for each in self.types)
-
-
-@frozen
-class Symbol(Shape):
-    """A string or an enum member, as its place in a table of all those in the data."""
-
-    kind: type
+    def is_storable(self) -> bool:
+        """Whether its words are all there is to it, so that it can be put in a list or a union."""
+        return all(part.is_storable for part in self.parts)
 
     @property
-    def words(self) -> int:
-        return 1
-
-
-@frozen
-class Absent(Shape):
-    name: str
-
-
-@frozen
-class Opaque(Shape):
-    """A value that is never computed. It can be passed along, as an action is; a use is refused."""
-
-    why: str = field(eq=False)
-    where: str = field(default="", eq=False)
-
-
-@frozen
-class Maybe(Shape):
-    """A flag (0 for a value, 1 for None, 2 for an unset local), then the value."""
-
-    inner: Shape
-    unset: bool = False
+    def has_address(self) -> bool:
+        """Whether one of its own words may point to memory."""
+        return False
 
     @property
-    def words(self) -> int:
-        return 1 + self.inner.words
-
-
-@frozen
-class Record(Shape):
-    """A tuple of known length, or an object with these fields: the words of each item in turn."""
-
-    items: tuple[Shape, ...]
-    cls: type = tuple
-    names: tuple[str, ...] = ()
+    def is_settled(self) -> bool:
+        """Whether no later pass can learn more about this very shape."""
+        return True
 
     @property
-    def words(self) -> int:
-        return sum(item.words for item in self.items)
-
-
-@frozen
-class Seq(Shape):
-    """A tuple, or a list that nothing changes: an address and a length. Narrow items take a byte."""
-
-    item: Shape
-    kind: type = tuple
-    narrow: bool = False
+    def may_change(self) -> bool:
+        """Whether the code may change the value itself, as it does a list that it appends to."""
+        return False
 
     @property
-    def words(self) -> int:
-        return 2
+    def is_exact(self) -> bool:
+        """Whether `unpack` gives the very value that Python would have, and not just an equal one."""
+        return False
+
+    def within(self) -> Iterator[Shape]:
+        """Itself, its parts, their parts and so on."""
+        found = {id(self): self}
+        waiting = [self]
+        while waiting:
+            yield (shape := waiting.pop())
+            waiting += [found.setdefault(id(part), part) for part in shape.parts if id(part) not in found]
+
+    # Where paths meet.
+
+    def join(self, other: Shape) -> Shape | None:
+        """One shape for both, other than a union of the two."""
+        return None
+
+    def convert(self, t: Context, value: Value) -> Value:
+        """The same value in this shape, which is wider than its own."""
+        return Value(self, value.words)
+
+    def ready(self, t: Context, value: Value) -> Value:
+        """The value is about to be used."""
+        return value
+
+    # In a state, in a set, or in a memo table.
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        """Mix it into a hash, such that equal values agree whatever their shapes."""
+        t.refuse(f"a {self.name} in a set or as a key; use numbers, strings, tuples or frozensets")
+
+    def frozen(self) -> Shape:
+        """The shape in which it outlives the call."""
+        return self
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        """A value of a frozen shape, with what it points to in the pool. Equal values get equal words."""
+        t.refuse(f"a {self.name} that outlives the call; use numbers, strings, tuples or frozensets")
+
+    # From Python and back.
+
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        """The shape of these values, which are all of one class; None if that is another type's."""
+        return None
+
+    def takes(self, value: object) -> bool:
+        """Whether, of the kinds in a union, this is the one for the value."""
+        return type(value) in self.classes
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        raise Misfit
+
+    def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
+        """An array with a row of words for each value. A type overrides it to be quick on big data."""
+        return np.array([self.pack(packer, each) for each in values], np.int64).reshape(
+            len(values), self.words
+        )
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        raise NotImplementedError
+
+    # Operators.
+
+    def attribute(self, t: Context, value: Value, name: str) -> Value | None:
+        return None
+
+    def set_attribute(self, t: Context, value: Value, name: str, item: Value) -> None:
+        t.refuse(CHANGES_DATA)
+
+    def call(self, t: Context, value: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+        return None
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return None
+
+    def length(self, t: Context, value: Value) -> Value | None:
+        return None
+
+    def unary(self, t: Context, op: Operator, value: Value) -> Value | None:
+        return None
+
+    def binary(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        """One of the two operands has this shape."""
+        return None
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        """The operands are of one family, and the left has this shape."""
+        return None
+
+    def order(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        """The operands are of one family, and the left has this shape."""
+        return None
+
+    def identical(self, t: Context, left: Value, right: Value) -> Value | None:
+        return None
+
+    def contains(self, t: Context, value: Value, item: Value) -> Value | None:
+        return None
+
+    def subscript(self, t: Context, value: Value, key: Value) -> Value | None:
+        return None
+
+    def slice(self, t: Context, value: Value, span: Span) -> Value | None:
+        return None
+
+    def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
+        return None
+
+    def iterate(self, t: Context, value: Value, body: Body, node: Hashable) -> Value | None:
+        """Translate a loop, with the body in it for each item."""
+        return None
 
 
-@define(eq=False)
-class List(Shape):
-    """The lists made at one place in the code. Each pass over the code learns more about them.
-
-    One that grows is the address of its (address, length, capacity); any other is like a `Seq`.
-    """
-
-    item: Shape
-    narrow: bool = False
-    written: bool = False
-    grows: bool = False
-
-    @property
-    def words(self) -> int:
-        return 2
-
-    def facts(self) -> tuple[object, ...]:
-        return self.item, self.narrow, self.written, self.grows
-
-    def admit(self, item: Shape) -> None:
-        self.item = join(self.item, item)
-        self.narrow = self.narrow and isinstance(self.item, Number) and not self.item.real
-
-
-@frozen
-class Array(Shape):
-    """A NumPy array, bytes or the like, read in place: an address, then each dimension."""
-
-    dtype: str
-    dimensions: int
-    item: Number
-
-    @property
-    def words(self) -> int:
-        return 1 + self.dimensions
-
-
-class Static(Shape):
-    """Something known while translating, with no words: a function, a module, the problem."""
-
-
-INT, FLOAT, BOOL = (Number(frozenset([each])) for each in (int, float, bool))
-TEXT = Symbol(str)
-NONE, UNSET = Absent("None"), Absent("an unset variable")
-NEVER = Absent("nothing")  # the item of an empty list
-MIXED = Opaque("a value of more than one kind; give it the same type and length on every path")
-
-
-def join_all(shapes: Iterable[Shape]) -> Shape:
-    least: Shape = NEVER
-    return reduce(join, shapes, least)
-
-
-def join(a: Shape, b: Shape) -> Shape:
-    """The least shape that can hold values of both."""
-    if a == b or b == NEVER:
-        return a
-    if a == NEVER or isinstance(b, Opaque):
-        return b
-    if isinstance(a, Opaque):
-        return a
-    if isinstance(a, Absent | Maybe) or isinstance(b, Absent | Maybe):
-        inner = join(_present(a), _present(b))
-        unset = any(each == UNSET or (isinstance(each, Maybe) and each.unset) for each in (a, b))
-        return MIXED if isinstance(inner, Static) else Maybe(inner, unset)
-    match a, b:
-        case Number(), Number():
-            return Number(a.types | b.types)
-        case Record(), Record() if (a.cls, a.names, len(a.items)) == (b.cls, b.names, len(b.items)):
-            return Record(tuple(map(join, a.items, b.items)), a.cls, a.names)
-        case List(), List():
-            a.admit(b.item)
-            b.admit(a.item)
-            a.narrow = b.narrow = a.narrow and b.narrow
-            a.written = b.written = a.written or b.written
-            a.grows = b.grows = a.grows or b.grows
-            return a
-    first, second = _as_seq(a), _as_seq(b)
-    if first and second and first.kind is second.kind:
-        return Seq(join(first.item, second.item), first.kind, first.narrow and second.narrow)
-    return MIXED
-
-
-def _present(shape: Shape) -> Shape:
-    if isinstance(shape, Maybe):
-        return shape.inner
-    return NEVER if isinstance(shape, Absent) else shape
-
-
-def _as_seq(shape: Shape) -> Seq | None:
-    match shape:
-        case Seq():
-            return shape
-        case Record() if shape.cls is tuple:
-            return Seq(join_all(shape.items))
-        case List(written=False):
-            return Seq(shape.item, list)
-    return None
-
-
-def is_flat(shape: Shape) -> bool:
-    """Whether equal values have equal words, so that the words can be hashed."""
-    if isinstance(shape, Record):
-        return all(map(is_flat, shape.items))
-    return isinstance(shape, Symbol) or (isinstance(shape, Number) and not shape.real) or shape == NEVER
-
-
-def is_prelude(thing: object) -> bool:
-    return str(getattr(thing, "__module__", "")).startswith("statesearch.compiler.prelude")
-
-
-def describe(shape: Shape) -> str:
-    """A shape in a user's words."""
-    match shape:
-        case Number():
-            return " or ".join(sorted(each.__name__ for each in shape.types))
-        case Symbol(kind=kind) | Seq(kind=kind) | Record(cls=kind):
-            return kind.__name__.lower() if is_prelude(kind) else kind.__name__
-        case Absent():
-            return shape.name
-        case Maybe():
-            return f"{describe(shape.inner)} or None"
-    return {List: "list", Array: "array"}.get(type(shape), "object")
+def dummy(shape: Shape) -> Value:
+    """For a pass that has not yet learnt the final shape. Its code is thrown away."""
+    return Value(shape, ("0",) * shape.words)

@@ -1,16 +1,19 @@
 """Runs the translator over a group of functions until their shapes settle."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
-from statesearch.compiler.bindings import Bindings
-from statesearch.compiler.builder import PathEnds
-from statesearch.compiler.flow import Guesses
-from statesearch.compiler.statements import Translator
+from statesearch.compiler.data.bindings import Bindings
+from statesearch.compiler.guesses import Guesses
+from statesearch.compiler.ir.builder import PathEnds
+from statesearch.compiler.ir.module import Fact, Faults, Module, Note
+from statesearch.compiler.types.absent import ALREADY_REFUSED, UNSETTLED
+from statesearch.compiler.walk.translator import Translator
 from statesearch.errors import CannotCompile
 
-_MOST_PASSES = 24
+_MOST_PASSES = 40
 
 
 @frozen
@@ -25,34 +28,84 @@ class Entry:
 @frozen
 class Unit:
     text: str
-    faults: list[str]
+    faults: Faults
+    facts: frozenset[Fact]
+
+
+@define
+class _Draft:
+    """An entry's latest translation, and the versions of the guesses from which it was made."""
+
+    entry: Entry
+    guesses: Guesses = Factory(Guesses)
+    versions: tuple[int, int] | None = None
+    text: str = ""
+    refusals: list[Note] = Factory(list)
 
 
 def translate(
     bindings: Bindings,
-    guesses: Guesses,
     entries: Sequence[Entry],
+    shared: Guesses | None = None,
     translator: Callable[..., Translator] = Translator,
+    attributes: Callable[[int], str] = lambda size: "alwaysinline",
 ) -> Unit:
-    for _ in range(_MOST_PASSES):
-        before = guesses.snapshot()
-        faults: list[str] = []
-        texts, refusals = [], []
-        for entry in entries:
-            t = translator(bindings, guesses, faults, entry.failure)
-            try:
-                with t.inside(entry.signature):
-                    t.do(f"ret {entry.write(t)}")
-            except PathEnds:
-                pass
-            except RecursionError:
-                raise CannotCompile(f"{t.where}: cannot compile code or data nested this deeply") from None
-            texts.append(t.text(entry.signature))
-            refusals += t.refusals
-        if guesses.snapshot() == before:
-            if refusals:
-                raise CannotCompile(refusals[0])
-            return Unit("".join(texts) + "declare double @hypot(double, double)\n", faults)
-    raise CannotCompile(
-        refusals[0] if refusals else "cannot compile a value that nests deeper in every round"
+    """Each entry has guesses of its own. What they learn from one another is in `shared`.
+
+    `attributes` gives LLVM's for an entry, from the size of its text.
+    """
+    module, drafts, common = Module(), [_Draft(entry) for entry in entries], shared or Guesses()
+
+    def settle(goes_past_refusals: bool) -> list[Note]:
+        for _ in range(_MOST_PASSES):
+            stale = [each for each in drafts if each.versions != (each.guesses.version, common.version)]
+            if not stale:
+                return [note for draft in drafts for note in draft.refusals]
+            # The others depend on what the first learns, so they wait until it has settled.
+            for draft in stale[:1] if stale[0] is drafts[0] else stale:
+                draft.versions = draft.guesses.version, common.version
+                t = translator(module, draft.guesses, bindings, draft.entry.failure)
+                t.goes_past_refusals = goes_past_refusals
+                _write(t, draft.entry)
+                draft.text, draft.refusals = (
+                    t.text(f"{draft.entry.signature} {attributes(t.size)}"),
+                    t.refusals,
+                )
+        notes = [note for draft in drafts for note in draft.refusals]
+        return notes or [
+            Note("a hook", "a value that nests deeper in every round; keep its items in one flat list")
+        ]
+
+    if refusals := settle(goes_past_refusals=False):
+        for draft in drafts:
+            draft.versions = None
+        with contextlib.suppress(CannotCompile):
+            refusals += settle(goes_past_refusals=True)
+        raise CannotCompile(_listed(refusals))
+    return Unit(module.text(each.text for each in drafts), module.faults, frozenset(module.facts))
+
+
+def _write(t: Translator, entry: Entry) -> None:
+    try:
+        t.do(f"ret {entry.write(t)}")
+    except PathEnds:
+        pass
+    except RecursionError:
+        raise CannotCompile(f"{t.where}: cannot compile code or data nested this deeply") from None
+
+
+def _listed(refusals: list[Note]) -> str:
+    """A line for each blocker. Of several at one place, the first is the cause."""
+    firsts: dict[str, str] = {}
+    for where, reason in [
+        each for each in refusals if each.reason not in (ALREADY_REFUSED, UNSETTLED)
+    ] or refusals:
+        firsts.setdefault(where, reason)
+    return "\n".join(
+        f"{where}: cannot compile {firsts[where]}" for where in sorted(firsts, key=_file_and_line)
     )
+
+
+def _file_and_line(where: str) -> tuple[str, int]:
+    file, _, line = where.rpartition(":")
+    return file, int(line) if line.isdigit() else 0

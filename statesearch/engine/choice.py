@@ -34,7 +34,7 @@ from statesearch.errors import CannotCompile, LimitReached, TooDear, unknown
 from statesearch.result import Observer
 
 if TYPE_CHECKING:
-    from statesearch.engine.compiled.program import Bound
+    from statesearch.engine.compiled.bound import Bound
 
 L = TypeVar("L")
 log = logging.getLogger("statesearch")
@@ -189,7 +189,7 @@ class Choice:
         return self._policy.free_packing < self._history.packing_seconds <= self._searched
 
     def _bind(self) -> "list[Bound]":
-        """Use loaded programs, if some fit. Big lists are packed anew, which short searches do not repay."""
+        """Use loaded programs, if some fit. Short searches do not repay packing big data that is new."""
         history = self._history
         budget = min(self._policy.free_packing + history.python.seconds / 4, self._meter.time_left() / 2)
         if history.packing_seconds > budget:
@@ -234,7 +234,7 @@ class Choice:
             raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
         try:
             family = self._family()
-            bounds: list[Bound] = family.make(self._spaces, self._kernel, min(earned, most))
+            bounds: list[Bound] = family.make(self._spaces, self._kernel, seen, min(earned, most))
             needed = max(bound.program.seconds_to_load() for bound in bounds)
             if needed > min(earned, most - (self._clock() - began) / 2):
                 raise TooDear(needed)
@@ -254,6 +254,7 @@ class Choice:
         if history.python.seconds >= policy.trial:
             history.to_beat, history.trial = history.python.each, Pace()
         history.python, history.price, history.is_compiled = Pace(), policy.translating, True
+        history.packing_seconds = 0  # the data is packed now, and stays so unless it changes
         return bounds
 
     def _family(self) -> Any:

@@ -79,7 +79,7 @@ def native(function: Callable[..., int | None]) -> Callable[..., int]:
     It takes integers and flat NumPy arrays, which it may write to, and returns an integer or nothing.
     An index out of range, or a number that does not fit, raises `ProblemError`.
     """
-    from statesearch.compiler.functions import NativeFunction
+    from statesearch.compiler.kernels.table_builders import NativeFunction
 
     return NativeFunction(function)
 

@@ -1,6 +1,10 @@
+import bisect
+import collections
+import copy
 import dataclasses
 import enum
 import functools
+import heapq
 import itertools
 import math
 import operator
@@ -136,7 +140,109 @@ def evens(stop):
     yield from (100, 101)
 
 
+class Gear(enum.Flag):
+    NONE, BOOTS, ROPE, LAMP = 0, 1, 2, 4
+    CLIMBING = BOOTS | ROPE
+
+
+class Suit(enum.StrEnum):
+    HEARTS, SPADES = "hearts", "the spades"
+
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Card:
+    rank: int
+    suit: str = "x"
+
+    def __post_init__(self):
+        if self.rank > 50:
+            raise ValueError("too high")
+
+    @functools.cached_property
+    def double(self):
+        return 2 * self.rank
+
+
+@dataclasses.dataclass
+class Bag:
+    weight: int = 0
+    things: list = dataclasses.field(default_factory=list)
+
+
+class Node:
+    def __init__(self, number, before=None):
+        self.number, self.before = number, before
+
+    def total(self):
+        return self.number + (self.before.total() if self.before else 0)
+
+
+class Marked(Node):
+    def __init__(self, number):
+        super().__init__(number + 1)
+        self.number *= 2
+
+
+@functools.cache
+def fibonacci(n):
+    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+
+@functools.lru_cache(maxsize=4)
+def divisors(numbers, word):
+    return {n: [k for k in range(1, 9) if n % k == 0] for n in numbers}, word * 5, set(numbers)
+
+
+def is_even(n):
+    return n == 0 or is_odd(n - 1)
+
+
+def is_odd(n):
+    return n != 0 and is_even(n - 1)
+
+
+def splits(n):
+    if n == 0:
+        yield ()
+    for first in range(1, n + 1):
+        for rest in splits(n - first):
+            yield (first, *rest)
+
+
+def shifter(k):
+    return lambda n: n + k
+
+
+def kind_of(value):
+    match value:
+        case None | True:
+            return "odd one"
+        case 0 | "zero":
+            return "zero"
+        case int(n) if n < 0:
+            return "negative"
+        case Point(0, y) | Box(corner=Point(y=y)):
+            return f"at {y}"
+        case (first, *_, "end" as last):
+            return f"{first} to the {last}"
+        case [_, _]:
+            return "pair"
+        case Way.UP:
+            return "up"
+    return "other"
+
+
 WORLD = {
+    **{
+        each.__name__: each
+        for each in (Gear, Suit, Card, Bag, Node, Marked, bisect, collections, copy, heapq)
+    },
+    **{each.__name__: each for each in (fibonacci, divisors, is_even, splits, kind_of, functools)},
+    "OPS": {"+": operator.add, "-": lambda a, b: a - b, "max": max, "far": lambda a, b: (a, b)},
+    "SHIFTS": [shifter(1), shifter(20), Derived().grow],
+    "SECOND": operator.itemgetter(1),
+    "RULES": [{"name": "chop", "gives": {"wood": 1}, "time": 3}, {"name": "rest", "time": 0.5}],
+    "COUNTS": collections.Counter("banana"),
     **{
         each.__name__: each
         for each in (
@@ -211,8 +317,50 @@ len(GRID), sum(GRID[1]), 1 if MASK[a] else 0, isinstance(a, int)
 Turn(a % 4) is Turn.LEFT, Turn.RIGHT + a, Turn(b % 4).name, Turn.BACK.share, Way((0, 1)).name, list(Turn)
 COINS[a % 2].worth + COINS[0].bonus, sorted(MAZE), GRID.size, bool(ROADS["C"].items()), len(NEXT.values())
 bin(a ^ 5).count("1"), sum(map(operator.mul, s, s))
+[OPS[k](a, b) for k in OPS], [shift(a) for shift in SHIFTS], (min if a else max)(s), sorted(WALLS, key=SECOND)
+[rule["time"] + len(rule.get("gives", ())) for rule in RULES], COUNTS["x"], COUNTS.most_common(2)
+fibonacci(80 + a), divisors(s, "ab"), divisors(s[1:], MAZE[0])[0][4], is_even(a + 9), list(splits(a + 4))
+[kind_of(v) for v in (None, a, "zero", Point(a, b), (b, 1, "end"), [a, b], Way.UP, BOXES[0], "ab")]
+getattr(Point(a, b), "xy"[a % 2]), getattr(Card(a), ("rank", "colour")[b % 2], 9), getattr(thing, "half")(a)
+[getattr(thing, name)(a) for name in ("grow", "scaled")], hasattr(Card(a), "suit"), type(a) is int
+Gear.BOOTS | Gear(a % 8), Gear.CLIMBING in Gear(a % 8), ~Gear(b % 8), bool(Gear.NONE), Gear(a % 8).value
+Suit.SPADES == "the spades", {"hearts": a}[Suit.HEARTS], list(Suit)[a % 2] < "i", Way["UP"], len(Way)
+Card(a) < Card(b), max(Card(a), Card(b, "y")), Card(a).double, Point(a, b)._asdict(), Point._make(s[:2])
+Point(**{"x": a}), Point(a, b)._replace(**{"xy"[b % 2]: 0})
+Node(a, Node(b, Node(5))).total(), Marked(a).number
+(a + b * 1j) * 1j - 1, abs(3 + 4j), (a * 1j).conjugate(), (a + 2j) / 2, (1 if a else 1j) * 1j, 1 + 0j in {1}
+bytes(s), b"abc"[a:] + bytes([b % 256]), bytes(s) == b"x", 4 in bytes(s), bytes(bytearray(s)[::-1])
+functools.reduce(operator.xor, s), bisect.bisect(sorted(s), a)
+pow(a, 9, 7), math.comb(9, abs(a)), math.gcd(*s)
+max(*s[a:], 2, 0), list(zip(*[s, s[a:]]))
+sum([s, (a,)], ()), list(itertools.takewhile(bool, itertools.count(-3)))
 """.strip().splitlines()
 PROGRAMS = [
+    "try:\n    v = s[a + 2] // b + NEXT[a][0]\nexcept IndexError:\n    v = -1\n"
+    "except (KeyError, ArithmeticError):\n"
+    "    v = -2\nelse:\n    v += 100\nreturn v",
+    "def items():\n    try:\n        yield 1\n    except IndexError:\n        yield 2\nout = []\ntry:\n"
+    "    for v in items():\n        out.append(s[a + 2] + v)\nexcept IndexError:\n"
+    "    out.append(0)\nreturn out",
+    "try:\n    return Card(a * 20).rank + s.index(a) + int(MAZE[1][a % 3])\nexcept ValueError:\n"
+    "    return None",
+    "seen, count = set(), 0\ndef visit(n, depth=0):\n    nonlocal count\n    count += depth\n"
+    "    seen.add(n)\n"
+    "    for m in (n + 3, n * 2):\n        if m % 40 not in seen:\n            visit(m % 40, depth + 1)\n"
+    "visit(a)\nreturn count, seen",
+    "bag, other = Bag(), Bag(a)\nbag.weight += b\nbag.things.append(a)\nalias = bag\nalias.weight *= 2\n"
+    "twin = copy.copy(bag)\ntwin.weight = 0\ntwin.things.append(1)\nreturn bag, other, twin",
+    "table = {'a': [1]}\ntable['a'].append(a)\ntable['b'] = []\nreturn table",
+    "row = NEXT[3] if a > 9 else []\nrow.append(b)\nreturn row",
+    "moves = {'L': lambda n: n - a, 'R': lambda n: n + b}\nreturn [moves[k](5) for k in 'LRL']",
+    "best, heap = {}, [(0, 0, Node(a))]\nwhile heap and len(best) < 3000:\n"
+    "    cost, _, node = heapq.heappop(heap)\n"
+    "    if node.number not in best:\n        best[node.number] = cost\n        for k in (1, 7):\n"
+    "            heapq.heappush(heap, (cost + k, len(best) * 9 + k, Node(node.number + k * k)))\nreturn best",
+    "seen, queue = {(a, b)}, collections.deque([(a, b)])\nwhile queue:\n    x, y = queue.popleft()\n"
+    "    for p in (x + 1, y), (x, y + 1):\n        if max(p) < 300 and p not in seen:\n"
+    "            seen.add(p)\n"
+    "            queue.append(p)\nreturn len(seen), sorted(seen)[::999]",
     "cells = list(s)\ncells[a], cells[b] = cells[b], "
     "cells[a]\nalias = cells\nalias[0] += 1\nreturn tuple(cells)",
     "xs = []\nfor v in s * 9:\n    xs.append(v)\nxs.insert(b, "
@@ -260,6 +408,10 @@ def test_an_idiom_means_what_it_means_in_python(body):
         ("return NEXT.get(b)[0]", "None"),
         ("x, y = s\nreturn x", "number of values"),
         ("return math.sqrt(-a)", "not a number"),
+        ("return f(s, a + 1, b) if a else 0", "too deep"),
+        ("return {math.nan * a}", "NaN"),
+        ("d = dict.fromkeys(s)\nfor k in d:\n    d[k + 9] = None", "changes during"),
+        ("try:\n    return a * 2**62\nexcept Exception:\n    return 0", "64 bits"),
         ("while a:\n    b = 1\nreturn b", "never end"),
     ],
 )
@@ -277,18 +429,19 @@ def test_where_python_differs_there_is_a_fault_with_its_line(body, reason):
         ("WALLS.add((a, b))", "outlives the call"),
         ("global a_total\na_total = a", "outlives the call"),
         ("print(a)", r"print\(\)"),
-        ("return f(s, a - 1, b) if a else 0", "recursion"),
-        ("try:\n    return s[a]\nexcept IndexError:\n    return 0", "test with `if`"),
-        ("return MAZE[0][1:] == 'a.'", "a new string"),
         ("pairs = zip(s, s)\nreturn [x for _ in s for x, _ in pairs]", "read twice"),
         ("return KNOT[a].worth[b].bonus", "refers to itself"),
         ("return SHADOWED[a].bonus", "different attributes"),
         ("return Pair(a, b) in PAIRS", "as a key"),
         ("return Pair(a, b) != Pair(b, a)", "__ne__"),
+        ("divisors(s, '')[0][1].append(a)", "outlives the call"),
+        ("return divisors([a], '')", "a list"),
+        ("return {[a]: 1}", "a list in a set or as a key"),
+        ("return sorted([{a}, {b}])", "partly ordered"),
+        ("return f'{a / 2}' == '1.5'", "a float as a string"),
+        ("return [f(0) for f in [(lambda k: lambda n: k)(v) for v in s]]", "a list of functions"),
         ("return Made().number", "default"),
         ("return list(reversed(enumerate(s)))", "iterator"),
-        ("return list(set(s))", "order only Python knows"),
-        ("return (a if b else (a, b)) == 1", "more than one kind"),
     ],
 )
 def test_what_cannot_be_exact_is_refused_with_its_line(body, reason):

@@ -3,7 +3,7 @@
 import pytest
 
 from statesearch import Problem, solve
-from statesearch.compiler import effort
+from statesearch.compiler.data import effort
 from statesearch.engine.choice import Auto
 from statesearch.engine.compiled.program import Program
 from statesearch.engine.compiled.runner import Runner
@@ -96,8 +96,11 @@ def test_big_data_is_packed_only_once_that_has_been_earned(clock, monkeypatch):
     tolls = [1] * 100
     assert solve(Walk(900, tolls)).engine == "python"
     assert solve(Walk(4000, tolls)).engine == "compiled"
+    assert solve(Walk(10, tolls)).engine == "compiled"
+    tolls[0] = 2
     assert solve(Walk(10, tolls)).engine == "python"
     assert solve(Walk(4000, tolls)).engine == "compiled"
+    assert solve(Walk(10, tolls)).engine == "compiled"
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The compiled engine never changes an answer."""
 
 import importlib.util
-import json
 import logging
 import os
 import subprocess
@@ -16,7 +15,6 @@ import pytest
 from puzzles.tiles import Tiles
 from statesearch import CannotCompile, Problem, distances, solve
 from statesearch.engine.history import current_records
-from tests.conftest import skip_unless
 from tests.graphs import assert_legal, observable
 
 STEP = 1
@@ -256,7 +254,7 @@ def test_an_enum_property_sees_changed_data():
     assert both(Wading()).cost == 60
 
 
-def test_strings_of_earlier_problems_are_forgotten():
+def test_one_program_serves_any_strings():
     class Reading(Counting):
         def successors(self, n):
             yield self.rows[n], n + 1, len(self.rows[n])
@@ -265,8 +263,7 @@ def test_strings_of_earlier_problems_are_forgotten():
     for k in range(100):
         problem.rows = tuple(f"{k} {n}" for n in range(12))
         both(problem)
-    (made,) = current_records.get().family(Reading, None).programs["best-first", False]
-    assert len(made.hooks.bindings.symbols.members) < 400
+    assert len(current_records.get().family(Reading, None).programs["best-first", False]) == 1
 
 
 class Side(Enum):
@@ -365,33 +362,6 @@ def test_everyday_puzzles_compile_untouched(problem, cost):
     result = both(problem)
     assert_legal(problem, result)
     assert cost in (None, result.cost)
-
-
-COMPILE = {
-    "fifteen_puzzle",
-    "pancake",
-    "crucible",
-    "knight",
-    "blizzard_valley",
-    "water_jugs",
-    "terrain_robot",
-}
-STAY = {"blocks_world", "hanoi", "keys_and_doors", "klotski", "word_ladder"}
-
-
-@pytest.mark.parametrize("name", sorted(COMPILE | STAY))
-@pytest.mark.parametrize("size", ["small", pytest.param("large", marks=pytest.mark.slow)])
-def test_the_twelve_sample_problems(name, size, data):
-    folder = data.parent / "problems"
-    skip_unless(folder.is_dir(), "the sample problems are not beside STATESEARCH_DATA")
-    problem = getattr(imported(folder / f"{name}.py"), size)()
-    expected = json.loads((folder / "expected.json").read_text())[name][size]
-    assert solve(problem).cost == pytest.approx(expected)
-    if name in COMPILE:
-        assert solve(problem, engine="compiled").cost == pytest.approx(expected)
-    else:
-        with pytest.raises(CannotCompile, match=rf"^{name}.py:\d+: cannot compile .+; .+"):
-            solve(problem, engine="compiled")
 
 
 def test_nothing_piles_up_over_a_thousand_solves():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from statesearch import CannotCompile, Problem, solve
-from statesearch.compiler import native
+from statesearch.compiler.ir import native
 from statesearch.engine.compiled import family
 
 

@@ -13,10 +13,10 @@ from attrs import evolve
 
 from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
+from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.buffers import Buffer
 from statesearch.engine.compiled.context import ROW, Exit
 from statesearch.engine.compiled.nodes_kernel import HEADER_WORDS, STATUS_MASK
-from statesearch.engine.compiled.program import Bound
 from statesearch.engine.compiled.queues_kernel import BUCKET_KEYS, BUCKET_TIES, ITEM_BYTES, PLACES
 from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.compiled.ticker import ticker
@@ -78,7 +78,9 @@ class CompiledBestFirst(Runner):
         if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
             self._fit(len(bound.starts))
         for state, row in dict(zip(space.starts, bound.starts, strict=True)).items():
-            self._put_entry(row, estimate(space, state, order.floor))
+            self._put_entry(
+                bound.interned(row, self.buffers["scratch"].array), estimate(space, state, order.floor)
+            )
             self.call("start")
 
     def _choose_table(self, count: int) -> None:
@@ -209,11 +211,11 @@ class CompiledBestFirst(Runner):
         return self.bound.states(self.traced(self._frontier.nearest), ROW, self.bound.entry_words)
 
     def can_find(self, state: object) -> bool:
-        return self.bound.layout.holds(state)
+        return self.bound.holds(state)
 
     def find(self, state: object) -> tuple[int, Cost] | None:
         self._finish_table()
-        self._put_entry(self.bound.encode(state))
+        self._put_entry(self.row_of(state))
         self.call("find")
         node = self._machine.answer
         return None if node == NONE else (node, self._columns(node, node + 1)[0].item())

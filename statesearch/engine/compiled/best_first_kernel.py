@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from statesearch.compiler.structs import Pointer, Shared, exit_with, pointer, struct
+from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, pointer, struct
 from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
 from statesearch.engine.compiled.context import (
     COST,

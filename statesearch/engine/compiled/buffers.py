@@ -7,13 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from statesearch.compiler.ir.memory import mapped
+
 Reserve = Callable[[int], None]  # told of bytes about to be taken; raises if they are not to be had
 HUGE_PAGE_WORDS = 1 << 18
 _IS_LINUX = sys.platform == "linux"  # elsewhere a mapping can be neither moved nor advised
-
-_PRIVATE: dict[str, int] = (
-    {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
-)  # so a forked process has its own
 
 
 class Buffer:
@@ -25,7 +23,7 @@ class Buffer:
 
     def __init__(self, words: int, steady: bool) -> None:
         self._steady = steady
-        self._use(_mapped(words))
+        self._use(mapped(8 * words))
 
     def _use(self, memory: mmap.mmap) -> None:
         self._memory, self.array = memory, np.frombuffer(memory, np.int64)
@@ -52,18 +50,11 @@ class Buffer:
         return memoryview(self._memory)[: 8 * words]
 
 
-def _mapped(words: int) -> mmap.mmap:
-    try:
-        return mmap.mmap(-1, 8 * words, **_PRIVATE)
-    except OSError:
-        raise MemoryError from None
-
-
 def _resized(memory: mmap.mmap, words: int) -> mmap.mmap:
     if _IS_LINUX:
         with contextlib.suppress(BufferError, OSError):  # a view of it may still be in use
             memory.resize(8 * words)
             return memory
-    larger = _mapped(words)
+    larger = mapped(8 * words)
     larger[: len(memory)] = memory
     return larger

@@ -6,13 +6,22 @@ move's cost, its place among its siblings, a word for the kernel's use, the stat
 
 from enum import IntEnum
 
-from statesearch.compiler.builder import Builder
-from statesearch.compiler.structs import Amount, bits_of, exit_with, external, pointer, read_afresh, struct
+from statesearch.compiler.ir.builder import FAULT_NUMBER, SCRATCH_BYTES, STATE_POOL
+from statesearch.compiler.kernels.structs import (
+    Amount,
+    bits_of,
+    exit_with,
+    external,
+    pointer,
+    read_afresh,
+    struct,
+)
+from statesearch.compiler.prelude.pool import TOP
 
 COST, PLACE, SPARE, ROW = range(4)  # the words of an entry
 FAULTED, NO_ROOM, REFUSED = -1, -2, -3  # what a hook gives in place of a count; the last is from `take`
 NO_NUMBER = 0x7FF8000000000000  # the bits of NaN, which a hook gives in place of a number
-SCRATCH_WORDS = Builder.SCRATCH_BYTES // 8 + 8
+SCRATCH_WORDS = SCRATCH_BYTES // 8 + 8
 _MIXER = 0x2545F4914F6CDD1D
 
 
@@ -68,6 +77,18 @@ def has_priority(data: int) -> int:
 
 
 @external
+def has_pool(data: int) -> int:
+    """Whether parts of the states lie in a pool."""
+    raise NotImplementedError
+
+
+@external
+def release(data: int, scratch: int, mark: int) -> int:
+    """Forget the parts that were added since the pool's top was at this mark."""
+    raise NotImplementedError
+
+
+@external
 def state_index(data: int, scratch: int, row: int) -> int:
     """Negative if there is none."""
     raise NotImplementedError
@@ -92,9 +113,13 @@ class Context:
     def stride(self) -> int:
         return 8 * entry_words(self.data)
 
+    def pool_top(self) -> int:
+        top: int = pointer(int, pointer(int, self.scratch)[STATE_POOL])[TOP]
+        return top
+
     def fail(self) -> None:
-        """A hook that faults leaves the fault's number in the first word of its scratch."""
-        self.fault = pointer(int, self.scratch)[0]
+        """A hook that faults leaves the fault's number in its scratch."""
+        self.fault = pointer(int, self.scratch)[FAULT_NUMBER]
         exit_with(Exit.FAULT)
 
     def is_goal(self, row: int) -> int:
@@ -116,7 +141,7 @@ class Context:
         scratch = self.scratch + 8 * SCRATCH_WORDS
         h = estimate_after(self.data, scratch, parent_h, self.expanding, entry)
         if bits_of(h) == NO_NUMBER:
-            self.fault = pointer(int, scratch)[0]
+            self.fault = pointer(int, scratch)[FAULT_NUMBER]
             exit_with(code_on_fault)
         return h
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from statesearch.engine.compiled import paths
+from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import ROW
 from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, DepthFirstMachine, Frame
-from statesearch.engine.compiled.program import Bound
 from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
@@ -22,7 +22,7 @@ class CompiledDepthFirst(Runner):
 
     def __init__(self, bound: Bound, meter: Meter) -> None:
         self._machine: Any = DepthFirstMachine()
-        super().__init__(self._machine, bound, meter)
+        super().__init__(self._machine, bound.with_own_pools(), meter)
         self._machine.least_h = bound.word(math.inf)
         self._start_g: Cost = 0
 
@@ -60,10 +60,12 @@ class CompiledDepthFirst(Runner):
             frame.next = machine.top + FRAME_BYTES
             frame.end = frame.next + 8 * self.bound.entry_words
             cost, h = (g, estimate(self.space, state)) if is_last else (0, 0)
-            entry = [word(cost), 0, word(h), *self.bound.encode(state)]
+            entry = [word(cost), 0, word(h), *self.row_of(state)]
             stack.array[frame.next // 8 : frame.next // 8 + len(entry)] = entry
             if not is_last:
                 self.call("enter")
+        if pool := self.bound.pools.states:
+            machine.pinned = pool.top
 
     @property
     def met_dead_end(self) -> bool:

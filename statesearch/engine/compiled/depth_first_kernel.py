@@ -9,7 +9,7 @@ are offsets into the stack, which moves when it grows.
 
 import math
 
-from statesearch.compiler.structs import Amount, Pointer, either, exit_with, pointer, struct, view
+from statesearch.compiler.kernels.structs import Amount, Pointer, either, exit_with, pointer, struct, view
 from statesearch.engine.compiled.context import (
     COST,
     NO_ROOM,
@@ -21,10 +21,12 @@ from statesearch.engine.compiled.context import (
     Exit,
     copy_words,
     expand,
+    has_pool,
+    release,
 )
 from statesearch.engine.loops import Stop
 
-FRAME_BYTES = 56
+FRAME_BYTES = 64
 
 
 @struct
@@ -36,6 +38,7 @@ class Frame:
     slot: int
     chain: int
     g: Amount
+    mark: int  # the top of the pool, with its children's parts in it
 
 
 @struct
@@ -62,6 +65,7 @@ class DepthFirstMachine:
     nearest: int  # the entries on the way to the state with that estimate
     nearest_size: int
     unchanged: int  # how many of those are still on the path
+    pinned: int  # the pool keeps what lies below this, for `nearest` and the first states on the path
 
     def take(self, entry: int) -> None:
         """Weigh a child, and keep it if it is within the bound.
@@ -88,6 +92,7 @@ class DepthFirstMachine:
             top = view(Frame, stack + self.top)
             if top.next >= top.end:
                 if self.depth <= self.root:
+                    self._release(0)
                     return Stop.EMPTY
                 self._leave(top)
                 continue
@@ -106,6 +111,7 @@ class DepthFirstMachine:
             if not is_goal:
                 if self.budget.expanded >= self.budget.limit:
                     return Stop.LIMIT
+                self._release(top.mark)
                 self.g, self.h = top.g + pointer(Amount, entry)[COST], h
                 end = self._expand(row, stack + top.entry + 8 * ROW, first)
             self.stored = max(self.stored, self.depth + 1)
@@ -177,9 +183,16 @@ class DepthFirstMachine:
         )
         frame.next, frame.end = place + FRAME_BYTES, place + FRAME_BYTES + children_bytes
         frame.slot, frame.chain = slot, self.slots[slot]
+        if has_pool(self.context.data):
+            frame.mark = self.context.pool_top()
         top.next += self.context.stride()
         self.top = self.slots[slot] = place
         self.depth += 1
+
+    def _release(self, mark: int) -> None:
+        """The parts above a frame's mark belong to subtrees that are done."""
+        if has_pool(self.context.data):
+            release(self.context.data, self.context.scratch, max(mark, self.pinned))
 
     def _leave(self, top: Frame) -> None:
         self.slots[top.slot] = top.chain
@@ -190,6 +203,8 @@ class DepthFirstMachine:
     def _note_nearest(self, h: Amount) -> None:
         self._copy_path(self.nearest + self.unchanged * self.context.stride(), self.depth - self.unchanged)
         self.least_h, self.nearest_size, self.unchanged = h, self.depth, self.depth
+        if has_pool(self.context.data):
+            self.pinned = self.context.pool_top()
 
     def _copy_path(self, target: int, count: int) -> None:
         """Write the entries of the last states on the path."""

@@ -1,12 +1,18 @@
 """The programs that have been made for one class of problem, and the layout that its states are given."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
-from statesearch.compiler.rows import Layout, NotFixed
+from statesearch.compiler.ir.vectors import TOO_WIDE
+from statesearch.compiler.rows.layout import Layout, guess_layout
+from statesearch.compiler.rows.parts import CHANGES_SHAPE
 from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
+from statesearch.engine.compiled.bound import Bound, Pools
 from statesearch.engine.compiled.depth_first_kernel import DepthFirstMachine
 from statesearch.engine.compiled.hooks import where_is
-from statesearch.engine.compiled.program import Bound, Kernel, Program
+from statesearch.engine.compiled.program import Kernel, Program
+from statesearch.engine.compiled.sampling import sample_states
 from statesearch.engine.loops import Space
 from statesearch.errors import CannotCompile
 
@@ -34,63 +40,74 @@ _MOST_PROGRAMS = 24
 class Family:
     def __init__(self) -> None:
         self.programs: dict[tuple[str, bool], list[Program]] = {}  # by kernel and direction
-        self._narrow = True
+        self._guesses = {TOO_WIDE, CHANGES_SHAPE}  # the faults that a layout may still risk
+        self._sizes: dict[tuple[str, Layout], set[tuple[int, ...]]] = {}
 
-    def give_up_bytes(self) -> bool:
-        """Hold numbers in whole words from now on. False if that was so already."""
-        was_narrow, self._narrow = self._narrow, False
-        return was_narrow
+    def mend(self, reason: str) -> bool:
+        """Give up the guess that has led to this fault. False if it is not the fault of a guess."""
+        if reason not in self._guesses:
+            return False
+        self._guesses.remove(reason)
+        self.programs = {}
+        return True
 
     def find(self, spaces: list[Space], kernel: str, seconds: float) -> list[Bound]:
         """Bind programs that are loaded and verified, if there is one for each space.
 
         This and `make` raise `TooDear` if packing the data would take more than so many seconds.
         """
-        layout = self._layout(spaces)
-        bounds = [self._bind(space, kernel, layout, seconds) for space in spaces]
-        ready = [bound for bound in bounds if bound and bound.program.verified]
-        return ready if len(ready) == len(spaces) else []
+        bounds = self._bind(spaces, kernel, seconds)
+        return bounds if all(bound.program.verified for bound in bounds) else []
 
-    def make(self, spaces: list[Space], kernel: str, seconds: float) -> list[Bound]:
-        """Translate, unless a program fits. Nothing is compiled until the program is loaded."""
-        layout = self._layout(spaces)
-        return [
-            self._bind(space, kernel, layout, seconds) or self._translate(space, kernel, layout, seconds)
-            for space in spaces
-        ]
+    def make(self, spaces: list[Space], kernel: str, seen: Sequence[Any], seconds: float) -> list[Bound]:
+        """Translate, unless programs fit. Nothing is compiled until a program is loaded."""
+        if bounds := self._bind(spaces, kernel, seconds):
+            return bounds
+        states = [*(state for space in spaces for state in space.starts), *seen]
+        programs = self._translate(spaces, kernel, states, seconds)
+        # Only now is it known that the hooks change nothing, and so may be called for a better sample.
+        states += [state for space in spaces for state in sample_states(space)]
+        if programs[0].hooks.layout.is_guessed and not programs[0].hooks.layout.holds_all(states):
+            programs = self._translate(spaces, kernel, states, seconds)
+        for space, program in zip(spaces, programs, strict=True):
+            earlier = self.programs.get((kernel, space.backward), [])
+            self.programs[kernel, space.backward] = [program, *earlier[: _MOST_PROGRAMS - 1]]
+        if bounds := self._bind(spaces, kernel, math.inf):
+            return bounds
+        where = where_is(spaces[0].successors)
+        raise CannotCompile(f"{where}: cannot compile data that changes as it is read, or huge integers")
 
-    def _translate(self, space: Space, kernel: str, layout: Layout, seconds: float) -> Bound:
-        programs = self.programs.get((kernel, space.backward), [])
+    def _translate(
+        self, spaces: list[Space], kernel: str, states: Sequence[Any], seconds: float
+    ) -> list[Program]:
+        """All get one layout, since searches that meet compare their rows."""
+        layout = guess_layout(states, CHANGES_SHAPE in self._guesses, TOO_WIDE in self._guesses)
         # Known lengths give faster code, but a batch of many sizes should not compile for each.
-        sizes = {each.layout.lengths for each in programs if each.layout.shape == layout.shape}
-        program = Program(space, _KERNELS[kernel], layout, len(sizes - {layout.lengths}) < 2, seconds)
-        bound = program.bind(space, layout, self, math.inf)
-        if bound is None:
-            where = where_is(space.successors)
-            raise CannotCompile(f"{where}: cannot compile data that changes as it is read, or huge integers")
-        self.programs[kernel, space.backward] = [program, *programs[: _MOST_PROGRAMS - 1]]
-        return bound
+        lengths, sizes = layout.lengths_in(states[0]), self._sizes.setdefault((kernel, layout), set())
+        built_in = lengths if len(sizes - {lengths}) < 2 else None
+        sizes.add(lengths)
+        programs: dict[int, Program] = {}
+        while stale := [
+            k for k in range(len(spaces)) if k not in programs or programs[k].hooks.layout != layout
+        ]:
+            programs[stale[0]] = program = Program(
+                spaces[stale[0]], _KERNELS[kernel], layout, built_in, seconds
+            )
+            layout = program.hooks.layout
+        return [programs[k] for k in range(len(spaces))]
 
-    def _bind(self, space: Space, kernel: str, layout: Layout, seconds: float) -> Bound | None:
-        for program in self.programs.get((kernel, space.backward), ()):
-            if bound := program.bind(space, layout, self, seconds):
-                return bound
-        return None
+    def _bind(self, spaces: list[Space], kernel: str, seconds: float) -> list[Bound]:
+        pools, bounds = Pools(), []  # type: ignore[var-annotated]
+        for space in spaces:
+            for program in self.programs.get((kernel, space.backward), ()):
+                bound = program.bind(space, self, pools, seconds)
+                if bound and (not bounds or _have_one_layout(bound, bounds[0])):
+                    bounds.append(bound)
+                    break
+            else:
+                return []
+        return bounds
 
-    def _layout(self, spaces: list[Space]) -> Layout:
-        """One layout for all the spaces, since searches that meet compare their rows."""
-        initial = spaces[0].starts[0]
-        others = [state for space in spaces for state in space.starts if state is not initial]
-        try:
-            layout = Layout.of(initial, self._narrow)
-            if not all(map(layout.holds, others)):
-                layout = Layout.of(initial, narrow=False)
-                if not all(map(layout.holds, others)):
-                    raise NotFixed("another shape than the initial state's; keep to one shape")
-                self.give_up_bytes()
-            if len(spaces) > 1 and layout.has_symbols:  # each program numbers them in its own way
-                raise NotFixed("strings or enums, in a search from both ends; use numbers")
-        except NotFixed as error:
-            where = where_is(spaces[0].successors)
-            raise CannotCompile(f"{where}: cannot compile a state with {error}") from None
-        return layout
+
+def _have_one_layout(one: Bound, other: Bound) -> bool:
+    return (one.program.hooks.layout, one.lengths) == (other.program.hooks.layout, other.lengths)

@@ -2,7 +2,7 @@
 
 import math
 
-from statesearch.compiler.structs import Shared, bits_of, exit_with, precedes, struct
+from statesearch.compiler.kernels.structs import Shared, bits_of, exit_with, precedes, struct
 from statesearch.engine.compiled.context import NO_NUMBER, Budget, Context, Exit, has_priority, priority
 from statesearch.engine.compiled.nodes_kernel import Nodes
 from statesearch.engine.compiled.queues_kernel import BUCKET_TIES, TIE_BITS, Buckets, Heap, sortable, unsorted

@@ -5,16 +5,21 @@ from functools import partial
 
 from attrs import frozen
 
-from statesearch.compiler import arithmetic
-from statesearch.compiler.bindings import Bindings
-from statesearch.compiler.builder import Value, integer
-from statesearch.compiler.flow import Guesses
-from statesearch.compiler.primitives import number
-from statesearch.compiler.rows import Layout, Rows, can_decode, learnt
-from statesearch.compiler.sequences import widen
-from statesearch.compiler.shapes import FLOAT, INT, NEVER, Number, Opaque, Shape
-from statesearch.compiler.statements import Translator
+from statesearch.compiler import operators, prelude
+from statesearch.compiler.data.bindings import Bindings
+from statesearch.compiler.guesses import Guesses
+from statesearch.compiler.ir.builder import STATE_POOL
+from statesearch.compiler.ir.module import Fact, Note
+from statesearch.compiler.lasting import require_hashable, unhashable_part
+from statesearch.compiler.rows.layout import Layout
+from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.absent import ALREADY_REFUSED, NEVER, Opaque, Postponed
+from statesearch.compiler.types.numbers import FLOAT, INT, Number, from_bit, from_double, integer, to_double
+from statesearch.compiler.types.text import TEXT
+from statesearch.compiler.types.tuples import unpack
+from statesearch.compiler.types.unions import widen
 from statesearch.compiler.unit import Entry, Unit, translate
+from statesearch.compiler.walk.translator import Translator
 from statesearch.engine.compiled.context import COST, FAULTED, NO_NUMBER, NO_ROOM, PLACE, REFUSED, ROW
 from statesearch.engine.loops import Space
 from statesearch.problem import Problem
@@ -28,28 +33,34 @@ _PARAMETERS = {
     "estimate_after": "i64 %data, i64 %scratch, i64 %h, i64 %row, i64 %entry",
     "priority": "i64 %data, i64 %scratch, i64 %g, i64 %h",
     "state_index": _ON_ROW,
+    "intern": f"{_ON_ROW}, i64 %target",
+    "release": "i64 %data, i64 %scratch, i64 %mark",
 }
 _GIVE_NUMBERS = ("estimate", "estimate_after", "priority")
 _REPLAYED = Opaque("an action that is not made of numbers and strings; use a tuple of those")
+_LONGEST_INLINED = 1200  # registers; a longer hook gains little from inlining, and takes long to compile
 
 
 @frozen
 class Hooks:
     unit: Unit
     bindings: Bindings
-    state: Shape
+    layout: Layout
+    action_words: int
     action: Shape | None  # None if Python must replay a path to get its actions
     cost: Shape
     amount: type  # what costs and estimates are in memory: `int` or `float`
 
 
-def translate_hooks(space: Space, layout: Layout, fixed: bool, may_be_whole: bool, seconds: float) -> Hooks:
-    """With `fixed`, the lengths of the state's tuples are built in; otherwise they are data.
+def translate_hooks(
+    space: Space, layout: Layout, lengths: tuple[int, ...] | None, may_be_whole: bool, seconds: float
+) -> Hooks:
+    """The layout is widened to hold every successor. Without `lengths`, those of its runs are data.
 
     With `may_be_whole`, costs and estimates stay integers if none can be a float.
     """
-    bindings, guesses = Bindings(space, 1 + len(layout.lengths), Problem, seconds), Guesses()
-    writer = _Writer(space, layout, fixed, may_be_whole, guesses)
+    bindings = Bindings(space, 1 + 3 * len(layout.runs), Problem, seconds)
+    writer = _Writer(space, layout, lengths, may_be_whole)
     entries = [
         Entry(
             f"i64 @hook_{name}({parameters})",
@@ -58,86 +69,124 @@ def translate_hooks(space: Space, layout: Layout, fixed: bool, may_be_whole: boo
         )
         for name, parameters in _PARAMETERS.items()
     ]
-    unit = translate(bindings, guesses, entries)
+    unit = translate(
+        bindings,
+        entries,
+        writer.shared,
+        attributes=lambda size: "noinline" if size > _LONGEST_INLINED else "alwaysinline",
+    )
     bindings.release()
-    action = writer.action()
-    width = f"add i64 0, {layout.words}" if fixed else "load i64, ptr %p, !invariant.load !{}"
+    action, layout = writer.action(), writer.layout
+    width = (
+        "load i64, ptr %p, !invariant.load !{}"
+        if lengths is None
+        else f"add i64 0, {layout.sizes(lengths)[0]}"
+    )
     text = unit.text + "".join(
         f"define i64 @hook_{name}(i64 %data) alwaysinline {{\n  %p = inttoptr i64 %data to ptr\n"
         f"  %width = {width}\n  %words = add i64 %width, {extra}\n  ret i64 %words\n}}\n"
         for name, extra in (("row_words", 0), ("entry_words", ROW + action.words))
     )
+    text += "".join(
+        f"define i64 @hook_{name}(i64 %data) alwaysinline {{\n  ret i64 {int(answer)}\n}}\n"
+        for name, answer in (("has_priority", space.priority is not None), ("has_pool", layout.is_pooled))
+    )
     listing = f"{_ON_ROW}, i64 %entries, i64 %end"
     text += (
         f"define i64 @hook_list_moves({listing}) noinline {{\n"
         f"  %count = call i64 @hook_expand({listing}, ptr null)\n  ret i64 %count\n}}\n"
-        f"define i64 @hook_has_priority(i64 %data) alwaysinline {{\n"
-        f"  ret i64 {int(space.priority is not None)}\n}}\n"
         "declare i64 @kernel_take(ptr, i64)\n"
     )
-    state, cost = learnt(guesses, layout.shape), guesses.shapes.get("cost", INT)
-    amount = int if writer.is_whole() else float
+    is_fleeting = Fact.BUILDS_TEXT in unit.facts and TEXT in action.within()  # it may have lain in scratch
     return Hooks(
-        Unit(text, unit.faults), bindings, state, None if action is _REPLAYED else action, cost, amount
+        Unit(text, unit.faults, unit.facts),
+        bindings,
+        layout,
+        action.words,
+        None if action is _REPLAYED or is_fleeting else action,
+        writer.learnt("cost"),
+        int if writer.is_whole() else float,
     )
 
 
 class _Writer:
     def __init__(
-        self, space: Space, layout: Layout, fixed: bool, may_be_whole: bool, guesses: Guesses
+        self, space: Space, layout: Layout, lengths: tuple[int, ...] | None, may_be_whole: bool
     ) -> None:
-        self._space, self._layout, self._fixed, self._guesses = space, layout, fixed, guesses
-        self._may_be_whole = may_be_whole
+        self._space, self._lengths, self._may_be_whole = space, lengths, may_be_whole
+        self.shared = Guesses()
+        self._bad_state = unhashable_part(layout.shape)
+        self.layout = Layout(Opaque(ALREADY_REFUSED), layout.runs) if self._bad_state else layout
 
-    def _learnt(self, what: str) -> Number:
+    def learnt(self, what: str) -> Number:
         """The types of the costs, or of the estimates, as far as they are known."""
-        shape = self._guesses.shapes.get(what, INT)
+        shape = self.shared.shapes.get(what, INT)
         assert isinstance(shape, Number)
         return shape
 
     def is_whole(self) -> bool:
-        return self._may_be_whole and not (self._learnt("cost").real or self._learnt("estimate").real)
+        return self._may_be_whole and not (self.learnt("cost").real or self.learnt("estimate").real)
 
     def _amount(self, t: Translator, value: Value, what: str) -> tuple[str, str]:
         """A cost or an estimate, as a double and as the word that the kernel takes."""
-        value = number(t, value)
-        self._guesses.learn(what, value.shape)
-        double = arithmetic.to_double(t, value)
-        return double, value.word if self.is_whole() else arithmetic.from_double(t, double).word
+        value = operators.number(t, value)
+        self.shared.learn(what, value.shape)
+        double = to_double(t, value)
+        return double, value.word if self.is_whole() else from_double(t, double).word
 
     def _as_in_python(self, t: Translator, word: str, what: str) -> Value:
         """Python hands over its own kind of number, whatever NumPy type the hook returned."""
-        if self._learnt(what).real:
+        if self.learnt(what).real:
             return Value(FLOAT, (word,))
-        return integer(word if self.is_whole() else t.op(f"fptosi double {_double(t, word)} to i64"))
+        return integer(
+            word if self.is_whole() else t.op(f"fptosi double {to_double(t, Value(FLOAT, (word,)))} to i64")
+        )
 
     def action(self) -> Shape:
-        shape = self._guesses.shapes.get("action", NEVER)
-        return shape if can_decode(shape) else _REPLAYED
+        shape = self.shared.shapes.get("action", NEVER)
+        return shape if _fits_an_entry(shape) else _REPLAYED
 
     def write(self, name: str, t: Translator) -> str:
-        sizes = [self._layout.words, *self._layout.lengths]
-        self._width, *lengths = (
-            str(size) if self._fixed else t.load("%data", k, fixed=True) for k, size in enumerate(sizes)
-        )
-        self._rows = Rows(t, self._layout.shape, lengths)
+        count = 1 + 3 * len(self.layout.runs)
+        if self._lengths is None:
+            self._width, *self._sizes = (t.load("%data", k, fixed=True) for k in range(count))
+        else:
+            self._width, *self._sizes = map(str, self.layout.sizes(self._lengths))
         return str(getattr(self, f"_{name}")(t))
 
+    def _state(self, t: Translator, row: str) -> Value:
+        return self.layout.root.read(t, row, self._sizes)
+
     def _hook(self, t: Translator, name: str) -> Value | None:
-        hook = t.attribute(Value(t.bindings.root), name)
+        hook = operators.attribute(t, Value(t.bindings.root), name)
         t.where = where_is(getattr(self._space, name))
         return None if getattr(self._space, name) is None else hook
+
+    def _write_child(self, t: Translator, row: str, child: Value) -> None:
+        """If the layout has to be widened for it, another pass follows."""
+        require_hashable(t, child.shape, "a state")
+        if any(isinstance(part, Postponed) for part in child.shape.within()):
+            return
+        if not all(part.is_settled for part in child.shape.within()):
+            child = widen(t, child, child.shape.frozen())
+        wider = self.layout.widened(child.shape)
+        if wider != self.layout:
+            self.layout = wider
+            self.shared.changed()
+        else:
+            self.layout.root.write(t, row, child, self._sizes)
 
     def _expand(self, t: Translator) -> str:
         cursor, count = t.variable("%entries"), t.variable(0)
 
         def leave_if(bit: str, code: int) -> None:
-            taken, t.block = t.fork(t.op(f"call i1 @llvm.expect.i1(i1 {bit}, i1 false)"))
+            taken, t.block = t.fork(t.unlikely(bit))
             taken.lines.append(f"ret i64 {code}")
 
         def emit(move: Value) -> None:
-            action, child, cost = t.unpack(move, 3)
-            self._guesses.learn("action", action.shape)
+            with t.handling(()):
+                action, child, cost = unpack(t, move, 3)
+            self.shared.learn("action", action.shape if _fits_an_entry(action.shape) else _REPLAYED)
             action = widen(t, action, self.action())
             double, amount = self._amount(t, cost, "cost")
             t.check(t.op(f"fcmp oge double {double}, 0.0"), "a cost that is negative or not a number")
@@ -146,7 +195,7 @@ class _Writer:
             extras = t.raw("add", row, t.raw("mul", self._width, 8))
             t.set(cursor, t.raw("add", extras, 8 * len(action.words)))
             leave_if(t.compare("ugt", t.get(cursor), "%end"), NO_ROOM)
-            self._rows.write(row, child)
+            self._write_child(t, row, child)
             for k, word in enumerate(action.words):
                 t.store(word, extras, k)
             t.store(t.get(count), entry, PLACE)
@@ -158,62 +207,78 @@ class _Writer:
 
         successors = self._hook(t, "successors")
         assert successors
-        t.call_into(successors, self._rows.read("%row"), lambda moves: t.iterate(moves, emit))
+        if self._bad_state:
+            t.refusals.append(Note(t.where, f"a state with {self._bad_state}"))
+        state = self._state(t, "%row")
+        t.call_into(
+            lambda: operators.call(t, successors, state), lambda moves: operators.iterate(t, moves, emit)
+        )
         return f"i64 {t.get(count)}"
 
     def _is_goal(self, t: Translator) -> str:
         hook = self._hook(t, "is_goal")
-        return f"i64 {t.truth(t.call(hook, self._rows.read('%row'))).word if hook else 0}"
+        return (
+            f"i64 {operators.truth(t, operators.call(t, hook, self._state(t, '%row'))).word if hook else 0}"
+        )
 
     def _as_estimate(self, t: Translator, value: Value) -> Value:
         double, word = self._amount(t, value, "estimate")
         t.check(t.op(f"fcmp ord double {double}, 0.0"), "an estimate that is not a number")
         return integer(word)
 
-    def _plain_estimate(self, t: Translator, row: str) -> Value:
-        hook = self._hook(t, "heuristic")
-        return self._as_estimate(t, t.call(hook, self._rows.read(row)) if hook else integer(0))
-
     def _estimate(self, t: Translator) -> str:
-        return f"i64 {self._plain_estimate(t, '%row').word}"
+        hook = self._hook(t, "heuristic")
+        estimate = operators.call(t, hook, self._state(t, "%row")) if hook else integer(0)
+        return f"i64 {self._as_estimate(t, estimate).word}"
 
     def _estimate_after(self, t: Translator) -> str:
         child = t.raw("add", "%entry", 8 * ROW)
+        plain = f"call i64 @hook_estimate(i64 %data, i64 %scratch, i64 {child})"
         hook = self._hook(t, "heuristic_after")
         if hook is None:
-            return f"i64 {self._plain_estimate(t, child).word}"
+            return f"i64 {t.op(plain)}"
 
         def incremental() -> Value:
             before = self._as_in_python(t, "%h", "estimate")
-            if self._learnt("estimate").real and self._learnt("estimate").whole:
+            if self.learnt("estimate").real and self.learnt("estimate").whole:
                 before = Value(Number(frozenset([float, int])), before.words)
             extras = t.raw("add", child, t.raw("mul", self._width, 8))
             action = Value(self.action(), tuple(t.load(extras, k) for k in range(self.action().words)))
-            states = self._rows.read("%row"), self._rows.read(child)
-            return self._as_estimate(t, t.call(hook, before, states[0], action, states[1]))
-
-        def plain() -> Value:
-            return integer(t.op(f"call i64 @hook_estimate(i64 %data, i64 %scratch, i64 {child}) noinline"))
+            states = self._state(t, "%row"), self._state(t, child)
+            return self._as_estimate(t, operators.call(t, hook, before, states[0], action, states[1]))
 
         # The bits of a float are above zero just when the float is.
-        return f"i64 {t.choose(t.from_bit(t.compare('sgt', '%h', 0)), incremental, plain).word}"
+        has_estimate = from_bit(t, t.compare("sgt", "%h", 0))
+        return f"i64 {t.choose(has_estimate, incremental, lambda: integer(t.op(f'{plain} noinline'))).word}"
 
     def _priority(self, t: Translator) -> str:
         hook = self._hook(t, "priority")
         if hook is None:
             return "i64 0"
         g, h = self._as_in_python(t, "%g", "cost"), self._as_in_python(t, "%h", "estimate")
-        double = arithmetic.to_double(t, number(t, t.call(hook, g, h)))
+        double = to_double(t, operators.number(t, operators.call(t, hook, g, h)))
         t.check(t.op(f"fcmp ord double {double}, 0.0"), "a priority that is not a number")
-        return f"i64 {arithmetic.from_double(t, double).word}"
+        return f"i64 {from_double(t, double).word}"
 
     def _state_index(self, t: Translator) -> str:
         hook = self._hook(t, "state_index")
-        return f"i64 {t.index(t.call(hook, self._rows.read('%row'))) if hook else -1}"
+        return f"i64 {operators.index(t, operators.call(t, hook, self._state(t, '%row'))) if hook else -1}"
+
+    def _intern(self, t: Translator) -> str:
+        """Turns a row that Python has encoded into the one row that stands for its state."""
+        t.where = where_is(self._space.successors)
+        if not self.layout.is_exact or self.layout.is_pooled:
+            self.layout.root.write(t, "%target", self._state(t, "%row"), self._sizes)
+        return "i64 0"
+
+    def _release(self, t: Translator) -> str:
+        if self.layout.is_pooled:
+            t.use(prelude.pool.release, integer(t.load("%scratch", STATE_POOL)), integer("%mark"))
+        return "i64 0"
 
 
-def _double(t: Translator, word: str) -> str:
-    return t.op(f"bitcast i64 {word} to double")
+def _fits_an_entry(action: Shape) -> bool:
+    return action.is_exact and all(part is TEXT or not part.has_address for part in action.within())
 
 
 def where_is(hook: object) -> str:

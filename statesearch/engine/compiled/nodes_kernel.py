@@ -8,7 +8,7 @@ number plus one, and bits of its hash in the room that is left.
 import math
 from typing import Any
 
-from statesearch.compiler.structs import (
+from statesearch.compiler.kernels.structs import (
     Int32,
     Pointer,
     Shared,

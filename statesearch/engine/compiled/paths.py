@@ -1,7 +1,8 @@
 """Turns the entries that a kernel has traced into a path, and has Python replay it.
 
-A replay is needed where only Python can make the actions, or tell which type a number has. Anywhere
-else it is a check on the compiler, and goes as far as the time that the program has earned for it.
+A replay is needed where only Python can make the actions or tell which type a number has, or where the
+hooks loop over a set. Anywhere else it is a check on the compiler, and goes as far as the time that the
+program has earned for it.
 """
 
 import math
@@ -9,9 +10,9 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any, NoReturn
 
+from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import PLACE, ROW
 from statesearch.engine.compiled.hooks import where_is
-from statesearch.engine.compiled.program import Bound
 from statesearch.engine.contract import checked_moves
 from statesearch.engine.loops import Fault, Path, Space
 from statesearch.errors import LimitReached
@@ -52,7 +53,7 @@ def replayed_path(
 def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, deadline: float) -> Path:
     """The path that a search returns. Raises `Fault` if Python does not take the same steps."""
     program, path = bound.program, decoded_path(bound, entries, cost, start_g)
-    if program.hooks.action is None or not program.types_are_known:
+    if program.hooks.action is None or not (program.types_are_known and program.keeps_order):
         return replayed_path(bound, bound.space, entries, path, start_g, deadline)
     if program.replay_seconds > 0:
         until = perf_counter() + program.replay_seconds
@@ -73,16 +74,16 @@ def check_goal(bound: Bound, path: Path) -> Path:
 def _replay(
     bound: Bound, space: Space, entries: memoryview, decoded: Path, state: Any
 ) -> Iterator[tuple[Any, Any, Cost]]:
-    """Python's own move for each step, which is found by its place among its siblings."""
+    """Python's own move for each step. Only the order of a set can change its place among its siblings."""
     places = entries[8 * bound.entry_words :].cast("q")[PLACE :: bound.entry_words]
     has_actions = bound.program.hooks.action is not None
     for k, place in enumerate(places):
         moves = checked_moves(space, state)
-        if place >= len(moves):
-            _differs(bound, space.successors, state)
-        action, child, step = moves[place]
-        same_move = child == decoded.states[k + 1] and math.isclose(step, decoded.steps[k], rel_tol=1e-12)
-        if not same_move or (has_actions and action != decoded.actions[k]):
+        for action, child, step in moves[place : place + 1] if bound.program.keeps_order else moves:
+            is_same = child == decoded.states[k + 1] and math.isclose(step, decoded.steps[k], rel_tol=1e-12)
+            if is_same and not (has_actions and action != decoded.actions[k]):
+                break
+        else:
             _differs(bound, space.successors, state)
         yield action, child, step
         state = child

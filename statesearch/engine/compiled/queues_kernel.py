@@ -1,6 +1,6 @@
 """The two queues behind the compiled frontier: buckets for small whole keys, and a heap for the rest."""
 
-from statesearch.compiler.structs import (
+from statesearch.compiler.kernels.structs import (
     Int32,
     Pointer,
     address_of,

@@ -7,12 +7,11 @@ from operator import attrgetter
 from time import perf_counter
 from typing import Any, ClassVar
 
-from statesearch.compiler.arithmetic import EXACT
-from statesearch.compiler.builder import Builder
+from statesearch.compiler.types.numbers import EXACT
+from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.buffers import Buffer
 from statesearch.engine.compiled.context import SCRATCH_WORDS, Exit
 from statesearch.engine.compiled.hooks import where_is
-from statesearch.engine.compiled.program import Bound
 from statesearch.engine.compiled.ticker import TICK_SECONDS, ticker
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Stop
@@ -44,6 +43,11 @@ class Runner:
         self.context.data, self.context.scratch = bound.image.address, self.buffers["scratch"].address
         self.context.exact_below = EXACT if bound.program.whole_costs else math.inf
         self.budget.ticker = ticker.address
+        if bound.program.has_pools:
+            bound.lend_pools(self.buffers["scratch"].array)
+
+    def row_of(self, state: object) -> list[int]:
+        return self.bound.row_of(state, self.buffers["scratch"].array)
 
     def _spare_buffers(self) -> list[dict[str, Buffer]]:
         spares: dict[Any, list[dict[str, Buffer]]] = vars(self._spares)
@@ -66,14 +70,16 @@ class Runner:
     def call(self, name: str, argument: int = 0) -> int:
         """Run one of the kernel's functions. Raises `Fault` if it cannot do as Python does."""
         self.budget.tick = ticker.count.value
+        if self.bound.pools.memos:  # a loop that shares them may have replaced them
+            self.bound.lend_pools(self.buffers["scratch"].array)
         code: int = self._functions[name](self._address, argument)
         if code == Exit.FAULT:
             bound = self.bound
-            message = bound.program.hooks.unit.faults[self.context.fault]
-            if message.endswith(Builder.TOO_WIDE) and bound.family.give_up_bytes():
-                raise Fault(message, self.space, mended=True)
-            row = memoryview(ctypes.string_at(self.context.expanding, 8 * bound.width))
-            raise Fault(message, self.space, bound.states(row, 0, bound.width), self.g_at_fault())
+            note = bound.program.hooks.unit.faults[self.context.fault]
+            if bound.family.mend(note.reason):
+                raise Fault(str(note), self.space, mended=True)
+            row = memoryview(ctypes.string_at(self.context.expanding, 8 * (bound.width or 1)))
+            raise Fault(str(note), self.space, bound.states(row, 0, bound.width or 1), self.g_at_fault())
         if code == Exit.INEXACT:
             self.inexact()
         return code

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from statesearch.compiler.ir.memory import mapped
+from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import NO_NUMBER, ROW, SCRATCH_WORDS
 from statesearch.engine.compiled.hooks import where_is
-from statesearch.engine.compiled.program import Bound
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.errors import CannotCompile
 
@@ -22,7 +23,9 @@ def verify(bound: Bound, seen: Sequence[Any]) -> None:
     """Try states that a search has seen, then others a random walk away."""
     if bound.program.disproof:
         raise CannotCompile(f"{bound.program.disproof}; {_REMEDY}")
-    scratch, entries = np.empty(SCRATCH_WORDS, np.int64), np.empty(1 << 20, np.int64)
+    scratch, entries = np.frombuffer(mapped(16 * SCRATCH_WORDS), np.int64), np.empty(1 << 20, np.int64)
+    bound = bound.with_own_pools()
+    bound.lend_pools(scratch)
     rng, deadline = random.Random(0), perf_counter() + _SECONDS
     waiting = [*seen, *bound.space.starts[:1]]
     for _ in range(_STATES):
@@ -36,10 +39,10 @@ def verify(bound: Bound, seen: Sequence[Any]) -> None:
 
 def _compare(bound: Bound, state: Any, scratch: Any, entries: Any) -> list[Any]:
     space, functions = bound.space, bound.program.functions
-    if not bound.layout.holds(state):
+    if not bound.holds(state):
         return []
     try:
-        row = np.array([*bound.layout.encode(state, bound.image.symbols), 0, 0], np.int64)
+        row = np.array([*bound.row_of(state, scratch), 0, 0], np.int64)
         goal = bool(space.is_goal and space.is_goal(state))
         h = checked_estimate(space.heuristic(state), state, -math.inf) if space.heuristic else 0
         moves = [] if goal or h == math.inf else checked_moves(space, state)
@@ -60,9 +63,29 @@ def _compare(bound: Bound, state: Any, scratch: Any, entries: Any) -> list[Any]:
     count = functions["hook_list_moves"](*arguments, start, start + entries.nbytes - 32) if moves else -1
     if count >= 0:  # a fault is no disagreement
         table = entries.data.cast("B")[: 8 * bound.entry_words * count]
-        costs, actions = bound.costs(table), bound.actions(table)
-        agree(bound.states(table, ROW, bound.entry_words) == [move[1] for move in moves], space.successors)
-        agree(actions is None or actions == [move[0] for move in moves], space.successors)
-        pairs = zip(costs, moves, strict=True)
-        agree(all(math.isclose(cost, move[2], rel_tol=1e-12) for cost, move in pairs), space.successors)
+        agree(_same_moves(bound, table, moves), space.successors)
     return [move[1] for move in moves]
+
+
+def _same_moves(bound: Bound, entries: memoryview, moves: list[Any]) -> bool:
+    children, costs, actions = (
+        bound.states(entries, ROW, bound.entry_words),
+        bound.costs(entries),
+        bound.actions(entries),
+    )
+    unmatched: dict[Any, list[int]] = {}
+    for place, child in enumerate(children):
+        unmatched.setdefault(child, []).append(place)
+    for place, (action, child, cost) in enumerate(moves):
+        for twin in unmatched.get(child, ()):
+            is_in_order = twin == place or not bound.program.keeps_order
+            if (
+                is_in_order
+                and math.isclose(costs[twin], cost, rel_tol=1e-12)
+                and (actions is None or actions[twin] == action)
+            ):
+                unmatched[child].remove(twin)
+                break
+        else:
+            return False
+    return len(children) == len(moves)

@@ -1,0 +1,234 @@
+"""Ties a translation to the objects it read, so that it can serve others like them.
+
+Translating records each step from the root object to something that the code uses: an attribute, a
+global, a closure's cell. To bind is to take the same steps from a new root, make sure that each
+finds what the translation assumed, and pack the data. So a changed global or an overridden method
+is always seen.
+"""
+
+import array
+import enum
+import math
+import threading
+from collections.abc import Callable, Hashable
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, ModuleType, NoneType
+from typing import Any
+
+import numpy as np
+from attrs import Factory, define, frozen
+
+from statesearch.compiler.data.effort import Budget
+from statesearch.compiler.data.fields import compares_by_fields, field_names
+from statesearch.compiler.data.packing import Packer, Snapshot
+from statesearch.compiler.ir.builder import is_word
+from statesearch.compiler.prelude import is_prelude
+from statesearch.compiler.shapes import Misfit, Shape
+from statesearch.compiler.types.absent import NONE
+from statesearch.compiler.types.arrays import BUFFERS
+from statesearch.compiler.types.catalogue import shape_of
+from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.numbers import INT, NUMBERS
+from statesearch.compiler.types.tables import DICTS
+from statesearch.errors import TooDear
+
+_DATA_CLASSES = {NoneType, complex, tuple, list, set, frozenset, range, *NUMBERS, *DICTS, *BUFFERS}
+_MOST_FUNCTIONS = 64  # in one piece of data
+_SAME, _DATA, _CODE, _TYPE, _ALIAS, _EQUAL = range(6)  # how a step's find is tested
+_NOTHING = object()
+
+
+@frozen
+class Constant:
+    """A number or a string that goes into the code itself."""
+
+    value: Any
+
+
+@define(eq=False)
+class Slot:
+    """Data that is packed, at this offset among the words. It is packed again only if it has changed."""
+
+    shape: Shape
+    offset: int
+    functions: list[Known]  # those that the data holds, in the order in which they are met
+    words: list[int] = Factory(list)
+    kept: object = None
+    source: object = _NOTHING  # what was packed last, if any change to it would show in `snapshot`
+    snapshot: Snapshot | None = None
+
+    def fill(self, value: Any, copying: bool, budget: Budget) -> bool:
+        if self.shape is INT and type(value) is int:
+            self.words = [value]
+            return True
+        if value is self.source and self.snapshot and self.snapshot.still_holds():
+            return True
+        budget.spend_on(value)
+        functions = _functions_in(value) if self.functions else []
+        if len(functions) != len(self.functions):
+            return False
+        packer = Packer(
+            copying, dict(zip(map(id, functions), self.functions, strict=True)) if functions else None
+        )
+        try:
+            self.words = self.shape.pack(packer, value)
+        except Misfit:
+            return False
+        self.kept, self.source = packer.kept, _NOTHING if packer.is_volatile else value
+        self.snapshot = Snapshot(packer.watched) if packer.watched and not packer.is_volatile else None
+        return True
+
+
+@frozen
+class Image:
+    """The packed data of one binding."""
+
+    words: "array.array[int]"
+    kept: object
+
+    @property
+    def address(self) -> int:
+        return self.words.buffer_info()[0]
+
+
+def is_data(value: object) -> bool:
+    kind: Any = type(value)
+    if kind in _DATA_CLASSES or isinstance(value, str | enum.Enum):
+        return True
+    names = field_names(kind)
+    if names is None or callable(value) or not (kind.__hash__ and compares_by_fields(kind)):
+        return False
+    return all(is_data(getattr(value, name, callable)) for name in names)
+
+
+class Bindings:
+    def __init__(self, root: object, reserved: int, objects: type, seconds: float = math.inf) -> None:
+        """The first `reserved` words are the caller's. Instances of `objects` are never taken for data.
+
+        If the data would take more than so many seconds to look through, translating raises `TooDear`.
+        """
+        self._budget = Budget(seconds)
+        self.never_data = objects
+        self.root = Known(0, root)
+        self._size = reserved
+        self._steps: list[tuple[int, Callable[[Any], Any], int, Any]] = []
+        self._slots: list[Slot] = []
+        self._found: dict[Hashable, Known | Constant | Slot] = {}
+        self._objects: dict[int, Known] = {id(root): self.root}
+        self._lock = threading.Lock()
+
+    def follow(
+        self, parent: Known, key: Hashable, step: Callable[[Any], Any], constant: bool = False
+    ) -> Known | Constant | Slot:
+        """Take a step from a known object. With `constant`, a number found is built into the code."""
+        if parent.is_built_in:
+            value = step(parent.value)
+            return Constant(value) if is_data(value) else Known(-id(value), value)
+        if (parent.step, key) not in self._found:
+            value = step(parent.value)
+            found: Known | Constant | Slot
+            if constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
+                found = Constant(value)
+                self._steps.append((parent.step, step, _EQUAL, value))
+            elif is_data(value) and not isinstance(value, self.never_data):
+                found = self._add_data(parent.step, step, value)
+            else:
+                found = self._add_object(parent.step, step, value)
+            self._found[parent.step, key] = found
+        return self._found[parent.step, key]
+
+    def adopt(self, value: object) -> Known:
+        """Make an object known that is no data, such as the class of something that was found inside data."""
+        if is_prelude(value):
+            return Known(-id(value), value)
+        return self._objects.get(id(value)) or self._add_object(0, lambda _: value, value)
+
+    def _add_object(self, parent: int, step: Callable[[Any], Any], value: object) -> Known:
+        if known := self._objects.get(id(value)):
+            self._steps.append((parent, step, _ALIAS, known.step))
+            return known
+        if isinstance(value, FunctionType):
+            self._steps.append((parent, step, _CODE, value.__code__))
+        elif _is_one_of_a_kind(value):
+            self._steps.append((parent, step, _SAME, value))
+        else:
+            self._steps.append((parent, step, _TYPE, type(value)))
+        self._objects[id(value)] = known = Known(len(self._steps), value)
+        return known
+
+    def _add_data(self, parent: int, step: Callable[[Any], Any], value: object) -> Slot:
+        self._budget.spend_on(value, times=1.5)  # it is looked through now, and packed when it is bound
+        functions: dict[int, Any] = {}
+        shape = shape_of(value, lambda each: _noted(functions, each))
+        known: list[Known] = []
+        if 0 < len(functions) <= _MOST_FUNCTIONS:
+            self._steps.append((parent, lambda each: _functions_in(step(each)), _TYPE, list))
+            listing = len(self._steps)
+            known = [self._add_object(listing, _item(k), each) for k, each in enumerate(functions.values())]
+            shape = shape_of(value, lambda each: known[list(functions).index(id(each))])
+        elif functions:
+            shape = shape_of(value)
+        self._slots.append(slot := Slot(shape, self._size, known))
+        self._steps.append((parent, step, _DATA, slot))
+        self._size += shape.words
+        return slot
+
+    def release(self) -> None:
+        """Translating is over: let go of the user's objects."""
+        self.root = Known(0, None)
+        self._found.clear()
+        self._objects.clear()
+
+    def bind(
+        self, root: object, reserved: list[int], copying: bool = False, seconds: float = math.inf
+    ) -> Image | None:
+        """Pack the data that this root leads to; None if the translation does not fit it.
+
+        With `copying`, the image shares no memory with data that could change.
+        """
+        values, budget = [root], Budget(seconds)
+        with self._lock:
+            try:
+                for parent, step, test, expected in self._steps:
+                    value = step(values[parent])
+                    values.append(value)
+                    if test == _SAME:  # a builtin's method, such as dict.fromkeys, is made anew each time
+                        fits = value is expected or (type(value) is BuiltinFunctionType and value == expected)
+                    elif test == _DATA:
+                        is_unchanged = value is expected.source and expected.snapshot is None
+                        fits = is_unchanged or expected.fill(value, copying, budget)
+                    elif test == _CODE:
+                        fits = value.__code__ is expected
+                    elif test == _TYPE:
+                        fits = type(value) is expected
+                    elif test == _ALIAS:
+                        fits = value is values[expected]
+                    else:
+                        fits = value is expected or repr(value) == repr(expected)
+                    if not fits:
+                        return None
+                words = array.array("q", reserved + [word for slot in self._slots for word in slot.words])
+            except TooDear:
+                raise
+            except Exception:  # a step may run the user's code, such as a cached property
+                return None
+            return Image(words, [slot.kept for slot in self._slots])
+
+
+def _is_one_of_a_kind(value: object) -> bool:
+    kinds = type | ModuleType | BuiltinFunctionType | MethodDescriptorType | np.ufunc
+    return isinstance(value, kinds) or type(value) is object or value is NotImplemented
+
+
+def _noted(functions: dict[int, Any], function: object) -> Shape:
+    functions[id(function)] = function
+    return NONE
+
+
+def _functions_in(value: object) -> list[Any]:
+    functions: dict[int, Any] = {}
+    shape_of(value, lambda each: _noted(functions, each))
+    return list(functions.values())
+
+
+def _item(place: int) -> Callable[[Any], Any]:
+    return lambda items: items[place]

@@ -1,0 +1,90 @@
+"""Which classes are plain bundles of fields: named tuples, dataclasses and attrs classes."""
+
+import dataclasses
+from functools import cached_property
+from types import MemberDescriptorType
+from typing import Any
+
+import attrs
+
+from statesearch.compiler.data.classes import is_generated, unsupported_part
+from statesearch.compiler.data.equality import EVERY_ATTRIBUTE, compared_attributes
+
+_AROUND_INIT = ("__attrs_pre_init__", "__attrs_post_init__")
+
+
+def field_names(cls: Any) -> tuple[str, ...] | None:
+    if issubclass(cls, tuple):
+        return getattr(cls, "_fields", None)
+    if dataclasses.is_dataclass(cls):
+        return tuple(each.name for each in dataclasses.fields(cls))
+    return tuple(each.name for each in attrs.fields(cls)) if attrs.has(cls) else None
+
+
+def attribute_names(value: Any) -> tuple[str, ...] | None:
+    """Its fields, then whatever else has been set on it. None if it is more than a bundle of attributes."""
+    cls: Any = type(value)
+    fields = field_names(cls)
+    others = tuple(
+        name
+        for name in sorted({*getattr(value, "__dict__", ()), *_slots(cls)})
+        if name not in (fields or ()) and not isinstance(getattr(cls, name, None), cached_property)
+    )
+    if unsupported_part(cls):
+        return None
+    if isinstance(value, tuple):
+        return None if others else fields
+    if cls.__new__ is not object.__new__ or (fields is None and not others):
+        return None
+    names = (*(fields or ()), *others)
+    return names if all(hasattr(value, name) for name in names) else None
+
+
+def _slots(cls: type) -> list[str]:
+    if field_names(cls) is not None:
+        return []
+    return [
+        name
+        for base in cls.__mro__
+        for name, each in vars(base).items()
+        if isinstance(each, MemberDescriptorType)
+    ]
+
+
+def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
+    """Whether `==` is equality of all the fields, which are these if any are given, and nothing else."""
+    if names and not issubclass(cls, tuple) and (compared := compared_attributes(cls)):
+        return compared == set(names) or (compared == {EVERY_ATTRIBUTE} and not hasattr(cls, "__slots__"))
+    if names and names != field_names(cls):
+        return False
+    if issubclass(cls, tuple):
+        return cls.__eq__ is tuple.__eq__
+    owner = next(each for each in cls.__mro__ if "__eq__" in vars(each))
+    if not is_generated(cls.__eq__) or field_names(owner) != field_names(cls):
+        return False
+    if dataclasses.is_dataclass(cls):
+        return all(each.compare for each in dataclasses.fields(cls))
+    return attrs.has(cls) and all(each.eq and not each.eq_key for each in attrs.fields(cls))
+
+
+def orders_by_fields(cls: Any, op: Any) -> bool:
+    """Whether `<` or the like compares the fields as a tuple of them would."""
+    name = f"__{op.__name__}__"
+    owner = next(each for each in cls.__mro__ if name in vars(each))
+    is_dataclass = dataclasses.is_dataclass(owner) and is_generated(vars(owner)[name])
+    return is_dataclass and field_names(owner) == field_names(cls) and compares_by_fields(cls)
+
+
+def only_stores_fields(cls: Any) -> bool:
+    """Whether calling the class puts each argument in its field, and at most calls `__post_init__`."""
+    names = field_names(cls)
+    if names is None or unsupported_part(cls) or any(hasattr(cls, name) for name in _AROUND_INIT):
+        return False
+    if issubclass(cls, tuple):
+        return is_generated(cls.__new__) and cls.__init__ is tuple.__init__
+    if attrs.has(cls) and any(each.converter or each.validator for each in attrs.fields(cls)):
+        return False
+    if not is_generated(cls.__init__):
+        return False
+    code = cls.__init__.__code__
+    return sorted(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]) == sorted(names)

@@ -1,0 +1,75 @@
+"""Holds the memory of packed data, and notices when the data has changed since."""
+
+import array
+import ctypes
+from collections.abc import Callable, Collection, Iterable, Sized
+from itertools import chain
+from operator import is_
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Reader: TypeAlias = Callable[[Any], Collection[Any]]
+FEW = 32  # values; more are packed a column at a time
+_PADDING = bytes(16)  # memory is copied 16 bytes at a time, so a little past the end must be readable
+
+
+class Packer:
+    """The memory that packed words point to lives as long as `kept`.
+
+    Arrays are read in place. With `copying`, those that could change later are copied first.
+    """
+
+    def __init__(self, copying: bool = False, functions: dict[int, Any] | None = None) -> None:
+        self.copying, self._functions = copying, functions
+        self.kept: list[object] = []
+        self.shared: dict[tuple[int, int], list[int]] = {}  # an object that comes twice is packed once
+        self.watched: dict[Reader, list[Any]] = {}
+        self.is_volatile = bool(functions)  # whether a change could go unnoticed
+
+    def keep(self, words: Any) -> int:
+        """The address of a copy of these words, which are a list, an array or bytes."""
+        if type(words) is list:
+            memory = array.array("q", [*words, 0, 0])
+        else:
+            content = words if type(words) is bytes else words.astype(np.int64, copy=False).tobytes()
+            memory = array.array("q", content + _PADDING)
+        self.kept.append(memory)
+        return memory.buffer_info()[0]
+
+    def watch(self, things: Iterable[Any], read: Reader) -> None:
+        """These could change. `read` gives what one of them holds."""
+        self.watched.setdefault(read, []).extend(things)
+
+    def stand_in_for(self, value: object) -> object:
+        """A function in the data is told from the others by the shape that binding has given it."""
+        return self._functions.get(id(value), value) if self._functions else value
+
+
+class Snapshot:
+    """The very objects that some containers held. Comparing those is many times quicker than packing."""
+
+    def __init__(self, watched: dict[Reader, list[Any]]) -> None:
+        self._groups = []
+        for read, things in watched.items():
+            contents = list(map(read, things))
+            self._groups.append((read, things, _sizes(contents), list(chain.from_iterable(contents))))
+
+    def still_holds(self) -> bool:
+        for read, things, sizes, parts in self._groups:
+            contents = list(map(read, things))
+            if _sizes(contents) != sizes or not all(map(is_, chain.from_iterable(contents), parts)):
+                return False
+        return True
+
+
+def _sizes(contents: Iterable[Sized]) -> list[int]:
+    return list(map(len, contents))
+
+
+def itself(container: Any) -> Any:
+    return container
+
+
+def words_at(address: int, count: int) -> "array.array[int]":
+    return array.array("q", ctypes.string_at(address, 8 * count) if count else b"")

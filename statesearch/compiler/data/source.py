@@ -1,0 +1,132 @@
+"""Finds a function's syntax tree, and makes sure that it is the code which Python is running."""
+
+import __future__
+
+import ast
+import linecache
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import Any, NamedTuple, TypeAlias
+
+Definition: TypeAlias = ast.FunctionDef | ast.Lambda
+Comprehension: TypeAlias = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+
+
+def definition(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
+    """None if there is no source, or if the file has been edited since it was imported."""
+    for _ in range(2):
+        found = _find(code, code.co_filename, "".join(linecache.getlines(code.co_filename, namespace)))
+        if found:
+            return found
+        linecache.checkcache(code.co_filename)
+    return None
+
+
+@lru_cache(maxsize=32)
+def _parse(text: str, flags: int) -> tuple[ast.Module, set[CodeType]]:
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text)
+        return tree, set(_compiled(tree, flags))
+
+
+def _compiled(tree: ast.Module, flags: int) -> Iterator[CodeType]:
+    waiting = [compile(tree, "", "exec", flags, dont_inherit=True)]
+    while waiting:
+        yield (code := waiting.pop())
+        waiting += [each for each in code.co_consts if isinstance(each, CodeType)]
+
+
+@lru_cache(maxsize=1024)
+def _find(code: CodeType, _file: str, text: str) -> Definition | None:
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    try:
+        tree, codes = _parse(text, flags)
+    except (SyntaxError, ValueError):
+        return None
+    line = code.co_firstlineno
+    around = [each for each in tree.body if _first_line(each) <= line <= (each.end_lineno or 0)]
+    # A notebook compiles each statement of a cell alone, which can give other bytecode.
+    if code not in codes and code not in _compiled(ast.Module(around, []), flags):
+        return None
+    spans = [(row, column) for row, _, column, end in code.co_positions() if row and end]
+    found = [
+        node
+        for statement in around
+        for node in ast.walk(statement)
+        if isinstance(node, Definition)
+        and getattr(node, "name", "<lambda>") == code.co_name
+        and _first_line(node) == line
+    ]
+    if len(found) > 1:  # lambdas on one line
+        found = [node for node in found if spans and all(_covers(node, span) for span in spans)][-1:]
+    return found[0] if found else None
+
+
+def _first_line(node: Any) -> int:
+    return int(min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]))
+
+
+def _covers(node: Any, position: tuple[int, int | None]) -> bool:
+    body = node.body
+    return bool((body.lineno, body.col_offset) <= position <= (body.end_lineno, body.end_col_offset))
+
+
+@lru_cache(maxsize=1024)
+def as_generator(node: Comprehension) -> ast.FunctionDef:
+    """A comprehension as the generator function that it stands for, given its first iterable."""
+    item = ast.Tuple([node.key, node.value], ast.Load()) if isinstance(node, ast.DictComp) else node.elt
+    body: ast.stmt = ast.Expr(ast.Yield(item))
+    for clause in reversed(node.generators):
+        for condition in reversed(clause.ifs):
+            body = ast.If(condition, [body], [])
+        items = ast.Name(".0", ast.Load()) if clause is node.generators[0] else clause.iter
+        body = ast.For(clause.target, items, [body], [], None)
+    function: Any = ast.parse("def comprehension(items): pass").body[0]
+    function.args.args[0].arg, function.body = ".0", [body]
+    return ast.fix_missing_locations(ast.copy_location(function, node))  # type: ignore[no-any-return]
+
+
+class Survey(NamedTuple):
+    names: dict[str, None]  # its locals, in a fixed order
+    free: frozenset[str]  # the other names that it or a function inside it uses
+    sets_outside: frozenset[str]  # those of them that may be assigned to
+    reassigned: frozenset[str]  # names that more than one place in it sets
+    yields: bool
+
+
+@lru_cache(maxsize=2048)
+def survey(node: Definition) -> Survey:
+    names = {each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)}
+    outer: set[str] = set()
+    yields = False
+    waiting: list[ast.AST] = list(node.body) if isinstance(node, ast.FunctionDef) else [node.body]
+    while waiting:
+        match other := waiting.pop():
+            case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store() | ast.Del()):
+                names.add(name)
+            case ast.Lambda():
+                pass
+            case ast.Nonlocal(names=declared):
+                outer.update(declared)
+            case ast.comprehension(iter=items, ifs=conditions):
+                waiting += [items, *conditions]
+            case ast.NamedExpr(value=value) if ".0" in names:  # it binds outside the comprehension
+                waiting.append(value)
+            case _:
+                if isinstance(other, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and other.name:
+                    names.add(other.name)
+                yields = yields or isinstance(other, ast.Yield | ast.YieldFrom)
+                waiting += ast.iter_child_nodes(other)
+    inside = list(ast.walk(node))
+    declared_anywhere = {name for each in inside if isinstance(each, ast.Nonlocal) for name in each.names}
+    free = frozenset(each.id for each in inside if isinstance(each, ast.Name)) - (names - outer)
+    stores = Counter(each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg))
+    # A generator that is read in a loop was made in it, so a single place cannot run again meanwhile.
+    stores.update(
+        each.id for each in inside if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)
+    )
+    reassigned = frozenset(name for name in names if stores[name] != 1)
+    return Survey(dict.fromkeys(sorted(names - outer)), free, free & declared_anywhere, reassigned, yields)

@@ -1,0 +1,351 @@
+"""Dicts and their kin. Keys and values lie in two lists, in the order in which they were added."""
+
+import collections
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from statesearch.compiler.prelude.sets import Members
+from statesearch.compiler.prelude.stubs import ABSENT, append, is_like, may_change, refuse, view
+from statesearch.compiler.prelude.tables import (
+    MOST_SCANNED,
+    add_key,
+    clear_slots,
+    file_all,
+    place_of,
+    remove_key,
+)
+
+
+def _places(keys: Any) -> Iterator[int]:
+    count = len(keys)
+    for place in range(count):
+        last = keys[count - 1]
+        yield place
+        if may_change(keys):
+            assert len(keys) == count and keys[count - 1] == last, "a dict that changes during a loop over it"
+
+
+class Keys(Members):
+    python_: ClassVar[Any] = type({}.keys())
+
+    def __iter__(self) -> Iterator[Any]:
+        for place in _places(self.keys_):
+            yield self.keys_[place]
+
+
+@dataclass(eq=False)
+class Values:
+    table_: Any
+
+    python_: ClassVar[Any] = type({}.values())
+
+    def __len__(self) -> int:
+        return len(self.table_)
+
+    def __iter__(self) -> Iterator[Any]:
+        for place in _places(self.table_.keys_):
+            yield self.table_.values_[place]
+
+
+class Pairs(Values):
+    python_: ClassVar[Any] = type({}.items())
+    family_: ClassVar[Any] = python_
+
+    def __iter__(self) -> Iterator[Any]:
+        for place in _places(self.table_.keys_):
+            yield self.table_.keys_[place], self.table_.values_[place]
+
+    def __contains__(self, pair: Any) -> Any:
+        is_pair = isinstance(pair, tuple) and len(pair) == 2
+        return is_pair and pair[0] in self.table_ and self.table_[pair[0]] == pair[1]
+
+    def __le__(self, other: Any) -> bool:
+        return len(self) <= len(other) and all(pair in other for pair in self)
+
+    def __ge__(self, other: Any) -> Any:
+        return other <= self
+
+    def __eq__(self, other: Any) -> bool:
+        return len(self) == len(other) and self <= other
+
+
+@dataclass(eq=False)
+class Dict:
+    keys_: Any
+    values_: Any
+    slots_: Any
+
+    python_: ClassVar[Any] = dict
+    family_: ClassVar[Any] = dict
+
+    def place_(self, key: Any) -> Any:
+        return place_of(view(self.keys_), view(self.slots_), key)
+
+    def file_(self) -> None:
+        if len(self.keys_) > MOST_SCANNED:
+            file_all(view(self.keys_), view(self.slots_))
+
+    def missing_(self, key: Any) -> Any:
+        raise KeyError("a key that is not in the dict")
+
+    def __len__(self) -> int:
+        return len(self.keys_)
+
+    def __iter__(self) -> Any:
+        return self.keys()
+
+    def __contains__(self, key: Any) -> Any:
+        return self.place_(key) >= 0
+
+    def __getitem__(self, key: Any) -> Any:
+        place = self.place_(key)
+        return self.values_[place] if place >= 0 else self.missing_(key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        place = self.place_(key)
+        if place >= 0:
+            self.values_[place] = value
+        else:
+            add_key(self.keys_, self.slots_, key)
+            append(self.values_, value)
+
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key)
+
+    def __eq__(self, other: Any) -> bool:
+        return len(self) == len(other) and all(
+            key in other and other[key] == value for key, value in self.items()
+        )
+
+    def __or__(self, other: Any) -> Any:
+        if not is_like(other, dict) or isinstance(other, collections.defaultdict):
+            return NotImplemented
+        result = self.copy()
+        result.update(other)
+        return result
+
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        place = self.place_(key)
+        return self.values_[place] if place >= 0 else default
+
+    def keys(self) -> Keys:
+        return Keys(self.keys_, self.slots_)
+
+    def values(self) -> Values:
+        return Values(self)
+
+    def items(self) -> Pairs:
+        return Pairs(self)
+
+    def copy(self) -> Any:
+        return Dict(*self.copied_())
+
+    def copied_(self) -> Any:
+        self.file_()  # so that a copy does not catch another thread halfway through
+        return list(self.keys_), list(self.values_), list(self.slots_)
+
+    def setdefault(self, key: Any, default: Any = None, /) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def pop(self, key: Any, default: Any = ABSENT, /) -> Any:
+        """Unless the key is the last, this takes time in the size of the dict."""
+        place = self.place_(key)
+        if place < 0:
+            if default is ABSENT:
+                raise KeyError("a key that is not in the dict")
+            return default
+        if place == len(self) - 1:
+            remove_key(self.keys_, self.slots_, place)
+        else:
+            self.keys_.pop(place)
+            clear_slots(self.slots_, len(self))
+        return self.values_.pop(place)
+
+    def popitem(self) -> Any:
+        if not self.keys_:
+            raise KeyError("popitem() from an empty dict")
+        key = self.keys_[-1]
+        return key, self.pop(key)
+
+    def clear(self) -> None:
+        self.keys_.clear()
+        self.values_.clear()
+        self.slots_.clear()
+
+    def update(self, source: Any = (), /) -> None:
+        _put_all(self, source)
+
+
+def _put_all(table: Dict, source: Any) -> None:
+    if hasattr(source, "keys"):
+        for key in source.keys():  # noqa: SIM118 (that is what Python calls)
+            table[key] = source[key]
+    else:
+        for key, value in source:
+            table[key] = value
+
+
+@dataclass(eq=False)
+class DefaultDict(Dict):
+    factory_: Any
+
+    python_: ClassVar[Any] = collections.defaultdict
+
+    def missing_(self, key: Any) -> Any:
+        self[key] = value = self.factory_()
+        return value
+
+    def copy(self) -> Any:
+        keys, values, slots = self.copied_()
+        return DefaultDict(keys, values, slots, self.factory_)
+
+
+class HeldDefaultDict(Dict):
+    """One in the data, which a missing key would change."""
+
+    python_: ClassVar[Any] = collections.defaultdict
+
+    def missing_(self, key: Any) -> Any:
+        raise AssertionError("a key that is not in the defaultdict")
+
+    def copy(self) -> Any:
+        refuse("a copy of this mapping; write dict(...)")
+
+
+class HeldProxy(HeldDefaultDict):
+    python_: ClassVar[Any] = MappingProxyType
+    family_: ClassVar[Any] = None
+    missing_ = Dict.missing_
+
+
+class HeldOrderedDict(HeldProxy):
+    python_: ClassVar[Any] = collections.OrderedDict
+
+
+class Counter(Dict):
+    python_: ClassVar[Any] = collections.Counter
+
+    def missing_(self, key: Any) -> Any:
+        return 0
+
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key, None)
+
+    def __eq__(self, other: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return Dict.__eq__(self, other)
+        return all(self[key] == other[key] for key in self) and all(self[key] == other[key] for key in other)
+
+    def __le__(self, other: Any) -> Any:
+        assert isinstance(other, collections.Counter), "ordering a Counter and a dict"
+        return all(self[key] <= other[key] for key in self) and all(self[key] <= other[key] for key in other)
+
+    def __ge__(self, other: Any) -> Any:
+        return other <= self
+
+    def combined_(self, other: Any, combine: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return NotImplemented
+        result = counter()
+        for key in [*self, *(key for key in other if key not in self)]:
+            if (count := combine(self[key], other[key])) > 0:
+                result[key] = count
+        return result
+
+    def __add__(self, other: Any) -> Any:
+        return self.combined_(other, lambda a, b: a + b)
+
+    def __sub__(self, other: Any) -> Any:
+        return self.combined_(other, lambda a, b: a - b)
+
+    def __or__(self, other: Any) -> Any:
+        return self.combined_(other, max)
+
+    def __and__(self, other: Any) -> Any:
+        return self.combined_(other, min)
+
+    def __pos__(self) -> Any:
+        return self + counter()
+
+    def become_(self, other: Any) -> Any:
+        self.clear()
+        _put_all(self, other)
+        return self
+
+    def __iadd__(self, other: Any) -> Any:
+        return self.become_(self + other)
+
+    def __isub__(self, other: Any) -> Any:
+        return self.become_(self - other)
+
+    def __ior__(self, other: Any) -> Any:
+        return self.become_(self | other)
+
+    def __iand__(self, other: Any) -> Any:
+        return self.become_(self & other)
+
+    def copy(self) -> Any:
+        return Counter(*self.copied_())
+
+    def count_(self, source: Any, sign: int) -> None:
+        if hasattr(source, "keys"):
+            for key, count in source.items():
+                self[key] += sign * count
+        else:
+            for key in source:
+                self[key] += sign
+
+    def update(self, source: Any = (), /) -> None:
+        self.count_(source, 1)
+
+    def subtract(self, source: Any = (), /) -> None:
+        self.count_(source, -1)
+
+    def total(self) -> Any:
+        return sum(self.values())
+
+    def most_common(self, n: Any = None) -> Any:
+        pairs = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
+        return pairs if n is None else pairs[: max(n, 0)]
+
+    def elements(self) -> Iterator[Any]:
+        for key, count in self.items():
+            for _ in range(count):
+                yield key
+
+
+def dict_(source: Any = (), /) -> Dict:
+    """Filled under one name and handed out under another, so that it counts as unchanged."""
+    if hasattr(source, "copied_"):
+        return Dict(*source.copied_())
+    table = Dict([], [], [])
+    _put_all(table, source)
+    return Dict(list(view(table.keys_)), list(view(table.values_)), list(view(table.slots_)))
+
+
+def of_fields(record: Any) -> Dict:
+    return dict_(zip(record._fields, record, strict=True))
+
+
+def from_keys(keys: Any, value: Any = None, /) -> Dict:
+    return dict_((key, value) for key in keys)
+
+
+def default_dict(factory: Any, source: Any = (), /) -> DefaultDict:
+    table = DefaultDict([], [], [], factory)
+    _put_all(table, source)
+    return table
+
+
+def counter(source: Any = (), /) -> Counter:
+    table = Counter([], [], [])
+    table.update(source)
+    return table

@@ -1,0 +1,64 @@
+"""Between numbers and strings."""
+
+from operator import index
+from typing import Any
+
+from statesearch.compiler.prelude import text
+from statesearch.compiler.prelude.stubs import routine, view
+
+
+@routine
+def digits(number: int, base: int) -> Any:
+    letters: list[str] = []
+    rest = abs(number)
+    while rest or not letters:
+        letters.append("0123456789abcdef"[rest % base])
+        rest //= base
+    if number < 0:
+        letters.append("-")
+    letters.reverse()
+    return text.joined("", view(letters))
+
+
+def padded(number: int, base: int, width: int, with_zeros: bool) -> Any:
+    written = digits(number, base)
+    return written.zfill(width) if with_zeros else written.rjust(width)
+
+
+def of_bool(truth: bool) -> str:
+    return "True" if truth else "False"
+
+
+@routine
+def _parsed(string: Any, base: int) -> Any:
+    """The number, and whether there is one."""
+    total, count, sign = 0, 0, 1
+    for place, letter in enumerate(string):
+        code = text.code_of(letter)
+        digit = code - 48 if 48 <= code < 58 else (code | 32) - 87 if 97 <= code | 32 < 123 else 99
+        if not place and letter in ("+", "-"):
+            sign = 44 - code
+        elif digit < base:
+            total, count = total * base + digit, count + 1
+        else:
+            assert base == 10 and 32 < code < 127 and letter != "_", "a string that only Python's int() reads"
+            return 0, False
+    return sign * total, count > 0
+
+
+def to_integer(string: Any, base: Any = 10) -> Any:
+    assert 2 <= base <= 36, "this base for int()"
+    number, is_number = _parsed(text.as_text(string), index(base))
+    if not is_number:
+        raise ValueError("a string that int() does not take")
+    return number
+
+
+def ord_(letter: Any, /) -> Any:
+    assert len(text.as_text(letter)) == 1, "ord() of other than one character"
+    return text.code_of(text.as_text(letter))
+
+
+def chr_(code: Any, /) -> Any:
+    assert 0 <= code < 0x110000, "chr() out of range"
+    return text.from_code(index(code))

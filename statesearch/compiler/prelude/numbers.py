@@ -1,0 +1,149 @@
+"""The methods of numbers, and the functions of `math` that are no single instruction."""
+
+import math
+from dataclasses import dataclass
+from operator import index
+from typing import Any
+
+from statesearch.compiler.prelude.stubs import count_bits
+
+
+class Real:
+    @property
+    def real(self: Any) -> Any:
+        return +self
+
+    @property
+    def imag(self: Any) -> Any:
+        return _zero_like(self)
+
+    def conjugate(self: Any) -> Any:
+        return +self
+
+    def is_integer(self: Any) -> Any:
+        return math.isfinite(self) and self == math.floor(self)
+
+
+class Integer:
+    real, imag, conjugate = Real.real, Real.imag, Real.conjugate
+
+    def bit_length(self: Any) -> int:
+        rest, length = abs(int(self)), 0
+        while rest:
+            rest, length = rest >> 1, length + 1
+        return length
+
+    def bit_count(self: Any) -> Any:
+        return count_bits(abs(int(self)))
+
+    def item(self: Any) -> int:
+        return int(self)
+
+
+def _zero_like(number: Any) -> Any:
+    assert math.isfinite(number), "the imaginary part of infinity"
+    return number - number
+
+
+@dataclass(eq=False)
+class Binary:
+    """What `bin` gives. Its one common use is to count the bits that are set."""
+
+    number_: int
+
+    def count(self, digit: str) -> int:
+        assert digit == "1", "counting other than the ones in bin()"
+        return self.number_.bit_count()
+
+
+def bin_(number: Any, /) -> Binary:
+    return Binary(index(number))
+
+
+def divmod_(a: Any, b: Any, /) -> Any:
+    return a // b, a % b
+
+
+def pow_(base: Any, exponent: Any, modulus: Any = None, /) -> Any:
+    if modulus is None:
+        return base**exponent
+    assert exponent >= 0, "a negative exponent with a modulus"
+    result, square, rest = 1 % index(modulus), index(base) % modulus, index(exponent)
+    while rest:
+        result = result * square % modulus if rest & 1 else result
+        square, rest = square * square % modulus, rest >> 1
+    return result
+
+
+def gcd(*numbers: Any) -> int:
+    a = 0
+    for number in numbers:
+        b = abs(index(number))
+        while b:
+            a, b = b, a % b
+    return a
+
+
+def lcm(*numbers: Any) -> int:
+    result = 1
+    for number in numbers:
+        result = abs(result // gcd(result, number) * index(number)) if result and number else 0
+    return result
+
+
+def factorial(n: Any, /) -> int:
+    assert n >= 0, "the factorial of a negative number"
+    return math.prod(range(2, n + 1))
+
+
+def comb(n: Any, k: Any, /) -> int:
+    assert n >= 0 <= k, "comb() of a negative number"
+    result = int(k <= n)
+    for i in range(min(k, n - k)):
+        result = result * (index(n) - i) // (i + 1)
+    return result
+
+
+def prod(source: Any, /, *, start: Any = 1) -> Any:
+    for item in source:
+        start = start * item
+    return start
+
+
+def isqrt(number: Any, /) -> Any:
+    root = int(math.sqrt(index(number)))
+    return root - (root * root > number)
+
+
+def dist(p: Any, q: Any, /) -> float:
+    if len(p) == len(q) == 2:
+        return math.hypot(float(p[0]) - float(q[0]), float(p[1]) - float(q[1]))
+    return math.sqrt(sum((float(a) - float(b)) ** 2 for a, b in zip(p, q, strict=True)))
+
+
+def isinf(number: Any, /) -> bool:
+    return abs(float(number)) >= math.inf
+
+
+def isfinite(number: Any, /) -> bool:
+    return abs(float(number)) < math.inf
+
+
+def isnan(number: Any, /) -> bool:
+    return not abs(float(number)) <= math.inf
+
+
+def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    assert rel_tol >= 0 <= abs_tol, "a negative tolerance"
+    x, y = float(a), float(b)
+    return x == y or (
+        isfinite(x) and isfinite(y) and abs(x - y) <= max(rel_tol * max(abs(x), abs(y)), abs_tol)
+    )
+
+
+def radians(angle: Any, /) -> float:
+    return float(angle) * (math.pi / 180)
+
+
+def degrees(angle: Any, /) -> float:
+    return float(angle) * (180 / math.pi)

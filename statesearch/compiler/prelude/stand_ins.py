@@ -1,0 +1,75 @@
+"""Which function of the prelude is translated in place of each of Python's."""
+
+import bisect
+import collections
+import functools
+import heapq
+import itertools
+import math
+import operator
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from statesearch.compiler.prelude import (
+    complexes,
+    dicts,
+    formatting,
+    functions,
+    iterators,
+    numbers,
+    ranges,
+    sequences,
+    sets,
+    sorting,
+    sums,
+)
+
+
+def _same_names(theirs: ModuleType, ours: ModuleType, names: str) -> dict[Any, Callable[..., Any]]:
+    return {getattr(theirs, name): getattr(ours, name) for name in names.split()}
+
+
+STAND_INS: dict[Any, Callable[..., Any]] = {
+    all: functions.all_,
+    any: functions.any_,
+    bin: numbers.bin_,
+    chr: formatting.chr_,
+    complex: complexes.complex_,
+    dict: dicts.dict_,
+    divmod: numbers.divmod_,
+    enumerate: functions.enumerate_,
+    filter: functions.filter_,
+    frozenset: sets.frozenset_,
+    iter: functions.iter_,
+    map: functions.map_,
+    max: functions.max_,
+    min: functions.min_,
+    next: functions.next_,
+    ord: formatting.ord_,
+    pow: numbers.pow_,
+    range: ranges.range_,
+    reversed: functions.reversed_,
+    set: sets.set_,
+    sorted: functions.sorted_,
+    sum: sums.sum_,
+    zip: functions.zip_,
+    dict.fromkeys: dicts.from_keys,
+    collections.Counter: dicts.counter,
+    collections.defaultdict: dicts.default_dict,
+    collections.deque: sequences.deque_,
+    itertools.chain.from_iterable: iterators.chain_from_iterable,
+    **_same_names(bisect, sorting, "bisect_left bisect_right insort_right"),
+    **_same_names(functools, functions, "reduce"),
+    **_same_names(heapq, sorting, "heapify heappop heappush heappushpop heapreplace nlargest nsmallest"),
+    **_same_names(
+        itertools,
+        iterators,
+        """accumulate chain combinations combinations_with_replacement compress count cycle dropwhile
+        filterfalse groupby islice pairwise permutations product repeat starmap takewhile zip_longest""",
+    ),
+    **_same_names(
+        math, numbers, "comb degrees dist factorial gcd isclose isfinite isinf isnan isqrt lcm prod radians"
+    ),
+    **_same_names(operator, functions, "attrgetter itemgetter"),
+}

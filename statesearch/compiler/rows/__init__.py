@@ -1,0 +1,1 @@
+"""States as rows of words, such that equal states have equal rows."""

@@ -1,0 +1,86 @@
+"""Members of an `Enum`. Each is its place among the members."""
+
+import enum
+import zlib
+from collections.abc import Collection, Hashable
+from functools import cached_property
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.shapes import Columns, Misfit, Shape, Survey, Value
+from statesearch.compiler.types.methods import defined_in
+from statesearch.compiler.types.numbers import boolean, from_bit, integer
+
+
+@frozen
+class Member(Shape):
+    kind: Any
+
+    @property
+    def words(self) -> int:
+        return 1
+
+    @property
+    def classes(self) -> frozenset[type]:
+        return frozenset([self.kind])
+
+    @property
+    def family(self) -> Hashable:
+        return self.kind  # type: ignore[no-any-return]
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (self.kind,)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {id(member): place for place, member in enumerate(self.kind)}
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        return t.mix(total, t.raw("add", value.word, zlib.crc32(self.kind.__name__.encode()) << 24))
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        return value
+
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        """Flags, and members that are also numbers or strings, equal things other than themselves."""
+        is_plain = issubclass(kind, enum.Enum) and not issubclass(kind, int | str | float | tuple | enum.Flag)
+        return cls(kind) if is_plain else None
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        if id(value) not in self._places:
+            raise Misfit
+        return [self._places[id(value)]]
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        return list(map(list(self.kind).__getitem__, columns[0]))
+
+    def attribute(self, t: Context, value: Value, name: str) -> Value | None:
+        if not is_stored(self.kind, name):
+            return None
+        table = t.reach(t.adopt(self.kind), ("each", name), lambda kind: [getattr(m, name) for m in kind])
+        return table.shape.subscript(t, table, integer(value.word))
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return boolean(True)
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        return from_bit(t, t.compare("eq", left.word, right.word))
+
+    def identical(self, t: Context, left: Value, right: Value) -> Value | None:
+        return self.equal(t, left, right) if right.shape == self else None
+
+
+def is_stored(kind: Any, name: str) -> bool:
+    """Whether every member of an enum holds this attribute. A property is translated instead."""
+    if isinstance(defined_in(kind, name), property):
+        return False
+    return name in ("name", "value") or all(name in vars(member) for member in kind)

@@ -1,0 +1,98 @@
+"""Members of an `enum.Flag`, and their combinations. Each is its bits."""
+
+import enum
+import operator
+from collections.abc import Collection, Hashable
+from functools import reduce
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.compiler import operators
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.shapes import Columns, Misfit, Operator, Shape, Survey, Value
+from statesearch.compiler.types.numbers import from_bit, integer
+
+_INSTRUCTIONS: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
+
+
+@frozen
+class Flags(Shape):
+    kind: Any
+
+    @property
+    def words(self) -> int:
+        return 1
+
+    @property
+    def classes(self) -> frozenset[type]:
+        return frozenset([self.kind])
+
+    @property
+    def family(self) -> Hashable:
+        return self.kind  # type: ignore[no-any-return]
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (self.kind,)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    @property
+    def all_bits(self) -> int:
+        return reduce(operator.or_, (member._value_ for member in self.kind), 0)
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        return t.mix(total, t.raw("add", value.word, 0x466C6167 << 24))
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        return value
+
+    @classmethod
+    def of(cls, kind: Any, values: Collection[Any], survey: Survey) -> Shape | None:
+        """Each bit must have a member of its own, so that any combination is valid."""
+        if not issubclass(kind, enum.Flag) or issubclass(kind, int):
+            return None
+        bits = cls(kind).all_bits
+        is_plain = bits < 2**63 and all(each._value_ & ~bits == 0 for each in kind.__members__.values())
+        return cls(kind) if is_plain else None
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        if type(value) is not self.kind or value._value_ & ~self.all_bits:
+            raise Misfit
+        return [value._value_]
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        return list(map(self.kind, columns[0]))
+
+    def attribute(self, t: Context, value: Value, name: str) -> Value | None:
+        if name == "name":
+            return t.opaque("the name of a Flag, other than for an action; compare the members", is_text=True)
+        return integer(value.word) if name == "value" else None
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return from_bit(t, t.compare("ne", value.word, 0))
+
+    def length(self, t: Context, value: Value) -> Value | None:
+        return operators.call_method(t, integer(value.word), "bit_count")
+
+    def unary(self, t: Context, op: Operator, value: Value) -> Value | None:
+        return Value(self, (t.raw("xor", value.word, self.all_bits),)) if op is operator.invert else None
+
+    def binary(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        if op not in _INSTRUCTIONS or left.shape != right.shape:
+            return None
+        return Value(self, (t.raw(_INSTRUCTIONS[op], left.word, right.word),))
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        return from_bit(t, t.compare("eq", left.word, right.word))
+
+    def identical(self, t: Context, left: Value, right: Value) -> Value | None:
+        return self.equal(t, left, right) if right.shape == self else None
+
+    def contains(self, t: Context, value: Value, item: Value) -> Value | None:
+        part = operators.only_kind(t, item, lambda shape: shape == self, f"a {self.name}")
+        return from_bit(t, t.compare("eq", t.raw("and", value.word, part.word), part.word))

@@ -1,0 +1,125 @@
+"""Objects that a hook makes and may change. Each is the address of its fields."""
+
+from collections.abc import Callable, Hashable
+from types import MemberDescriptorType
+from typing import Any
+
+from attrs import Factory, define
+
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.fields import compares_by_fields, field_names
+from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.absent import NEVER
+from statesearch.compiler.types.known import MISSING
+from statesearch.compiler.types.methods import class_attribute, defined_in
+from statesearch.compiler.types.numbers import boolean, from_bit
+from statesearch.compiler.types.records import Record
+from statesearch.compiler.types.unions import join, widen
+
+
+@define(eq=False)
+class Instance(Shape):
+    """All the instances of one class. In memory each field follows a word that says whether it is set."""
+
+    _on_change: Callable[[], None]
+    cls: Any
+    fields: dict[str, Shape] = Factory(dict)
+
+    @property
+    def words(self) -> int:
+        return 1
+
+    @property
+    def classes(self) -> frozenset[type]:
+        return frozenset([self.cls])
+
+    @property
+    def family(self) -> Hashable:
+        return self.cls if self.cls.__eq__ is object.__eq__ else None
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (self.cls,)
+
+    @property
+    def parts(self) -> tuple[Shape, ...]:
+        return tuple(self.fields.values())
+
+    @property
+    def is_storable(self) -> bool:
+        return True
+
+    @property
+    def has_address(self) -> bool:
+        return True
+
+    @property
+    def is_settled(self) -> bool:
+        return False
+
+    @property
+    def may_change(self) -> bool:
+        return True
+
+    def frozen(self) -> Shape:
+        """As a record, if it is compared by its fields and does not refer to its own class."""
+        names = field_names(self.cls) or tuple(sorted(self.fields))
+        is_nested = any(part is self for shape in self.parts for part in shape.within())
+        if is_nested or set(names) != self.fields.keys() or not compares_by_fields(self.cls, names):
+            return self
+        return Record(tuple(self.fields[name].frozen() for name in names), self.cls, names)
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        record = self.frozen()
+        return (
+            super().hash(t, value, total)
+            if record is self
+            else record.hash(t, widen(t, value, record), total)
+        )
+
+    def create(self, t: Context) -> Value:
+        address = t.allocate(str(self._offset(None)), 8)
+        for name in self.fields:
+            t.store(0, address, self._offset(name))
+        return Value(self, (address,))
+
+    def _offset(self, wanted: str | None) -> int:
+        offset = 0
+        for name, shape in self.fields.items():
+            if name == wanted:
+                break
+            offset += 1 + shape.words
+        return offset
+
+    def attribute(self, t: Context, value: Value, name: str) -> Value | None:
+        if name not in self.fields:
+            return None
+        offset, shape = self._offset(name), self.fields[name]
+        return t.choose(
+            from_bit(t, t.compare("ne", t.load(value.word, offset), 0)),
+            lambda: Value(shape, tuple(t.load(value.word, offset + 1 + k) for k in range(shape.words))),
+            lambda: class_attribute(t, value, name) or t.fault(f".{name} is read before it is set"),
+        )
+
+    def set_attribute(self, t: Context, value: Value, name: str, item: Value) -> None:
+        held = defined_in(self.cls, name)
+        is_slot = isinstance(held, MemberDescriptorType)
+        if self.cls.__setattr__ is not object.__setattr__ or (hasattr(held, "__set__") and not is_slot):
+            t.refuse(f"setting .{name} of a {self.name}; make it a plain attribute")
+        if not item.shape.is_storable or (not is_slot and defined_in(self.cls, "__dict__") is MISSING):
+            t.refuse(f"a {item.shape.name} as .{name} of a {self.name}")
+        shape = join(self.fields.get(name, NEVER), item.shape)
+        if shape != self.fields.get(name):
+            self.fields[name] = shape
+            self._on_change()
+        for k, word in enumerate(("1", *widen(t, item, shape).words)):
+            t.store(word, value.word, self._offset(name) + k)
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return boolean(True)
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        return self.identical(t, left, right)
+
+    def identical(self, t: Context, left: Value, right: Value) -> Value | None:
+        return from_bit(t, t.compare("eq", left.word, right.word)) if right.shape is self else None

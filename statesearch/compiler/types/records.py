@@ -1,0 +1,233 @@
+"""Objects that are a fixed bundle of fields: dataclasses, attrs classes, and plain objects in the data."""
+
+import contextlib
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter, itemgetter
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from statesearch.compiler import operators, prelude
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.fields import (
+    attribute_names,
+    compares_by_fields,
+    field_names,
+    orders_by_fields,
+)
+from statesearch.compiler.data.packing import FEW, Packer
+from statesearch.compiler.shapes import CHANGES_DATA, Columns, Misfit, Operator, Shape, Survey, Value, dummy
+from statesearch.compiler.types.absent import Opaque
+from statesearch.compiler.types.numbers import boolean
+from statesearch.compiler.types.unions import join, widen
+
+_LENGTH_MARK = 0x5475706C_65000000
+
+
+@frozen(cache_hash=True)
+class Record(Shape):
+    """The words of each field in turn. The prelude's own classes are records too."""
+
+    items: tuple[Shape, ...]
+    cls: Any
+    names: tuple[str, ...]
+
+    @cached_property
+    def words(self) -> int:
+        return sum(item.words for item in self.items)
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.cls, "python_", self.cls).__name__)
+
+    @property
+    def classes(self) -> frozenset[type]:
+        cls = getattr(self.cls, "python_", None) if prelude.is_prelude(self.cls) else self.cls
+        return frozenset([cls] if cls else [])
+
+    @cached_property
+    def family(self) -> Hashable:
+        if prelude.is_prelude(self.cls):
+            return getattr(self.cls, "family_", None)
+        return self.cls if compares_by_fields(self.cls, self.names) else None
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (self.cls,)
+
+    @property
+    def parts(self) -> tuple[Shape, ...]:
+        return self.items
+
+    @property
+    def is_exact(self) -> bool:
+        return self.family is not None and all(item.is_exact for item in self.items)
+
+    def with_fields(self, fields: Sequence[Value]) -> Value:
+        shapes = tuple(each.shape for each in fields)
+        shape = self if shapes == self.items else evolve(self, items=shapes)
+        return Value(shape, tuple(word for each in fields for word in each.words))
+
+    def is_like(self, other: Shape) -> bool:
+        """Whether it has the same fields, whatever their shapes."""
+        if not isinstance(other, Record):
+            return False
+        return (self.cls, self.names, len(self.items)) == (other.cls, other.names, len(other.items))
+
+    def join(self, other: Shape) -> Shape | None:
+        return evolve(self, items=tuple(map(join, self.items, other.parts))) if self.is_like(other) else None
+
+    def convert(self, t: Context, value: Value) -> Value:
+        if self.is_like(value.shape):
+            fields = fields_of(value)
+        elif self.is_like(value.shape.frozen()):
+            fields = [operators.attribute(t, value, name) for name in self.names]
+        else:
+            return dummy(self)
+        return self.with_fields([widen(t, *pair) for pair in zip(fields, self.items, strict=True)])
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        if self.family is None or self.cls.__hash__ is None or prelude.is_prelude(self.cls):
+            t.refuse(
+                f"a {self.name} in a set or as a key; use a frozen class that compares by all its fields"
+            )
+        total = hash_length(t, total, str(len(self.items)))
+        for each in fields_of(value):
+            total = each.shape.hash(t, each, total)
+        return total
+
+    def frozen(self) -> Shape:
+        return evolve(self, items=tuple(item.frozen() for item in self.items))
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        return self.with_fields([each.shape.interned(t, each, pool) for each in fields_of(value)])
+
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        values = {
+            id(each): each for each in values
+        }.values()  # a shared one counts once, so a cycle is soon found
+        examples = {tuple(getattr(each, "__dict__", ())): each for each in values}
+        spellings = {attribute_names(each) for each in examples.values()}
+        if len(spellings) > 1:
+            return Opaque(f"{kind.__name__} objects with different attributes; set the same ones on all")
+        if (names := spellings.pop()) is not None:
+            with contextlib.suppress(AttributeError):  # one of them has an empty slot
+                return cls(tuple(survey(list(map(attrgetter(name), values))) for name in names), kind, names)
+        return None
+
+    def read_fields(self, packer: Packer, values: Collection[Any]) -> Collection[Sequence[Any]]:
+        """The fields of each of these Python values, which must be of this class."""
+        if not set(map(type, values)) <= {self.cls}:
+            raise Misfit
+        examples = {tuple(getattr(each, "__dict__", ())): each for each in values}
+        if any(attribute_names(each) != self.names for each in examples.values()):
+            raise Misfit
+        packer.watch(values, _attributes)
+        return [[getattr(each, name) for name in self.names] for each in values]
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        (fields,) = self.read_fields(packer, (value,))
+        words: list[int] = []
+        for item, part in zip(self.items, fields, strict=True):
+            words += item.pack(packer, part)
+        return words
+
+    def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
+        if len(values) <= FEW or not self.items:
+            return super().pack_all(packer, values)
+        columns = columns_of(self.read_fields(packer, values))
+        return np.hstack(
+            [item.pack_all(packer, each) for item, each in zip(self.items, columns, strict=True)]
+        )
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        fields, at = [], 0
+        for item in self.items:
+            fields.append(item.unpack(columns[at : at + item.words], count))
+            at += item.words
+        return self.build(fields, count)
+
+    def build(self, fields: list[list[Any]], count: int) -> list[Any]:
+        """Python values, from a list for each field. Their `__init__` has had its say in compiled code."""
+        values = [object.__new__(self.cls) for _ in range(count)]
+        for name, column in zip(self.names, fields, strict=True):
+            for value, part in zip(values, column, strict=True):
+                object.__setattr__(value, name, part)
+        return values
+
+    def attribute(self, t: Context, value: Value, name: str) -> Value | None:
+        return fields_of(value)[self.names.index(name)] if name in self.names else None
+
+    def set_attribute(self, t: Context, value: Value, name: str, item: Value) -> None:
+        """If a hook has made it, the next pass makes it as an `Instance`, which can change."""
+        t.guesses.want(("changes", self.cls)).demand()
+        t.refuse(CHANGES_DATA)
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return boolean(True)
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        if prelude.is_prelude(self.cls) or not isinstance(right.shape, Record):
+            return None
+        these, those = fields_of(left), fields_of(right)
+        return _all_equal(t, these, those) if len(these) == len(those) else boolean(False)
+
+    def order(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        return (
+            order_fields(t, op, fields_of(left), fields_of(right)) if orders_by_fields(self.cls, op) else None
+        )
+
+
+def fields_of(value: Value) -> list[Value]:
+    fields, at = [], 0
+    for item in value.shape.parts:
+        fields.append(Value(item, value.words[at : at + item.words]))
+        at += item.words
+    return fields
+
+
+def columns_of(rows: Collection[Any]) -> Iterator[list[Any]]:
+    """Of rows of one length. `zip` would make an iterator for each row, which is slow for millions."""
+    return (list(map(itemgetter(k), rows)) for k in range(len(next(iter(rows)))))
+
+
+def hash_length(t: Context, total: str, length: str) -> str:
+    return t.mix(total, t.raw("add", length, _LENGTH_MARK))
+
+
+def order_fields(t: Context, op: Operator, these: list[Value], those: list[Value]) -> Value:
+    """The first pair that differs decides."""
+    if not (these and those):
+        return boolean(op(len(these), len(those)))
+
+    def by_the_rest() -> Value:
+        """As in a heap of (cost, count, item), where no two items are ever compared."""
+        earlier = len(t.refusals)
+        try:
+            return order_fields(t, op, these[1:], those[1:])
+        finally:
+            t.forgive(earlier)
+
+    is_tied = operators.equal(t, these[0], those[0])
+    return t.choose(is_tied, by_the_rest, lambda: operators.order(t, op, these[0], those[0]))
+
+
+def _all_equal(t: Context, these: list[Value], those: list[Value]) -> Value:
+    unequal: Any = []
+
+    def compare() -> Value:
+        for pair in zip(these, those, strict=True):
+            t.leave_unless(operators.equal(t, *pair), unequal, boolean(False))
+        return boolean(True)
+
+    t.follow(unequal, compare)
+    return t.land(unequal)
+
+
+def _attributes(thing: Any) -> list[Any]:
+    own = getattr(thing, "__dict__", {})
+    fields = [getattr(thing, name, None) for name in field_names(type(thing)) or attribute_names(thing) or ()]
+    return [type(thing), *own, *own.values(), *fields]

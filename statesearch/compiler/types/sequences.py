@@ -1,0 +1,548 @@
+"""Items that lie one after another in memory: tuples of any length, bytes, and lists."""
+
+import array
+import ctypes
+import operator
+from collections.abc import Callable, Collection, Hashable
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from attrs import define, frozen
+
+from statesearch.compiler import operators, prelude
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.packing import FEW, Packer, itself, words_at
+from statesearch.compiler.ir import vectors
+from statesearch.compiler.ir.builder import literal
+from statesearch.compiler.shapes import (
+    CHANGES_DATA,
+    Body,
+    Columns,
+    Misfit,
+    Operator,
+    Shape,
+    Span,
+    Survey,
+    Value,
+    dummy,
+)
+from statesearch.compiler.types.absent import NEVER, NO_VALUE
+from statesearch.compiler.types.numbers import INT, Number, integer, integers
+from statesearch.compiler.types.records import Record, fields_of, hash_length
+from statesearch.compiler.types.unions import join, join_all, widen
+
+OUT_OF_RANGE = "an index out of range"
+LONGEST_COPIED_BYTES = 4096  # longer ones are read in place, as arrays
+
+
+class Items(Shape):
+    """What `Seq` and `List` share. If it is `narrow`, each item takes a byte."""
+
+    item: Shape
+    kind: Any
+    narrow: bool
+
+    @property
+    def classes(self) -> frozenset[type]:
+        return frozenset([self.kind])
+
+    @property
+    def family(self) -> Hashable:
+        return bytes if self.kind is bytearray else self.kind
+
+    @property
+    def parts(self) -> tuple[Shape, ...]:
+        return (self.item,)
+
+    @property
+    def is_storable(self) -> bool:
+        return True
+
+    @property
+    def has_address(self) -> bool:
+        return True
+
+    @property
+    def item_bytes(self) -> int:
+        return 1 if self.narrow else 8 * self.item.words
+
+    def lies_as(self, other: "Items") -> bool:
+        return self.narrow == other.narrow and self.item == other.item
+
+    def frozen(self) -> Shape:
+        return Seq(self.item.frozen(), self.kind, self.narrow)
+
+    def extent(self, t: Context, value: Value) -> tuple[str, str]:
+        """The address and the length."""
+        return ("0", "0") if self.item is NEVER else (value.words[0], value.words[1])
+
+    def create(self, t: Context, count: str) -> tuple[Value, str]:
+        """A new one, and the address at which to write its items."""
+        address = t.allocate(count, self.item_bytes) if self.words else "0"
+        return Value(self, (address, count)[: self.words]), address
+
+    def read(self, t: Context, address: str, index: str) -> Value:
+        if self.item is NEVER:
+            t.fault(OUT_OF_RANGE, IndexError)
+        if self.narrow:
+            return Value(self.item, (t.op(f"sext i8 {t.load(address, index, 'i8')} to i64"),))
+        start = t.raw("mul", index, self.item.words)
+        return Value(
+            self.item, tuple(t.load(address, t.raw("add", start, k)) for k in range(self.item.words))
+        )
+
+    def write(self, t: Context, address: str, index: str, item: Value) -> None:
+        item = widen(t, item, self.item)
+        if self.family is bytes:
+            t.check(t.compare("ult", operators.index(t, item), 256), "a byte out of range")
+        if self.narrow:
+            t.store(vectors.as_byte(t, item.word), address, index, "i8")
+            return
+        start = t.raw("mul", index, self.item.words)
+        for k, word in enumerate(item.words):
+            t.store(word, address, t.raw("add", start, k))
+
+    def fill(self, t: Context, address: str, source: Value) -> None:
+        """Write all of a tuple's or a list's items at an address. May overshoot by 15 bytes."""
+        shape = source.shape
+        if not isinstance(shape, Items):
+            for place, item in enumerate(fields_of(source)):
+                self.write(t, address, str(place), item)
+            return
+        start, count = shape.extent(t, source)
+        if self.lies_as(shape) and (self.family is not bytes or shape.family is bytes):
+            t.copy(address, start, t.raw("mul", count, self.item_bytes))
+        elif count != "0":
+            with t.counting(count) as k:
+                self.write(t, address, k, shape.read(t, start, k))
+
+    def made_of(self, t: Context, *sources: Value) -> Value:
+        """With the items of one or two others. Memory that neither can change is shared."""
+        first = sources[0].shape
+        is_shared = isinstance(first, Items) and not (first.may_change or self.may_change)
+        if len(sources) == 1 and is_shared and isinstance(first, Items) and self._can_view(first):
+            return Value(self, first.extent(t, sources[0])[: self.words])
+        counts = [count_of(t, each) for each in sources]
+        result, address = self.create(t, counts[0] if len(counts) == 1 else t.raw("add", *counts))
+        for source, count in zip(sources, counts, strict=True):
+            self.fill(t, address, source)
+            address = t.raw("add", address, t.raw("mul", count, self.item_bytes))
+        return result
+
+    def _can_view(self, other: "Items") -> bool:
+        return other.item is NEVER or (
+            self.lies_as(other) and (self.family is not bytes or other.family is bytes)
+        )
+
+    def length(self, t: Context, value: Value) -> Value | None:
+        return integer(self.extent(t, value)[1])
+
+    def subscript(self, t: Context, value: Value, key: Value) -> Value | None:
+        index = operators.index(t, key)
+        address, count = self.extent(t, value)
+        return self.read(t, address, position(t, index, count))
+
+    def slice(self, t: Context, value: Value, span: Span) -> Value | None:
+        start, size = self.extent(t, value)
+        first, count = bounds(t, size, span)
+        shape = new_sequence(t, self.kind, self.item, self.narrow)
+        if span.step == "1":
+            part = Seq(self.item, self.kind, self.narrow)
+            source = Value(
+                part, (t.raw("add", start, t.raw("mul", first, self.item_bytes)), count)[: part.words]
+            )
+            if not self.may_change:
+                return shape.made_of(t, source)
+            result, address = shape.create(t, count)
+            shape.fill(t, address, source)
+            return result
+        result, address = shape.create(t, count)
+        with t.counting(count) as k:
+            shape.write(t, address, k, self.read(t, start, t.raw("add", first, t.raw("mul", k, span.step))))
+        return result
+
+    def iterate(self, t: Context, value: Value, body: Body, node: Hashable) -> Value | None:
+        """A list may grow or move during the loop, so each round looks afresh."""
+        if self.item is NEVER:
+            return NO_VALUE
+        return t.count(
+            node,
+            "0",
+            1,
+            lambda index: t.compare("slt", index, self.extent(t, value)[1]),
+            lambda index: body(self.read(t, self.extent(t, value)[0], index)),
+        )
+
+    def binary(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        return joined_or_repeated(t, op, left, right)
+
+    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
+        return t.use(prelude.sequences.same_items, left, right)
+
+    def order(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        return order_items(t, op, left, right)
+
+
+@frozen(cache_hash=True)
+class Seq(Items):
+    """A tuple, bytes, or a list in the data: an address and a length. If always empty, it has no words."""
+
+    item: Shape
+    kind: Any = tuple
+    narrow: bool = False
+
+    @property
+    def words(self) -> int:
+        return 0 if self.item is NEVER else 2
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (prelude.sequences.Sequence,)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.item.is_exact and self.kind is not list  # equal lists are unpacked as one
+
+    def join(self, other: Shape) -> Shape | None:
+        if isinstance(other, Record) and other.cls is self.kind:
+            other = Seq(join_all(other.items))
+        if not isinstance(other, Items) or other.kind is not self.kind or other.may_change:
+            return None
+        if isinstance(other, List):
+            other.is_taken_for_data = True
+        narrow = all(each.narrow for each in (self, other) if each.item is not NEVER)
+        item = join(self.item, other.item)
+        return Seq(item, self.kind, narrow and can_be_narrow(item))
+
+    def convert(self, t: Context, value: Value) -> Value:
+        return self.made_of(t, value) if value.shape.family == self.family else dummy(self)
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        if self.kind.__hash__ is None:
+            t.refuse(f"a {self.name} in a set or as a key; use a tuple")
+        address, count = self.extent(t, value)
+        mixed = t.variable(hash_length(t, t.mix(total, 1) if self.kind is bytes else total, count))
+        with t.counting(count) as k:
+            t.set(mixed, self.item.hash(t, self.read(t, address, k), t.get(mixed)))
+        return t.get(mixed)
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        if self.item is NEVER:
+            return value
+        address, count = value.words
+        if any(each.has_address or getattr(each, "real", False) for each in self.item.within()):
+            source, address = address, t.allocate(count, self.item_bytes)
+            with t.counting(count) as k:
+                self.write(t, address, k, self.item.interned(t, self.read(t, source, k), pool))
+        size = t.raw("mul", count, self.item_bytes)
+        return Value(self, (t.use(prelude.pool.intern, *integers(pool, address, size, 0)).word, count))
+
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        if kind is list:
+            return cls(survey(all_parts(values)), list)
+        return cls(INT, bytes) if kind is bytes and max(map(len, values)) <= LONGEST_COPIED_BYTES else None
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        if type(value) is not self.kind or (self.kind is bytes and len(value) > LONGEST_COPIED_BYTES):
+            raise Misfit
+        if self.kind is list:
+            packer.watch((value,), itself)
+        key = id(value), id(self)
+        if key not in packer.shared:
+            packer.kept.append(value)  # so that no other object gets its id
+            packer.shared[key] = self.pack_items(packer, value)
+        return packer.shared[key]
+
+    def pack_items(self, packer: Packer, items: Collection[Any]) -> list[int]:
+        if self.item is NEVER and not items:
+            return []
+        if len(items) <= FEW or self.narrow:
+            return [packer.keep(self.words_of(packer, items)), len(items)]
+        return [packer.keep(self.item.pack_all(packer, items)), len(items)]
+
+    def words_of(self, packer: Packer, items: Collection[Any]) -> list[int]:
+        """The items as they lie in memory, padded to whole words."""
+        if self.item is INT and set(map(type, items)) == {int}:
+            words = list(items)
+        else:
+            words = [word for each in items for word in self.item.pack(packer, each)]
+        try:
+            memory = array.array("b" if self.narrow else "q", words)
+        except OverflowError:
+            raise Misfit from None
+        return array.array("q", memory.tobytes() + bytes(-len(words) % 8)).tolist() if self.narrow else words
+
+    def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
+        if len(values) <= FEW or self.narrow:
+            return super().pack_all(packer, values)
+        if set(map(type, values)) != {self.kind}:
+            raise Misfit
+        if self.kind is list:
+            packer.watch(values, itself)
+        return self.pack_all_items(packer, values)
+
+    def pack_all_items(self, packer: Packer, values: Collection[Any]) -> Any:
+        """The items of all of them go in one table. One that comes twice is there once."""
+        distinct = {id(each): each for each in values}
+        places = dict(zip(distinct, range(len(distinct)), strict=True))
+        lengths = np.fromiter(map(len, distinct.values()), np.int64, len(distinct))
+        address = packer.keep(self.item.pack_all(packer, list(chain.from_iterable(distinct.values()))))
+        rows = np.stack([address + self.item_bytes * (lengths.cumsum() - lengths), lengths], axis=1)
+        return rows[[places[id(each)] for each in values], : self.words]
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        if self.item is NEVER:
+            return [self.kind() for _ in range(count)]
+        extents = list(zip(*columns, strict=True))
+        distinct, words, width = dict.fromkeys(extents), array.array("q"), self.item.words
+        for address, length in distinct:
+            if self.narrow:
+                words.fromlist(array.array("b", ctypes.string_at(address, length)).tolist())
+            else:
+                words += words_at(address, length * width)
+        items = self.item.unpack([words[k::width] for k in range(width)], sum(n for _, n in distinct))
+        at = 0
+        for address, length in distinct:
+            distinct[address, length], at = self.kind(items[at : at + length]), at + length
+        return [distinct[each] for each in extents]
+
+    def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
+        """Only the prelude may write to one, which is then its view of a list."""
+        if not t.is_unchecked:
+            t.refuse(CHANGES_DATA)
+        self.write(t, self.extent(t, value)[0], key.word, item)
+        return NO_VALUE
+
+
+@define(eq=False)
+class List(Items):
+    """The lists that are made at one place in the code. Each pass learns more about them.
+
+    One that grows is the address of its (address, length, capacity); any other lies as a `Seq` does.
+    """
+
+    _on_change: Callable[[], None]
+    kind: Any
+    item: Shape = NEVER
+    narrow: bool = False
+    written: bool = False
+    grows: bool = False
+    is_taken_for_data: bool = False  # where it meets a list of the data, which holds unless it is written to
+
+    __hash__ = object.__hash__
+
+    @property
+    def words(self) -> int:
+        return 2
+
+    @property
+    def owners(self) -> tuple[type, ...]:
+        return (prelude.sequences.List,)
+
+    @property
+    def is_settled(self) -> bool:
+        return False
+
+    @property
+    def may_change(self) -> bool:
+        return self.written
+
+    def learn(
+        self, item: Shape = NEVER, narrow: bool = True, written: bool = False, grows: bool = False
+    ) -> None:
+        item = join(self.item, item)
+        facts = (
+            item,
+            self.narrow and narrow and can_be_narrow(item),
+            self.written or written,
+            self.grows or grows,
+        )
+        if facts != (self.item, self.narrow, self.written, self.grows):
+            self.item, self.narrow, self.written, self.grows = facts
+            self._on_change()
+
+    def admit(self, t: Context, item: Shape, grows: bool = False) -> None:
+        """The code writes such an item to it."""
+        _require_storable(t, item)
+        self.learn(item, written=True, grows=grows)
+
+    def frozen(self) -> Shape:
+        if sum(each is self for part in self.item.within() for each in part.parts) or self.item is self:
+            return self
+        return super().frozen()
+
+    def join(self, other: Shape) -> Shape | None:
+        """Both places then make their lists alike."""
+        if not isinstance(other, List) or other.kind is not self.kind:
+            return None
+        for one, source in (self, other), (other, self):
+            one.learn(source.item, source.narrow, source.written, source.grows)
+        return self
+
+    def convert(self, t: Context, value: Value) -> Value:
+        return Value(self, value.words) if isinstance(value.shape, List) else dummy(self)
+
+    def extent(self, t: Context, value: Value) -> tuple[str, str]:
+        if self.grows and self.item is not NEVER:
+            return t.load(value.word), t.load(value.word, 1)
+        return super().extent(t, value)
+
+    def create(self, t: Context, count: str) -> tuple[Value, str]:
+        if not self.grows:
+            return super().create(t, count)
+        capacity = t.raw("add", count, 16)
+        header = t.allocate(t.raw("add", t.raw("mul", capacity, self.item_bytes), 32), 1)
+        address = t.raw("add", header, 32)
+        for k, word in enumerate((address, count, capacity)):
+            t.store(word, header, k)
+        return Value(self, (header, "0")), address
+
+    def resize(self, t: Context, value: Value, count: str) -> None:
+        """Set the length. New items are left for the caller to write."""
+        self.learn(written=True, grows=True)
+        with t.when(t.unlikely(t.compare("ugt", count, t.load(value.word, 2)))):
+            capacity = t.raw("mul", count, 2)
+            moved = t.allocate(capacity, self.item_bytes)
+            t.use(prelude.sequences.move, *integers(value.word, moved, capacity, self.item_bytes))
+        t.store(count, value.word, 1)
+
+    def append(self, t: Context, value: Value, item: Value) -> None:
+        self.admit(t, item.shape, grows=True)
+        end = t.load(value.word, 1)
+        self.resize(t, value, t.raw("add", end, 1))
+        self.write(t, t.load(value.word), end, item)
+
+    def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
+        self.admit(t, item.shape)
+        address, count = self.extent(t, value)
+        index = position(t, operators.index(t, key), count)
+        if self.narrow and self.kind is list:
+            vectors.set_byte(t, address, count, index, item.word)
+        else:
+            self.write(t, address, index, item)
+        return NO_VALUE
+
+
+def can_be_narrow(item: Shape) -> bool:
+    return isinstance(item, Number) and not item.real
+
+
+def all_parts(containers: Collection[Any]) -> list[Any]:
+    """A shared container counts once, so that a cycle is soon found."""
+    return list(chain.from_iterable({id(each): each for each in containers}.values()))
+
+
+def _require_storable(t: Context, item: Shape) -> None:
+    if not item.is_storable:
+        t.refuse(f"a list of {item.name}s; use each where it is made")
+
+
+def is_sequence(shape: Shape) -> bool:
+    return isinstance(shape, Items) or (isinstance(shape, Record) and issubclass(shape.cls, tuple))
+
+
+def item_of(shape: Shape) -> Shape:
+    return join_all(shape.parts)
+
+
+def count_of(t: Context, value: Value) -> str:
+    shape = value.shape
+    return shape.extent(t, value)[1] if isinstance(shape, Items) else str(len(shape.parts))
+
+
+def new_sequence(t: Context, kind: type, item: Shape, narrow: bool = False) -> Items:
+    _require_storable(t, item)
+    narrow = narrow and can_be_narrow(item)
+    if kind in (tuple, bytes):
+        return Seq(INT if kind is bytes else item, kind, narrow and (kind is tuple or item is INT))
+    shape = t.guesses.site(t.place(list), lambda: List(t.guesses.changed, kind, item, narrow))
+    shape.learn(item, narrow)
+    return shape
+
+
+def collect(t: Context, kind: type, *sources: Value) -> Value:
+    """A new tuple, list, bytes or bytearray, with the items of one or two sequences."""
+    item = join_all(item_of(each.shape) for each in sources)
+    narrow = all(isinstance(each.shape, Items) and each.shape.narrow for each in sources)
+    if kind in (bytes, bytearray) and item is not NEVER and not can_be_narrow(item):
+        t.refuse(f"{kind.__name__}() of a {item.name}; give it integers")
+    return new_sequence(t, kind, INT if kind is bytearray else item, narrow).made_of(t, *sources)
+
+
+def view(t: Context, value: Value) -> Value:
+    """A sequence's items as a tuple, in the same memory. It must not be kept while a list changes."""
+    shape = value.shape
+    if not isinstance(shape, Items):
+        return collect(t, tuple, value)
+    seen = Seq(shape.item, tuple, shape.narrow)
+    return Value(seen, shape.extent(t, value)[: seen.words])
+
+
+def joined_or_repeated(t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+    def kind_of(shape: Shape) -> Any:
+        return shape.kind if isinstance(shape, Items) else tuple
+
+    are_sequences = is_sequence(left.shape), is_sequence(right.shape)
+    if op is operator.add and all(are_sequences) and left.shape.family == right.shape.family is not None:
+        return collect(t, kind_of(left.shape), left, right)
+    items, times = (left, right) if are_sequences[0] else (right, left)
+    if op is operator.mul and isinstance(times.shape, Number):
+        repeated = t.use(prelude.sequences.repeated, items, integer(operators.index(t, times)))
+        return collect(t, kind_of(items.shape), repeated)
+    return None
+
+
+def order_items(t: Context, op: Operator, left: Value, right: Value) -> Value:
+    place = t.use(prelude.sequences.first_difference, left, right)
+    return t.choose(
+        operators.order(t, operator.ge, place, integer(0)),
+        lambda: operators.order(
+            t, op, operators.subscript(t, left, place), operators.subscript(t, right, place)
+        ),
+        lambda: operators.order(t, op, integer(count_of(t, left)), integer(count_of(t, right))),
+    )
+
+
+def position(t: Context, index: str, size: str) -> str:
+    """Count a negative index from the end, and fault if it is out of range."""
+    if t.is_unchecked:
+        return index
+    if (known := literal(index)) is not None:
+        place = index if known >= 0 else t.raw("add", size, index)
+        t.check(t.compare("ult", place, size), OUT_OF_RANGE, IndexError)
+        return place
+    counted = t.variable(index)
+    with t.when(t.unlikely(t.compare("uge", index, size))):
+        wrapped = t.raw("add", index, size)
+        t.check(t.compare("ult", wrapped, index), OUT_OF_RANGE, IndexError)  # true only if the sum carried
+        t.set(counted, wrapped)
+    return t.get(counted)
+
+
+def bounds(t: Context, size: str, span: Span) -> tuple[str, str]:
+    """Where a slice begins and how many items it has, by the rules of `slice.indices`."""
+    start, stop, step = span
+    known = literal(step)
+
+    def by_direction(forward: str, backward: str) -> str:
+        if known is None:
+            return t.select(t.compare("sgt", step, 0), forward, backward)
+        return forward if known > 0 else backward
+
+    def limited(which: str, one: str, other: str) -> str:
+        return t.op(f"call i64 @llvm.s{which}.i64(i64 {one}, i64 {other})")
+
+    low, high = by_direction("0", "-1"), by_direction(size, t.raw("sub", size, 1))
+
+    def clamped(index: str | None, default: str) -> str:
+        if index is None:
+            return default
+        index = t.select(t.compare("slt", index, 0), t.raw("add", index, size), index)
+        return limited("max", limited("min", index, high), low)
+
+    first, last = clamped(start, by_direction(low, high)), clamped(stop, by_direction(high, low))
+    distance = by_direction(t.raw("sub", last, first), t.raw("sub", first, last))
+    stride = by_direction(step, t.raw("sub", 0, step))
+    return first, limited("max", t.raw("sdiv", t.raw("add", distance, t.raw("sub", stride, 1)), stride), "0")

@@ -1,0 +1,146 @@
+"""Sets and dicts. Both are records of the prelude, where their operators are.
+
+Their first field has the keys and their last the slots of a hash table, which `prelude.tables` describes.
+"""
+
+import gc
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Collection
+from operator import methodcaller
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from statesearch.compiler import prelude
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.packing import FEW, Packer, itself
+from statesearch.compiler.prelude.tables import MOST_SCANNED, slots_for
+from statesearch.compiler.shapes import Misfit, Shape, Survey, Value
+from statesearch.compiler.types.absent import NEVER, Opaque
+from statesearch.compiler.types.numbers import INT
+from statesearch.compiler.types.records import Record, fields_of
+from statesearch.compiler.types.sequences import Seq, all_parts, view
+
+_SETS = {set: prelude.sets.Set, frozenset: prelude.sets.FrozenSet}
+DICTS = {
+    dict: prelude.dicts.Dict,
+    Counter: prelude.dicts.Counter,
+    defaultdict: prelude.dicts.HeldDefaultDict,
+    OrderedDict: prelude.dicts.HeldOrderedDict,
+    MappingProxyType: prelude.dicts.HeldProxy,
+}
+_VALUES = methodcaller("values")
+
+
+@frozen(cache_hash=True)
+class Table(Record):
+    def contents(self, table: Any) -> list[Collection[Any]]:
+        """What goes in each field but the slots."""
+        return [table]
+
+    def _watch(self, packer: Packer, tables: Collection[Any]) -> None:
+        if not set(map(type, tables)) <= self.classes:
+            raise Misfit
+        if frozenset not in self.classes:
+            packer.watch(tables, itself)
+
+    def pack(self, packer: Packer, value: Any) -> list[int]:
+        self._watch(packer, (value,))
+        *fields, slots = _sequences(self)
+        pairs = zip(fields, self.contents(value), strict=True)
+        words = [word for field, content in pairs for word in field.pack_items(packer, content)]
+        return words + (_empty_slots(packer, len(value)) if slots.words else [])
+
+    def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
+        *fields, slots = _sequences(self)
+        if len(values) <= FEW or not slots.words:
+            return Shape.pack_all(self, packer, values)
+        distinct = list({id(each): each for each in values}.values())
+        self._watch(packer, distinct)
+        contents = zip(*map(self.contents, distinct), strict=True)
+        columns = [field.pack_all_items(packer, each) for field, each in zip(fields, contents, strict=True)]
+        unused = _empty_slots(packer, 0)
+        columns.append(
+            [unused if len(each) <= MOST_SCANNED else _empty_slots(packer, len(each)) for each in distinct]
+        )
+        places = {id(each): place for place, each in enumerate(distinct)}
+        return np.hstack(columns)[[places[id(each)] for each in values]]
+
+
+@frozen(cache_hash=True)
+class SetShape(Table):
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        if kind not in _SETS:
+            return None
+        held = list if kind is set else tuple
+        return cls((Seq(survey(all_parts(values)), held), Seq(INT, held)), _SETS[kind], ("keys_", "slots_"))
+
+    def build(self, fields: list[list[Any]], count: int) -> list[Any]:
+        (kind,) = self.classes
+        return list(map(kind, fields[0]))
+
+    def hash(self, t: Context, value: Value, total: str) -> str:
+        if frozenset not in self.classes:
+            t.refuse("a set in a set or as a key; use a frozenset")
+        return t.mix(total, t.use(prelude.sets.hash_members, fields_of(value)[0]).word)
+
+    def frozen(self) -> Shape:
+        """It then has no slots, and its keys ascend."""
+        kind = tuple if frozenset in self.classes else list
+        return evolve(self, items=(self.items[0].frozen(), Seq(NEVER, kind)))
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        keys, slots = fields_of(value)
+        keys = Value(keys.shape, t.use(prelude.sets.in_order, view(t, keys)).words)
+        return self.with_fields([keys.shape.interned(t, keys, pool), slots])
+
+
+@frozen(cache_hash=True)
+class DictShape(Table):
+    @classmethod
+    def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
+        if kind not in DICTS:
+            return None
+        if kind is MappingProxyType and not all(map(_shows_a_dict, values)):
+            return Opaque("a view of a mapping that is no plain dict; copy it into one")
+        values = list({id(each): each for each in values}.values())
+        keys, entries = survey(all_parts(values)), survey(all_parts(list(map(_VALUES, values))))
+        fields = Seq(keys, list), Seq(entries, list), Seq(INT, list)
+        return cls(fields, DICTS[kind], ("keys_", "values_", "slots_"))
+
+    def contents(self, table: Any) -> list[Collection[Any]]:
+        return [table, table.values()]
+
+    def _watch(self, packer: Packer, tables: Collection[Any]) -> None:
+        super()._watch(packer, tables)
+        if MappingProxyType in self.classes and not all(map(_shows_a_dict, tables)):
+            raise Misfit
+        packer.watch(tables, _VALUES)
+
+    def build(self, fields: list[list[Any]], count: int) -> list[Any]:
+        return [dict(zip(*pair, strict=True)) for pair in zip(fields[0], fields[1], strict=True)]
+
+    @property
+    def is_exact(self) -> bool:
+        return False
+
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
+        t.use(prelude.dicts.Dict.file_, value)  # nothing in the pool may be written to later
+        return super().interned(t, value, pool)
+
+
+def _sequences(shape: Record) -> list[Seq]:
+    return [item for item in shape.items if isinstance(item, Seq)]
+
+
+def _shows_a_dict(proxy: object) -> bool:
+    return type(gc.get_referents(proxy)[0]) is dict
+
+
+def _empty_slots(packer: Packer, keys: int) -> list[int]:
+    """Compiled code files the keys when it first looks one up."""
+    count = slots_for(keys)
+    return [packer.keep(bytes(8 * count)), count]

@@ -1,0 +1,1 @@
+"""The walk over the syntax tree. `translator` ties its parts together."""

@@ -1,0 +1,97 @@
+"""Translates assignments and `del`."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+
+from statesearch.compiler import operators, prelude
+from statesearch.compiler.shapes import CHANGES_DATA, Operator, Span, Value
+from statesearch.compiler.types import sequences
+from statesearch.compiler.types.absent import UNSET
+from statesearch.compiler.types.methods import special
+from statesearch.compiler.types.numbers import integer, integers
+from statesearch.compiler.types.tuples import as_sequence, tuple_of, unpack
+from statesearch.compiler.walk import names, strings
+from statesearch.compiler.walk.expressions import OPERATORS, combine, slice_bounds
+from statesearch.compiler.walk.frames import Walker
+
+
+def assign(t: Walker, target: ast.expr, value: Value) -> None:
+    match target:
+        case ast.Name(id=name):
+            names.bind(t, name, value)
+        case ast.Tuple(elts=targets) | ast.List(elts=targets):
+            star = next((k for k, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+            for each, item in zip(targets, unpack_around(t, value, len(targets), star), strict=True):
+                assign(t, each.value if isinstance(each, ast.Starred) else each, item)
+        case ast.Subscript(value=owner, slice=ast.Slice() as part):
+            _assign_slice(t, t.evaluate(owner), slice_bounds(t, part), value)
+        case ast.Subscript(value=owner, slice=key):
+            operators.set_item(t, t.evaluate(owner), t.evaluate(key), value)
+        case ast.Attribute(value=owner, attr=name):
+            operators.set_attribute(t, t.evaluate(owner), names.mangled(t, name), value)
+
+
+def unpack_around(t: Walker, value: Value, count: int, star: int | None) -> list[Value]:
+    """So many values, of which the one at `star` is a list of all that are left over."""
+    if star is None:
+        return unpack(t, value, count)
+    value, after = as_sequence(t, value), count - star - 1
+    t.check(
+        t.compare("sge", operators.length(t, value).word, count - 1), "too few values to unpack", ValueError
+    )
+    middle = t.use(list, operators.take_slice(t, value, Span(str(star), str(-after) if after else None)))
+    ends = [operators.subscript(t, value, integer(k)) for k in (*range(star), *range(-after, 0))]
+    return [*ends[:star], middle, *ends[star:]]
+
+
+def _assign_slice(t: Walker, items: Value, span: Span, value: Value) -> None:
+    first, count = sequences.bounds(t, operators.length(t, t.use(prelude.stubs.changing, items)).word, span)
+    t.use(prelude.sequences.assign_slice, items, *integers(first, count, span.step), value)
+
+
+def augment(t: Walker, node: ast.AugAssign) -> None:
+    """The target's parts are evaluated once."""
+    target = node.target
+    store: Callable[[Value], None]
+    if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+        items, key = t.evaluate(target.value), t.evaluate(target.slice)
+        old, store = operators.subscript(t, items, key), partial(operators.set_item, t, items, key)
+    elif isinstance(target, ast.Attribute):
+        owner, name = t.evaluate(target.value), names.mangled(t, target.attr)
+        old, store = operators.attribute(t, owner, name), partial(operators.set_attribute, t, owner, name)
+    elif isinstance(target, ast.Name):
+        old, store = names.look_up(t, target.id), partial(names.bind, t, target.id)
+    else:
+        t.refuse("this change to a slice; assign to it with =")
+    store(_updated(t, OPERATORS[type(node.op)], old, t.evaluate(node.value)))
+
+
+def _updated(t: Walker, op: Operator, old: Value, operand: Value) -> Value:
+    name = f"__i{op.__name__.strip('_')}__"
+
+    def one(old: Value) -> Value:
+        if method := special(t, old, name) or special(t, old, name, ours=True):
+            return operators.call(t, method, operand)
+        if any(hasattr(cls, name) for cls in old.shape.classes):
+            t.refuse(CHANGES_DATA)
+        return combine(t, op, old, operand)
+
+    return (
+        combine(t, op, old, operand)
+        if strings.is_unmade_text(old.shape)
+        else operators.for_each_kind(t, old, one)
+    )
+
+
+def delete(t: Walker, target: ast.expr) -> None:
+    match target:
+        case ast.Name(id=name):
+            names.look_up(t, name)
+            names.bind(t, name, Value(UNSET))
+        case ast.Subscript(value=owner, slice=ast.Slice(step=None) as part):
+            _assign_slice(t, t.evaluate(owner), slice_bounds(t, part), tuple_of([]))
+        case ast.Subscript(value=owner, slice=key) if not isinstance(key, ast.Slice):
+            operators.call_method(t, t.evaluate(owner), "__delitem__", t.evaluate(key))
+        case _:
+            t.refuse("this `del`; build a new list without the items")

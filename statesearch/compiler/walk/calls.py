@@ -1,0 +1,149 @@
+"""What calling a Python object means: a function to inline, a primitive, a new object, or a refusal."""
+
+import collections
+import functools
+import inspect
+import operator
+import sys
+import sysconfig
+from collections.abc import Sequence
+from operator import attrgetter
+from types import (
+    BuiltinMethodType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    WrapperDescriptorType,
+)
+from typing import Any
+
+from statesearch.compiler import operators
+from statesearch.compiler.data.bindings import is_data
+from statesearch.compiler.data.classes import is_generated
+from statesearch.compiler.data.source import definition
+from statesearch.compiler.prelude.stand_ins import STAND_INS
+from statesearch.compiler.shapes import Keywords, Value
+from statesearch.compiler.types.absent import NO_VALUE
+from statesearch.compiler.types.known import Known, built_in
+from statesearch.compiler.types.records import fields_of
+from statesearch.compiler.types.tuples import unpack
+from statesearch.compiler.walk.arguments import spread
+from statesearch.compiler.walk.construction import construct
+from statesearch.compiler.walk.frames import Function, Walker, enter
+from statesearch.compiler.walk.memos import call_cached
+from statesearch.compiler.walk.primitives import PRIMITIVES
+
+_STDLIB = sysconfig.get_path("stdlib")
+_CACHED = type(functools.cache(len))
+_BUILD_CONTAINERS = [STAND_INS[kind] for kind in (set, frozenset, dict, collections.Counter)]
+_REMEDIES = {
+    "print": "leave it out, or watch the search with an observer",
+    "hash": "use the value itself",
+    "id": "number the objects",
+    "deepcopy": "copy with a comprehension, such as [list(row) for row in grid]",
+}
+
+
+def call_known(t: Walker, known: Known, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+    """None for an object whose class may have a `__call__`."""
+
+    def part(name: str) -> Value:
+        return t.reach(known, name, attrgetter(name))
+
+    target = known.value
+    name = getattr(target, "__name__", type(target).__name__)
+    if isinstance(target, type | FunctionType | BuiltinMethodType):
+        if target in STAND_INS:
+            return _call_stand_in(t, built_in(STAND_INS[target]), arguments, keywords)
+        if target in PRIMITIVES:
+            return _call_primitive(t, target, spread(t, arguments, 2), keywords)
+    if isinstance(target, FunctionType) and not _is_library(target):
+        return enter(t, _function(t, known), arguments, keywords)
+    if isinstance(target, MethodType) and name == "_make" and is_generated(target) and len(arguments) == 1:
+        with t.handling(()):
+            fields = unpack(t, arguments[0], len(target.__self__._fields))  # type: ignore[attr-defined]
+        return operators.call(t, part("__self__"), *fields)
+    if isinstance(target, operator.itemgetter | operator.attrgetter):
+        t.reach(known, "keys", lambda each: repr(each.__reduce__()[1]), constant=True)
+        getter = t.use(type(target), *fields_of(t.constant(target.__reduce__()[1])))
+        return operators.call(t, getter, *arguments, keywords=keywords)
+    if isinstance(target, MethodType):
+        return operators.call(t, part("__func__"), part("__self__"), *arguments, keywords=keywords)
+    if isinstance(target, _CACHED):
+        return call_cached(t, known, arguments, keywords)
+    if isinstance(target, functools.partial):
+        given = [t.reach(known, k, _argument(k)) for k in range(len(target.args))]
+        named = {key: t.reach(known, f"={key}", _argument(key)) for key in target.keywords}
+        t.reach(known, "form", lambda each: repr((len(each.args), sorted(each.keywords))), constant=True)
+        return operators.call(t, part("func"), *given, *arguments, keywords={**named, **keywords})
+    if isinstance(target, BuiltinMethodType | MethodWrapperType):
+        owner = target.__self__
+        if owner is not None and not isinstance(owner, ModuleType) and is_data(owner):
+            return operators.call(
+                t, operators.attribute(t, part("__self__"), name), *arguments, keywords=keywords
+            )
+    if (
+        isinstance(target, MethodDescriptorType)
+        and arguments
+        and target.__objclass__ in arguments[0].shape.classes
+    ):
+        return operators.call(
+            t, operators.attribute(t, arguments[0], name), *arguments[1:], keywords=keywords
+        )
+    if isinstance(target, type) and not _is_library(target):
+        return construct(t, known, arguments, keywords)
+    if isinstance(
+        target, type | FunctionType | BuiltinMethodType | MethodDescriptorType | WrapperDescriptorType
+    ):
+        t.refuse(f"{name}(); {_REMEDIES.get(name, 'work it out before the search, or write it with a loop')}")
+    if type(target).__module__.partition(".")[0] == "numpy":
+        t.refuse(f"NumPy's {name}(); loop over the array's items")
+    return None
+
+
+def _call_stand_in(t: Walker, function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    """One that builds a container asks what its source is, so each kind of source gets a call of its own."""
+    if len(arguments) == 1 and getattr(function.shape, "value", None) in _BUILD_CONTAINERS:
+        return operators.for_each_kind(
+            t, arguments[0], lambda each: operators.call(t, function, each, keywords=keywords)
+        )
+    return operators.call(t, function, *arguments, keywords=keywords)
+
+
+def _call_primitive(t: Walker, target: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    if not (t.current and t.current.function.is_ours):
+        try:
+            _signature(PRIMITIVES[target]).bind(t, *arguments, **keywords)
+        except TypeError:
+            t.refuse(f"these arguments to {target.__name__}()")
+    return PRIMITIVES[target](t, *arguments, **keywords) or NO_VALUE
+
+
+def _function(t: Walker, known: Known) -> Function:
+    code = known.value.__code__
+    node = definition(code, known.value.__globals__)
+    if node is None:
+        where = t.where or f"{code.co_filename}:{code.co_firstlineno}"
+        t.refuse(
+            f"{code.co_name}(), whose source is missing or was edited since; import it from a file", where
+        )
+    return Function(node, known)
+
+
+def _is_library(thing: Any) -> bool:
+    """A refusal deep inside one of these would tell the user nothing."""
+    package = str(thing.__module__).partition(".")[0]
+    if package not in sys.stdlib_module_names:
+        return package == "numpy"
+    source = getattr(sys.modules.get(package), "__file__", None) or "<built in>"
+    file = thing.__code__.co_filename if isinstance(thing, FunctionType) else source
+    return file.startswith((_STDLIB, "<")) and not hasattr(thing, "__dataclass_fields__")
+
+
+def _argument(which: str | int) -> Any:
+    return lambda each: (each.keywords if isinstance(which, str) else each.args)[which]
+
+
+_signature = functools.cache(inspect.signature)

@@ -1,0 +1,267 @@
+"""Calls that are inlined. A generator's body is translated around the loop that reads it."""
+
+from __future__ import annotations
+
+import ast
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, cast
+
+from attrs import Factory, define, field, frozen
+
+from statesearch.compiler.context import Context
+from statesearch.compiler.data.bindings import Bindings
+from statesearch.compiler.data.source import Definition, survey
+from statesearch.compiler.flow import Handler, Label, Variable
+from statesearch.compiler.guesses import Guesses
+from statesearch.compiler.ir.builder import literal
+from statesearch.compiler.ir.module import Module
+from statesearch.compiler.prelude.stubs import ROUTINES, UNCHECKED
+from statesearch.compiler.shapes import Body, Keywords, Shape, Value
+from statesearch.compiler.types.absent import NO_VALUE, UNSET, Postponed
+from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.numbers import boolean
+from statesearch.compiler.walk.arguments import match_arguments
+
+_CONSUMED = Value(UNSET)
+_RETURN = ast.Return(None)
+_DEEPEST = 40
+
+
+@frozen
+class Function(Shape):
+    """A function's syntax tree, with what its names mean."""
+
+    node: Definition
+    owner: Known  # the Python function whose globals and closure it sees
+    parent: Frame | None = field(default=None, eq=lambda frame: frame and frame.number)
+    defaults: tuple[tuple[str | int, Value], ...] = ()  # by name, or by place from the end
+
+    @property
+    def name(self) -> str:
+        return "function"
+
+    @property
+    def is_ours(self) -> bool:
+        return self.owner.is_built_in
+
+    @property
+    def has_plain_defaults(self) -> bool:
+        values = [value for _, value in self.defaults]
+        return all(each.shape.is_storable and None not in map(literal, each.words) for each in values)
+
+    @property
+    def is_storable(self) -> bool:
+        """Not if it sees the variables of a call that may be made again while it is kept."""
+        frames = (holder(self.parent, name) for name in survey(self.node).free)
+        return self.has_plain_defaults and not any(frame and frame.is_in_loop for frame in frames)
+
+    def free_variables(self) -> list[Variable]:
+        holders = ((holder(self.parent, name), name) for name in sorted(survey(self.node).free))
+        return [(frame.number, name) for frame, name in holders if frame]
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return boolean(True)
+
+    def call(self, t: Context, value: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+        return enter(cast(Walker, t), self, arguments, keywords)
+
+
+@define(eq=False)
+class Generator(Shape):
+    function: Function
+    arguments: dict[str, Value]
+    caller: Frame | None
+    loops: list[int]
+    used: bool = False
+
+    @property
+    def name(self) -> str:
+        return "generator"
+
+    @property
+    def is_storable(self) -> bool:
+        return False
+
+    def truth(self, t: Context, value: Value) -> Value | None:
+        return boolean(True)
+
+    def iterate(self, t: Context, value: Value, body: Body, node: Hashable) -> Value | None:
+        """Translate it, with the body in place of each `yield`."""
+        walker = cast(Walker, t)
+        if self.used or not set(t.loops) <= set(self.loops):
+            t.refuse("a generator that may be read twice; put its items in a list first")
+        self.used = True
+        reader, where, handlers = walker.current, t.where, t.handlers
+
+        def on_yield(item: Value) -> None:
+            with walker.running(reader), t.handling(handlers), t.inside(node):
+                t.where = t.where if reader is None or reader.function.is_ours else where
+                body(item)
+
+        with t.handling((Handler((StopIteration,), None), *handlers)):  # Python makes that a RuntimeError
+            run(walker, Frame(self.function, self.arguments, self.caller, on_yield))
+        return NO_VALUE
+
+
+@define(eq=False)
+class Frame:
+    function: Function
+    arguments: dict[str, Value]
+    caller: Frame | None
+    on_yield: Body | None = None
+    on_return: Body | None = None
+    number: int = 0
+    is_in_loop: bool = False
+    returns: Label = Factory(list)
+    loops: list[tuple[Label, Label]] = Factory(list)  # where `break` and `continue` go
+
+
+class Walker(Context):
+    """Where the walk is, and the ways in to its parts, which call one another."""
+
+    def __init__(self, module: Module, guesses: Guesses, bindings: Bindings, failure: str) -> None:
+        super().__init__(module, guesses, failure)
+        self.bindings = bindings
+        self.current: Frame | None = None
+        self.consumer: Body | None = None  # of the next call's result
+        self.recursions: dict[Hashable, Any] = {}  # the real functions whose bodies this one is in
+        self.depth = "0"  # of those functions, while running
+        self.goes_past_refusals = False
+        self.has_memo_pool = True
+        self.has_dict_display = False
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def execute(self, body: list[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def call_real(self, function: Function, arguments: dict[str, Value]) -> Value:
+        """Call a routine or a recursive function, which is not inlined."""
+
+    @abstractmethod
+    def for_callee(self, guesses: Guesses) -> Walker:
+        """Another like this one, for the body of a real function."""
+
+    @property
+    def frame(self) -> Frame:
+        assert self.current
+        return self.current
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self.current is not None and self.current.function.owner.value in UNCHECKED
+
+    def locate(self, node: ast.stmt | ast.expr | ast.pattern | Definition) -> None:
+        """Messages name the user's line, never one of the prelude."""
+        owner = self.frame.function.owner
+        if not owner.is_built_in and node is not _RETURN:
+            self.where = f"{os.path.basename(owner.value.__code__.co_filename)}:{node.lineno}"
+
+    @contextmanager
+    def running(self, frame: Frame | None) -> Iterator[None]:
+        outer, self.current, where = self.current, frame, self.where
+        try:
+            yield
+        finally:
+            self.current, self.where = outer, where
+
+    def call_into(self, call: Callable[[], Value], consume: Body) -> None:
+        """Use a call's result at each `return`, so that one may give a list and another a generator."""
+        self.consumer = consume
+        result = call()
+        self.consumer = None
+        if result is not _CONSUMED:
+            consume(result)
+
+
+def holder(frame: Frame | None, name: str) -> Frame | None:
+    """The frame in which a name is local."""
+    while frame and name not in survey(frame.function.node).names:
+        frame = frame.function.parent
+    return frame
+
+
+def enter(t: Walker, function: Function, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    consumer, t.consumer = t.consumer, None
+    named = match_arguments(t, function.node, arguments, keywords, lambda which: _default(t, function, which))
+    is_routine = function.parent is None and function.owner.value in ROUTINES
+    if is_routine or (not function.is_ours and t.guesses.want(function.node).is_wanted):
+        return t.call_real(function, named)
+    if survey(function.node).yields:
+        return Value(Generator(function, named, t.current, list(t.loops)))
+    if consumer is None or isinstance(function.node, ast.Lambda):
+        return run(t, Frame(function, named, t.current))
+    run(t, Frame(function, named, t.current, on_return=consumer))
+    return _CONSUMED
+
+
+def _default(t: Walker, function: Function, which: str | int) -> Value:
+    if function.parent:
+        return dict(function.defaults)[which]
+    holder_name = "__kwdefaults__" if isinstance(which, str) else "__defaults__"
+    return t.reach(
+        function.owner, ("default", which), lambda f: getattr(f, holder_name)[which], constant=True
+    )
+
+
+def run(t: Walker, frame: Frame) -> Value:
+    """Translate a function's body.
+
+    A local that may be unset would need a flag in every loop. Few are ever read so, and so they are
+    postponed: it is only when one is, that this function's get their flags.
+    """
+    node = frame.function.node
+    _notice_recursion(t, frame)
+    frame.is_in_loop = bool(t.loops or t.recursions)
+    with t.inside(node) as frame.number, t.running(frame):
+        names, flags = survey(node).names, t.guesses.want(frame.number)
+        unset = Value(UNSET if flags.is_wanted else Postponed(frozenset([flags])))
+        for name in names:
+            t.variables[frame.number, name] = frame.arguments.get(name, unset)
+        t.locate(node)
+        if isinstance(node, ast.Lambda):
+            result = t.evaluate(node.body)
+        else:
+            t.follow(frame.returns, lambda: t.execute([*node.body, _RETURN]))
+            result = t.land(frame.returns)
+    if not any(isinstance(each, Function | Generator) for each in result.shape.within()):
+        for name in names:
+            t.variables.pop((frame.number, name), None)
+    return result
+
+
+def identity(function: Function, arguments: dict[str, Value]) -> Hashable:
+    """A helper that is called again with another function or object is not recursive."""
+    known = [each.shape for each in arguments.values() if isinstance(each.shape, Known | Function)]
+    return function.node, function.owner, tuple(known)
+
+
+def _notice_recursion(t: Walker, frame: Frame) -> None:
+    caller, depth = frame.caller, 0
+    while caller:
+        is_repeated = caller.function.node is frame.function.node and not frame.function.is_ours
+        if is_repeated and identity(caller.function, caller.arguments) == identity(
+            frame.function, frame.arguments
+        ):
+            t.guesses.want(frame.function.node).demand()
+            t.refuse("this recursion; use a loop, with a list as the stack")
+        if depth > _DEEPEST:
+            t.refuse("calls that nest this deeply; use a loop, with a list as the stack")
+        caller, depth = caller.caller, depth + 1
+
+
+def define_function(t: Walker, node: Definition) -> Value:
+    """A lambda, a nested function or a comprehension."""
+    spec = node.args
+    defaults: list[tuple[str | int, Value]] = list(
+        enumerate(map(t.evaluate, spec.defaults), -len(spec.defaults))
+    )
+    for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True):
+        if default:
+            defaults.append((each.arg, t.evaluate(default)))
+    return Value(Function(node, t.frame.function.owner, t.frame, tuple(defaults)))

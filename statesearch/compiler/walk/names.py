@@ -1,0 +1,96 @@
+"""What a name stands for, and how constants and data become values."""
+
+import builtins
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from statesearch.compiler.data.bindings import Constant, Slot
+from statesearch.compiler.ir.builder import is_word
+from statesearch.compiler.shapes import Value
+from statesearch.compiler.types.absent import NO_VALUE, UNSET
+from statesearch.compiler.types.complexes import COMPLEX
+from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.numbers import TOO_BIG, boolean, integer, real
+from statesearch.compiler.types.text import text_constant
+from statesearch.compiler.types.tuples import tuple_of
+from statesearch.compiler.types.unions import Union
+from statesearch.compiler.walk.frames import Walker, holder
+
+
+def constant(t: Walker, value: object) -> Value:
+    match value:
+        case None:
+            return NO_VALUE
+        case bool():
+            return boolean(value)
+        case int():
+            return integer(value) if is_word(value) else t.opaque(TOO_BIG)
+        case float():
+            return real(value)
+        case complex():
+            return COMPLEX.with_fields([real(value.real), real(value.imag)])
+        case str():
+            return text_constant(t, value)
+        case tuple():
+            return tuple_of([constant(t, each) for each in value])
+        case bytes() if t.bindings.root.value is not None:
+            return t.reach(t.bindings.root, value, lambda _: value)
+    return t.opaque(f"the constant {value!r:.30}; use numbers and strings")
+
+
+def reach(t: Walker, known: Known, key: Hashable, step: Callable[[Any], Any], is_constant: bool) -> Value:
+    found = t.bindings.follow(known, key, step, is_constant)
+    if isinstance(found, Constant):
+        return t.constant(found.value)
+    if isinstance(found, Slot):
+        words = (t.load("%data", found.offset + k, fixed=True) for k in range(found.shape.words))
+        return Value(found.shape, tuple(words))
+    return Value(found)
+
+
+def look_up(t: Walker, name: str) -> Value:
+    if frame := holder(t.current, name):
+        return _local(t, name, frame.number)
+    owner = t.frame.function.owner
+    cells = owner.value.__code__.co_freevars
+    try:
+        if name in cells:
+            place = cells.index(name)
+            return t.reach(owner, ("cell", name), lambda f: f.__closure__[place].cell_contents)
+        return t.reach(owner, ("global", name), lambda f: _global(f.__globals__, name), constant=True)
+    except (KeyError, ValueError):
+        t.refuse(f"{name}, which is not defined")
+
+
+def _local(t: Walker, name: str, frame: int) -> Value:
+    value = t.variables.get((frame, name))
+    if value is None:
+        t.refuse(f"a function that outlives the variable {name}; pass it as an argument")
+    shape, reason = value.shape, f"{name} is read before it is set"
+    if t.guesses.want(frame) in getattr(shape, "wants", ()):
+        t.guesses.want(frame).demand()
+        t.refuse(f"{name}, which may be read before it is set")
+    if shape is UNSET:
+        t.fault(reason)
+    if isinstance(shape, Union) and UNSET in shape.kinds:
+        return shape.without(t, value, lambda kind: kind is UNSET, reason)
+    return value
+
+
+def bind(t: Walker, name: str, value: Value) -> None:
+    frame = holder(t.current, name)
+    if frame is None:
+        t.refuse(f"a change to {name}, which outlives the call; keep what changes in the state")
+    t.variables[frame.number, name] = value
+
+
+def mangled(t: Walker, name: str) -> str:
+    """A private attribute's full name."""
+    if not name.startswith("__") or name.endswith("__"):
+        return name
+    scopes = t.frame.function.owner.value.__code__.co_qualname.split(".")
+    return f"_{scopes[-2].lstrip('_')}{name}" if len(scopes) > 1 else name
+
+
+def _global(namespace: dict[str, Any], name: str) -> Any:
+    return namespace[name] if name in namespace else vars(builtins)[name]

@@ -1,0 +1,104 @@
+"""`isinstance`, `type`, `hasattr` and `getattr`."""
+
+from typing import Any
+
+from statesearch.compiler import operators
+from statesearch.compiler.data.classes import PLAIN_METACLASSES
+from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.instances import Instance
+from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.numbers import boolean
+from statesearch.compiler.types.records import Record
+from statesearch.compiler.types.text import known_text
+from statesearch.compiler.types.tuples import Tuple
+from statesearch.compiler.types.unions import split
+from statesearch.compiler.walk.frames import Walker
+
+_MOST_NAMES = 64
+
+
+def is_instance(t: Walker, value: Value, classes: Value) -> Value:
+    wanted: list[Any] = [each for each in classes.shape.within() if not isinstance(each, Tuple)]
+    if not all(isinstance(each, Known) and type(each.value) in PLAIN_METACLASSES for each in wanted):
+        t.refuse("isinstance() with these classes; write them out in a tuple")
+
+    def one(value: Value) -> Value:
+        answers = {issubclass(cls, tuple(each.value for each in wanted)) for cls in value.shape.classes}
+        if len(answers) > 1 or not (answers or t.frame.function.is_ours):
+            t.refuse(f"isinstance() on a {value.shape.name}; test a field instead")
+        return boolean(answers == {True})
+
+    return split(t, operators.computed(t, value), one)
+
+
+def type_of(t: Walker, value: Value) -> Value:
+    def one(value: Value) -> Value:
+        if len(value.shape.classes) != 1:
+            t.refuse(f"type() of a {value.shape.name}; test a field instead")
+        return Value(t.adopt(*value.shape.classes))
+
+    return split(t, operators.computed(t, value), one)
+
+
+def has_attribute(t: Walker, value: Value, name: Value) -> Value:
+    def one(value: Value) -> Value:
+        shape, wanted = value.shape, known_text(t, name)
+        if wanted is None or isinstance(shape, Instance):
+            t.refuse("hasattr() here; test a field instead")
+        if isinstance(shape, Known):
+            return t.reach(shape, ("has", wanted), lambda each: hasattr(each, wanted), constant=True)
+        classes = [*shape.classes, *(shape.owners if t.frame.function.is_ours else ())]
+        if not (classes or t.frame.function.is_ours):
+            t.refuse(f"hasattr() on a {shape.name}")
+        return boolean(wanted in getattr(shape, "names", ()) or any(hasattr(cls, wanted) for cls in classes))
+
+    return split(t, operators.computed(t, value), one)
+
+
+def get_attribute(t: Walker, value: Value, name: Value, default: Value | None = None) -> Value:
+    if (wanted := known_text(t, name)) is None:
+        return operators.for_each_kind(t, value, lambda owner: _by_varying_name(t, owner, name, default))
+    is_there = has_attribute(t, value, name) if default else boolean(True)
+    return t.choose(is_there, lambda: operators.attribute(t, value, wanted), lambda: default)
+
+
+def _by_varying_name(t: Walker, owner: Value, name: Value, default: Value | None) -> Value:
+    """Each likely name gets a branch. Any other that the object has is a fault."""
+    shape, found = owner.shape, []  # type: ignore[var-annotated]
+    earlier = len(t.refusals)
+
+    def branch(candidate: str) -> Value:
+        return t.choose(
+            operators.equal(t, name, t.constant(candidate)),
+            lambda: t.leave(found, operators.attribute(t, owner, candidate)),
+            lambda: None,
+        )
+
+    def search() -> Value:
+        for candidate in _likely_names(t, shape):
+            branch(candidate)
+        if default is None:
+            t.fault("an attribute that is missing, or that compiled code did not expect")
+        source = shape if isinstance(shape, Known) else t.adopt(*shape.classes)
+        others = t.reach(source, dir, lambda each: frozenset(dir(each)))
+        t.check(
+            t.compare("eq", operators.contains(t, others, name).word, 0), "an attribute that was not expected"
+        )
+        return default
+
+    t.follow(found, search)
+    if found:
+        t.forgive(earlier)
+    return t.land(found)
+
+
+def _likely_names(t: Walker, shape: Shape) -> list[str]:
+    if isinstance(shape, Record) and shape.names:
+        return list(shape.names)
+    if not isinstance(shape, Known):
+        t.refuse(f"getattr() on a {shape.name}, with a name that varies; use a dict")
+    inherited = {"initial", *dir(t.bindings.never_data)}
+    names = [name for name in dir(shape.value) if name not in inherited and not name.startswith("__")]
+    if len(names) > _MOST_NAMES:
+        t.refuse(f"getattr() on a {shape.name} with so many attributes; use a dict")
+    return names

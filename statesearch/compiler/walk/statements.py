@@ -1,0 +1,218 @@
+"""Translates statements."""
+
+import ast
+import builtins
+from functools import partial
+from typing import Any
+
+from statesearch.compiler import operators
+from statesearch.compiler.flow import Handler, Label
+from statesearch.compiler.ir.builder import PathEnds, Refused
+from statesearch.compiler.shapes import CHANGES_DATA, Value
+from statesearch.compiler.types.absent import ALREADY_REFUSED, NO_VALUE, UNSET, Opaque, Postponed
+from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.methods import defined_in
+from statesearch.compiler.types.tuples import Tuple
+from statesearch.compiler.walk import assignments, names, patterns
+from statesearch.compiler.walk.expressions import only_read, test
+from statesearch.compiler.walk.frames import Walker, define_function, holder
+
+_MOST_ROUNDS = 1 << 26  # a `while` in native code cannot be interrupted, so Python must take over
+_REFUSED = Value(Opaque(ALREADY_REFUSED))
+_REMEDIES = {
+    ast.Try: "`finally`; do that work after the `try`",
+    ast.With: "`with`; move it out of the hook",
+    ast.Import: "`import`; move it to the top of the file",
+    ast.ImportFrom: "`import`; move it to the top of the file",
+    ast.FunctionDef: "a decorator on a nested function; make it a method or a function of the module",
+    ast.ClassDef: "a class that is defined in a hook; move it to the top of the file",
+}
+
+
+def execute(t: Walker, body: list[ast.stmt]) -> None:
+    for node in body:
+        t.locate(node)
+        if t.goes_past_refusals and not t.frame.function.is_ours:
+            _execute_past_refusals(t, node)
+        else:
+            _statement(t, node)
+
+
+def _statement(t: Walker, node: ast.stmt) -> None:
+    match node:
+        case ast.Assign(targets=targets, value=source):
+            value = t.evaluate(source)
+            for target in targets:
+                assignments.assign(t, target, value)
+        case ast.If(test=condition, body=yes, orelse=no):
+            t.choose(test(t, condition), lambda: execute(t, yes), lambda: execute(t, no))
+        case ast.Return(value=result):
+            _return(t, t.evaluate(result) if result else NO_VALUE)
+        case ast.Pass() | ast.Nonlocal() | ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None):
+            pass
+        case ast.Expr(value=source):
+            value = t.evaluate(source)
+            if isinstance(value.shape, Opaque | Postponed) and not isinstance(source, ast.YieldFrom):
+                operators.ready(t, value)  # it is there for an effect that we would not see
+        case ast.AnnAssign(target=target, value=ast.expr() as source):
+            assignments.assign(t, target, t.evaluate(source))
+        case ast.AugAssign():
+            assignments.augment(t, node)
+        case ast.Delete(targets=targets):
+            for target in targets:
+                assignments.delete(t, target)
+        case ast.For() | ast.While():
+            _loop(t, node)
+        case ast.Break():
+            t.leave(t.frame.loops[-1][0])
+        case ast.Continue():
+            t.leave(t.frame.loops[-1][1])
+        case ast.Match():
+            patterns.match(t, node)
+        case ast.Try(finalbody=[]):
+            _try(t, node)
+        case ast.Raise(exc=error):
+            _raise(t, error)
+        case ast.Assert(test=condition, msg=message):
+            is_ours = t.frame.function.is_ours and isinstance(message, ast.Constant)
+            reason = ast.literal_eval(message) if is_ours and message else "a failed assertion"
+            if (truth := test(t, condition)).word == "0":
+                t.fault(reason)
+            t.check(t.compare("ne", truth.word, 0), reason)
+        case ast.FunctionDef(name=name, decorator_list=[]):
+            names.bind(t, name, define_function(t, node))
+        case ast.Global(names=declared):
+            if any(holder(t.current, name) for name in declared):
+                t.refuse(CHANGES_DATA)
+        case _:
+            t.refuse(_REMEDIES.get(type(node), "this statement; move it out of the hook"))
+
+
+def _return(t: Walker, value: Value) -> None:
+    if t.frame.on_return:
+        with t.handling(()):
+            t.frame.on_return(value)
+        value = NO_VALUE
+    t.leave(t.frame.returns, value)
+
+
+def _loop(t: Walker, node: ast.For | ast.While) -> None:
+    frame = t.frame
+    done: Label = []
+
+    def body(again: Label) -> None:
+        frame.loops.append((done, again))
+        t.follow(again, lambda: execute(t, node.body))
+        frame.loops.pop()
+
+    def for_loop(loop: ast.For) -> None:
+        def visit(item: Value) -> None:
+            again: Label = []
+            assignments.assign(t, loop.target, item)
+            body(again)
+            t.land(again)
+
+        operators.iterate(t, only_read(t, loop.iter), visit, loop)
+
+    def while_loop(loop: ast.While) -> None:
+        ended: Label = []
+        rounds = t.variable(0)
+
+        def one_round(again: Label) -> None:
+            if not frame.function.is_ours:
+                t.set(rounds, t.raw("add", t.get(rounds), 1))
+                t.check(t.compare("ult", t.get(rounds), _MOST_ROUNDS), "a loop that may never end")
+            t.leave_unless(test(t, loop.test), ended)
+            body(again)
+            raise PathEnds
+
+        t.repeat(loop, one_round)
+        t.land(ended)
+
+    def whole() -> None:
+        for_loop(node) if isinstance(node, ast.For) else while_loop(node)
+        execute(t, node.orelse)
+
+    t.follow(done, whole)
+    t.land(done)
+
+
+def _try(t: Walker, node: ast.Try) -> None:
+    """An error that the translator does not know as one of Python's stays a fault, and so Python decides."""
+    labels: list[Label] = [[] for _ in node.handlers]
+    handlers = [
+        Handler(_errors(t, each.type), label) for each, label in zip(node.handlers, labels, strict=True)
+    ]
+    done: Label = []
+
+    def attempt() -> None:
+        with t.handling((*handlers, *t.handlers)):
+            execute(t, node.body)
+        execute(t, node.orelse)
+
+    def recover(clause: ast.ExceptHandler, label: Label) -> None:
+        t.land(label)
+        if clause.name:
+            names.bind(t, clause.name, t.opaque("the use of an exception; catch it without `as`"))
+        execute(t, clause.body)
+        if clause.name:
+            names.bind(t, clause.name, Value(UNSET))
+
+    t.follow(done, attempt)
+    for clause, label in zip(node.handlers, labels, strict=True):
+        t.follow(done, partial(recover, clause, label))
+    t.land(done)
+
+
+def _errors(t: Walker, node: ast.expr | None) -> tuple[type, ...]:
+    if node is None:
+        return (BaseException,)
+    shapes: list[Any] = [each for each in t.evaluate(node).shape.within() if not isinstance(each, Tuple)]
+    if not all(isinstance(each, Known) and isinstance(each.value, type) for each in shapes):
+        t.refuse("this `except`; name the exceptions' classes")
+    return tuple(each.value for each in shapes)
+
+
+def _raise(t: Walker, node: ast.expr | None) -> None:
+    """It can be caught only if making the exception does nothing else."""
+    kind, arguments = (node.func, [*node.args, *node.keywords]) if isinstance(node, ast.Call) else (node, [])
+    if t.frame.function.is_ours and isinstance(kind, ast.Name) and arguments:
+        error = getattr(builtins, kind.id)
+        t.fault(getattr(arguments[0], "value", "an exception"), None if error is AssertionError else error)
+    if not (t.handlers and isinstance(kind, ast.Name) and isinstance(shape := t.evaluate(kind).shape, Known)):
+        t.fault("an exception")
+    is_plain = isinstance(shape.value, type) and not hasattr(defined_in(shape.value, "__init__"), "__code__")
+    has_calls = any(
+        isinstance(each, ast.Call | ast.NamedExpr) for part in arguments for each in ast.walk(part)
+    )
+    t.fault("an exception", shape.value if is_plain and not has_calls else None)
+
+
+def _execute_past_refusals(t: Walker, node: ast.stmt) -> None:
+    """To list every blocker, go on as if a refused statement had given values that are refused in silence."""
+    variables, earlier = dict(t.variables), len(t.refusals)
+    try:
+        _statement(t, node)
+    except Refused:
+        if len(t.refusals) == earlier:
+            raise
+        t.block, t.variables = t.new_block(), variables
+        if isinstance(node, ast.Return):
+            t.leave(t.frame.returns, _REFUSED)
+        for each in ast.walk(node):
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store) and holder(t.current, each.id):
+                names.bind(t, each.id, _REFUSED)
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            _execute_blocks(t, node)
+
+
+def _execute_blocks(t: Walker, node: ast.stmt) -> None:
+    done: Label = []
+    t.frame.loops.append((done, done))
+    variables = t.variables
+    for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+        for block in ("body", "orelse", "finalbody"):
+            t.block, t.variables = t.new_block(), dict(variables)
+            t.follow(done, partial(execute, t, getattr(part, block, [])))
+    t.frame.loops.pop()
+    t.land(done)

@@ -1,0 +1,98 @@
+"""Formatting. A string that compiled code cannot make as Python does is refused only if it is used."""
+
+import re
+import string
+from collections.abc import Sequence
+from functools import reduce
+
+from statesearch.compiler import operators, prelude
+from statesearch.compiler.context import Context
+from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.absent import NONE, Opaque, Postponed
+from statesearch.compiler.types.numbers import BOOL, INT, Number, boolean, integer
+from statesearch.compiler.types.records import fields_of
+from statesearch.compiler.types.text import TEXT, known_text
+from statesearch.compiler.types.tuples import Tuple
+from statesearch.compiler.types.unions import split
+
+_INTEGER_FORMAT = re.compile(r"(0?)(\d{0,3})([dbx]?)")
+_BASES = {"": 10, "d": 10, "b": 2, "x": 16}
+
+
+def is_unmade_text(shape: Shape) -> bool:
+    return (isinstance(shape, Postponed) and shape.stand_in is TEXT) or (
+        isinstance(shape, Opaque) and shape.is_text
+    )
+
+
+def unsupported(t: Context, what: str) -> Value:
+    return t.opaque(
+        f"{what}, other than for an action; build the string from integers and strings", is_text=True
+    )
+
+
+def formatted(t: Context, value: Value, spec: str | None = "") -> Value:
+    """As `format` does. A `spec` of None is one that is not known."""
+
+    def one(value: Value) -> Value:
+        shape = value.shape
+        if spec == "" and shape is TEXT:
+            return value
+        if spec == "" and (shape is NONE or shape == BOOL):
+            return t.constant("None") if shape is NONE else t.use(prelude.formatting.of_bool, value)
+        is_integer = isinstance(shape, Number) and (
+            shape == INT or (shape.from_numpy and _are_integers(shape))
+        )
+        if is_integer and spec is not None and (parts := _INTEGER_FORMAT.fullmatch(spec)):
+            number, base = integer(value.word), integer(_BASES[parts[3]])
+            if not parts[2]:
+                return t.use(prelude.formatting.digits, number, base)
+            return t.use(
+                prelude.formatting.padded, number, base, integer(int(parts[2])), boolean(bool(parts[1]))
+            )
+        return unsupported(
+            t, f"this format of a {shape.name}" if spec != "" else f"a {shape.name} as a string"
+        )
+
+    if isinstance(value.shape, Opaque):
+        return Value(Opaque(value.shape.why, value.shape.where, is_text=True))
+    return split(t, operators.computed(t, value), one)
+
+
+def _are_integers(shape: Number) -> bool:
+    return all("int" in kind.__name__ and not hasattr(kind, "__members__") for kind in shape.types)
+
+
+def concatenated(t: Context, parts: Sequence[Value]) -> Value:
+    for part in parts:
+        if isinstance(part.shape, Opaque):
+            return part
+    return reduce(lambda a, b: t.use(prelude.text.concatenated, a, b), parts) if parts else t.constant("")
+
+
+def with_format_method(t: Context, template: Value, *arguments: Value, **keywords: Value) -> Value:
+    parts, numbered = [], iter(range(len(arguments) + 1))
+    named = {**{str(place): each for place, each in enumerate(arguments)}, **keywords}
+    try:
+        fields = list(string.Formatter().parse(known_text(t, template) or "{"))
+    except ValueError:
+        return unsupported(t, "str.format() on a template that varies")
+    for text, name, spec, conversion in fields:
+        parts.append(t.constant(text))
+        if name is not None:
+            value = named.get(name or str(next(numbered, "")))
+            if value is None or conversion:
+                return unsupported(t, "this template for str.format()")
+            parts.append(formatted(t, value, spec))
+    return concatenated(t, parts)
+
+
+def with_percent(t: Context, template: Value, values: Value) -> Value:
+    texts = re.split(r"%(s|0?\d*d)", known_text(t, template) or "%")
+    given = fields_of(values) if isinstance(values.shape, Tuple) else [values]
+    if "%" in "".join(texts) or len(given) != len(texts) // 2:
+        return unsupported(t, "this template for %")
+    parts = [t.constant(texts[0])]
+    for value, spec, text in zip(given, texts[1::2], texts[2::2], strict=True):
+        parts += [formatted(t, value, spec.removesuffix("s")), t.constant(text)]
+    return concatenated(t, parts)

@@ -1,0 +1,55 @@
+"""Ties the parts of the walk together."""
+
+import ast
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NoReturn, cast
+
+from statesearch.compiler import operators
+from statesearch.compiler.guesses import Guesses
+from statesearch.compiler.shapes import CHANGES_DATA, Keywords, Shape, Value
+from statesearch.compiler.types.known import Known, built_in
+from statesearch.compiler.types.sequences import List
+from statesearch.compiler.walk import calls, expressions, functions, names, statements
+from statesearch.compiler.walk.frames import Function, Walker
+
+
+class Translator(Walker):
+    """Writes one native function."""
+
+    def evaluate(self, node: ast.expr) -> Value:
+        return expressions.evaluate(self, node)
+
+    def execute(self, body: list[ast.stmt]) -> None:
+        statements.execute(self, body)
+
+    def constant(self, value: object) -> Value:
+        return names.constant(self, value)
+
+    def adopt(self, value: object) -> Shape:
+        return self.bindings.adopt(value)
+
+    def reach(self, known: Shape, key: Hashable, step: Callable[[Any], Any], constant: bool = False) -> Value:
+        return names.reach(self, cast(Known, known), key, step, constant)
+
+    def use(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        return operators.call(self, built_in(function), *arguments)
+
+    def call_known(self, known: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+        return calls.call_known(self, cast(Known, known.shape), arguments, keywords)
+
+    def call_real(self, function: Function, arguments: dict[str, Value]) -> Value:
+        call = functions.call_routine if function.is_ours else functions.call_recursive
+        return call(self, function, arguments)
+
+    def for_callee(self, guesses: Guesses) -> Walker:
+        callee = Translator(self.module, guesses, self.bindings, functions.FAILURE)
+        callee.goes_past_refusals, callee.has_memo_pool = self.goes_past_refusals, self.has_memo_pool
+        return callee
+
+    def refuse(self, what: str, where: str = "") -> NoReturn:
+        if what == CHANGES_DATA:  # perhaps it is a local value that was only being treated as data
+            if self.has_dict_display:
+                self.guesses.want(expressions.CHANGES_A_DICT_DISPLAY).demand()
+            for site in self.guesses.sites(List):
+                site.learn(written=site.is_taken_for_data)
+        super().refuse(what, where)

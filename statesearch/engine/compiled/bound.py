@@ -1,0 +1,135 @@
+"""A program with one space's data, and the way between Python's values and its rows."""
+
+import array
+import math
+import struct
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from attrs import define, evolve
+
+from statesearch.compiler.data.bindings import Image
+from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.ir.builder import FAULT_NUMBER, MEMO_POOL, STATE_POOL
+from statesearch.compiler.ir.module import Fact
+from statesearch.compiler.pools import Pool
+from statesearch.compiler.rows.parts import CHANGES_SHAPE
+from statesearch.compiler.shapes import Misfit
+from statesearch.compiler.types.numbers import float_word
+from statesearch.engine.compiled.context import COST, ROW, SCRATCH_WORDS
+from statesearch.engine.compiled.hooks import where_is
+from statesearch.engine.loops import Fault, Space
+from statesearch.engine.memory import addresses_free
+from statesearch.problem import Cost
+
+if TYPE_CHECKING:
+    from statesearch.engine.compiled.program import Program
+
+_ENDLESS = 2**62  # stands for infinity where amounts are integers
+_MOST_MEMO_BYTES = 64 << 20  # for caches that have a maxsize; beyond this they start afresh
+
+
+class Guesser(Protocol):
+    def mend(self, reason: str) -> bool: ...
+
+
+@define
+class Pools:
+    """One search's. Two loops that meet share them, so that equal states have equal rows."""
+
+    states: Pool | None = None
+    memos: Pool | None = None
+
+
+@define
+class Bound:
+    program: "Program"
+    family: Guesser
+    space: Space
+    image: Image
+    lengths: tuple[int, ...]
+    width: int
+    entry_words: int
+    pools: Pools
+    starts: list[list[int]]  # encoded, but not yet interned
+    kept: object  # what those point to
+
+    def with_own_pools(self) -> "Bound":
+        return evolve(self, pools=Pools())
+
+    def lend_pools(self, scratch: Any) -> None:
+        """Tell both areas of scratch where the pools are."""
+        pools, hooks = self.pools, self.program.hooks
+        is_bounded = Fact.REMEMBERS_WITHOUT_BOUND not in hooks.unit.facts
+        if hooks.layout.is_pooled and not pools.states:
+            pools.states = Pool(addresses_free() / 8)
+        if Fact.REMEMBERS in hooks.unit.facts and (
+            not pools.memos or (is_bounded and pools.memos.size > _MOST_MEMO_BYTES)
+        ):
+            pools.memos = Pool(addresses_free() / 8)
+        for place, pool in (STATE_POOL, pools.states), (MEMO_POOL, pools.memos):
+            if pool:
+                scratch[place] = scratch[SCRATCH_WORDS + place] = pool.address
+
+    def holds(self, state: object) -> bool:
+        try:
+            self.program.hooks.layout.root.encode(Packer(), state, self.lengths)
+        except Misfit:
+            return False
+        return True
+
+    def row_of(self, state: object, scratch: Any) -> list[int]:
+        """For a state that enters compiled code from outside. Raises `Fault` if it does not fit."""
+        packer = Packer()
+        try:
+            return self.interned(self.program.hooks.layout.root.encode(packer, state, self.lengths), scratch)
+        except Misfit:
+            message = (
+                f"{where_is(self.space.successors)}: a state of another shape than the initial one, {state!r}"
+            )
+            raise Fault(message, self.space, mended=self.family.mend(CHANGES_SHAPE)) from None
+
+    def interned(self, row: list[int], scratch: Any) -> list[int]:
+        layout = self.program.hooks.layout
+        if layout.is_exact and not layout.is_pooled:
+            return row
+        source, target = (array.array("q", [*row, 0, 0]) for _ in range(2))
+        addresses = scratch.ctypes.data, source.buffer_info()[0], target.buffer_info()[0]
+        if self.program.functions["hook_intern"](self.image.address, *addresses):
+            raise Fault(str(self.program.hooks.unit.faults[int(scratch[FAULT_NUMBER])]), self.space)
+        return target.tolist()[: len(row)]
+
+    def states(self, table: memoryview, start: int, stride: int) -> list[Any]:
+        """Those whose rows begin at word `start` of the table, and every `stride` words on."""
+        columns = _columns(table, start, self.width, stride)
+        return self.program.hooks.layout.root.decode(columns, len(table) // (8 * stride), self.lengths)
+
+    def actions(self, entries: memoryview) -> list[Any] | None:
+        action = self.program.hooks.action
+        if action is None:
+            return None
+        columns = _columns(entries, ROW + self.width, action.words, self.entry_words)
+        return action.unpack(columns, len(entries) // (8 * self.entry_words))
+
+    def costs(self, entries: memoryview) -> list[Any]:
+        words = entries.cast("q" if self.program.hooks.amount is int else "d")
+        return words[COST :: self.entry_words].tolist()
+
+    def word(self, amount: Cost) -> int:
+        """A cost or an estimate as the kernel holds it."""
+        return int(min(amount, _ENDLESS)) if self.program.hooks.amount is int else float_word(amount)
+
+    def amount(self, word: int) -> Cost:
+        if self.program.hooks.amount is int:
+            return math.inf if word == _ENDLESS else word
+        return struct.unpack("d", struct.pack("q", word))[0]
+
+    def number(self, value: float) -> Cost:
+        """A sum of costs and estimates, in the type that Python would have."""
+        whole = self.program.whole_costs and value % 1 == 0
+        return int(value) if whole else value
+
+
+def _columns(table: memoryview, start: int, count: int, stride: int) -> list[Sequence[int]]:
+    words = table.cast("q")
+    return [words[place::stride].tolist() for place in range(start, start + count)]
