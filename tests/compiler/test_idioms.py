@@ -329,6 +329,7 @@ Card(a) < Card(b), max(Card(a), Card(b, "y")), Card(a).double, Point(a, b)._asdi
 Point(**{"x": a}), Point(a, b)._replace(**{"xy"[b % 2]: 0})
 Node(a, Node(b, Node(5))).total(), Marked(a).number
 (a + b * 1j) * 1j - 1, abs(3 + 4j), (a * 1j).conjugate(), (a + 2j) / 2, (1 if a else 1j) * 1j, 1 + 0j in {1}
+dict(x=a, y=b), collections.Counter("aab", a=a), math.hypot(2, 3, 6), math.hypot(*s[:1])
 bytes(s), b"abc"[a:] + bytes([b % 256]), bytes(s) == b"x", 4 in bytes(s), bytes(bytearray(s)[::-1])
 functools.reduce(operator.xor, s), bisect.bisect(sorted(s), a)
 pow(a, 9, 7), math.comb(9, abs(a)), math.gcd(*s)

@@ -280,3 +280,25 @@ def test_the_command_lists_every_blocker(write, cli):
     assert [line.split(":")[1] for line in lines[:-1]] == ["8", "11", "13", "16", "17"]
     assert all("; " in line for line in lines[:-1])
     assert cli("compile", "tiles", "2 1 3 4 5 6 7 8 0").stdout == "It compiles.\n"
+
+
+def test_a_path_is_replayed_although_pythons_cache_is_cold():
+    @functools.cache
+    def depth(n):
+        return 0 if n == 0 else depth(n - 1) + 1
+
+    class Shortcut(Problem):
+        initial = 0
+
+        def is_goal(self, n):
+            return n == -2
+
+        def successors(self, n):
+            if n == -1:
+                yield f"down {depth(1500)}", -2, 1
+            elif n < 1500:
+                yield f"down {depth(n)}", n + 1, 1
+            if n == 0:
+                yield "across", -1, 2000
+
+    assert solve(Shortcut(), engine="compiled").actions == ["across", "down 1500"]

@@ -2,7 +2,7 @@
 
 import array
 import ctypes
-from collections.abc import Callable, Collection, Iterable, Sized
+from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 from operator import is_
 from typing import Any, TypeAlias
@@ -50,25 +50,35 @@ class Snapshot:
     """The very objects that some containers held. Comparing those is many times quicker than packing."""
 
     def __init__(self, watched: dict[Reader, list[Any]]) -> None:
-        self._groups = []
-        for read, things in watched.items():
-            contents = list(map(read, things))
-            self._groups.append((read, things, _sizes(contents), list(chain.from_iterable(contents))))
+        self._groups = [
+            (read, things, _sizes(read, things), list(_parts(read, things)))
+            for read, things in watched.items()
+        ]
 
     def still_holds(self) -> bool:
-        for read, things, sizes, parts in self._groups:
-            contents = list(map(read, things))
-            if _sizes(contents) != sizes or not all(map(is_, chain.from_iterable(contents), parts)):
-                return False
-        return True
+        return all(
+            _sizes(read, things) == sizes and all(map(is_, _parts(read, things), parts))
+            for read, things, sizes, parts in self._groups
+        )
 
 
-def _sizes(contents: Iterable[Sized]) -> list[int]:
-    return list(map(len, contents))
+def _sizes(read: Reader, things: list[Any]) -> list[int]:
+    return list(map(len, map(read, things)))
+
+
+def _parts(read: Reader, things: list[Any]) -> Iterable[Any]:
+    return chain.from_iterable(things if read is itself else map(read, things))
 
 
 def itself(container: Any) -> Any:
     return container
+
+
+def distinct_objects(values: Collection[Any]) -> tuple[list[Any], Any]:
+    """Each object once, and an array with the place among those of each of the values."""
+    identities = np.fromiter(map(id, values), np.uint64, len(values))
+    _, firsts, places = np.unique(identities, return_index=True, return_inverse=True)
+    return list(map(list(values).__getitem__, firsts.tolist())), places
 
 
 def words_at(address: int, count: int) -> "array.array[int]":

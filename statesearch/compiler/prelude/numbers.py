@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import count_bits
+from statesearch.compiler.prelude.stubs import count_bits, hypot_of_two, is_fixed
 
 
 class Real:
@@ -119,6 +119,15 @@ def dist(p: Any, q: Any, /) -> float:
     if len(p) == len(q) == 2:
         return math.hypot(float(p[0]) - float(q[0]), float(p[1]) - float(q[1]))
     return math.sqrt(sum((float(a) - float(b)) ** 2 for a, b in zip(p, q, strict=True)))
+
+
+def hypot(*lengths: Any) -> Any:
+    if is_fixed(lengths) and len(lengths) == 2:
+        return hypot_of_two(lengths[0], lengths[1])
+    total = 0.0
+    for length in lengths:
+        total = hypot_of_two(total, length)
+    return total
 
 
 def isinf(number: Any, /) -> bool:

@@ -69,7 +69,9 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
         filterfalse groupby islice pairwise permutations product repeat starmap takewhile zip_longest""",
     ),
     **_same_names(
-        math, numbers, "comb degrees dist factorial gcd isclose isfinite isinf isnan isqrt lcm prod radians"
+        math,
+        numbers,
+        "comb degrees dist factorial gcd hypot isclose isfinite isinf isnan isqrt lcm prod radians",
     ),
     **_same_names(operator, functions, "attrgetter itemgetter"),
 }

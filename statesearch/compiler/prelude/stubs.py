@@ -110,6 +110,10 @@ def hash_of(value: Any) -> Any:
     """Equal values have equal hashes, whatever their shapes."""
 
 
+def hypot_of_two(x: Any, y: Any) -> Any:
+    """The C library's."""
+
+
 def count_bits(number: int) -> Any:
     """How many bits are set."""
 

@@ -12,7 +12,7 @@ from attrs import define, frozen
 
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.context import Context
-from statesearch.compiler.data.packing import FEW, Packer, itself, words_at
+from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself, words_at
 from statesearch.compiler.ir import vectors
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import (
@@ -283,14 +283,13 @@ class Seq(Items):
             packer.watch(values, itself)
         return self.pack_all_items(packer, values)
 
-    def pack_all_items(self, packer: Packer, values: Collection[Any]) -> Any:
+    def pack_all_items(self, packer: Packer, values: Collection[Any], read: Reader = itself) -> Any:
         """The items of all of them go in one table. One that comes twice is there once."""
-        distinct = {id(each): each for each in values}
-        places = dict(zip(distinct, range(len(distinct)), strict=True))
-        lengths = np.fromiter(map(len, distinct.values()), np.int64, len(distinct))
-        address = packer.keep(self.item.pack_all(packer, list(chain.from_iterable(distinct.values()))))
+        distinct, places = distinct_objects(values)
+        lengths = np.fromiter(map(len, distinct), np.int64, len(distinct))
+        address = packer.keep(self.item.pack_all(packer, list(chain.from_iterable(map(read, distinct)))))
         rows = np.stack([address + self.item_bytes * (lengths.cumsum() - lengths), lengths], axis=1)
-        return rows[[places[id(each)] for each in values], : self.words]
+        return rows[places, : self.words]
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
         if self.item is NEVER:

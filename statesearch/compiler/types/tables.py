@@ -6,17 +6,18 @@ Their first field has the keys and their last the slots of a hash table, which `
 import gc
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection
+from itertools import chain
 from operator import methodcaller
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve, frozen
 
 from statesearch.compiler import prelude
 from statesearch.compiler.context import Context
-from statesearch.compiler.data.packing import FEW, Packer, itself
-from statesearch.compiler.prelude.tables import MOST_SCANNED, slots_for
+from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself
+from statesearch.compiler.prelude.tables import slots_for
 from statesearch.compiler.shapes import Misfit, Shape, Survey, Value
 from statesearch.compiler.types.absent import NEVER, Opaque
 from statesearch.compiler.types.numbers import INT
@@ -36,9 +37,7 @@ _VALUES = methodcaller("values")
 
 @frozen(cache_hash=True)
 class Table(Record):
-    def contents(self, table: Any) -> list[Collection[Any]]:
-        """What goes in each field but the slots."""
-        return [table]
+    readers: ClassVar[tuple[Reader, ...]] = (itself,)  # they give what goes in each field but the slots
 
     def _watch(self, packer: Packer, tables: Collection[Any]) -> None:
         if not set(map(type, tables)) <= self.classes:
@@ -49,24 +48,24 @@ class Table(Record):
     def pack(self, packer: Packer, value: Any) -> list[int]:
         self._watch(packer, (value,))
         *fields, slots = _sequences(self)
-        pairs = zip(fields, self.contents(value), strict=True)
-        words = [word for field, content in pairs for word in field.pack_items(packer, content)]
+        pairs = zip(fields, self.readers, strict=True)
+        words = [word for field, read in pairs for word in field.pack_items(packer, read(value))]
         return words + (_empty_slots(packer, len(value)) if slots.words else [])
 
     def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
         *fields, slots = _sequences(self)
         if len(values) <= FEW or not slots.words:
             return Shape.pack_all(self, packer, values)
-        distinct = list({id(each): each for each in values}.values())
+        distinct, places = distinct_objects(values)
         self._watch(packer, distinct)
-        contents = zip(*map(self.contents, distinct), strict=True)
-        columns = [field.pack_all_items(packer, each) for field, each in zip(fields, contents, strict=True)]
-        unused = _empty_slots(packer, 0)
-        columns.append(
-            [unused if len(each) <= MOST_SCANNED else _empty_slots(packer, len(each)) for each in distinct]
-        )
-        places = {id(each): place for place, each in enumerate(distinct)}
-        return np.hstack(columns)[[places[id(each)] for each in values]]
+        columns = [
+            field.pack_all_items(packer, distinct, read)
+            for field, read in zip(fields, self.readers, strict=True)
+        ]
+        counts = np.fromiter(map(slots_for, map(len, distinct)), np.int64, len(distinct))
+        address = packer.keep(np.zeros(counts.sum(), np.int64))
+        columns.append(np.stack([address + 8 * (counts.cumsum() - counts), counts], axis=1))
+        return np.hstack(columns)[places]
 
 
 @frozen(cache_hash=True)
@@ -100,6 +99,8 @@ class SetShape(Table):
 
 @frozen(cache_hash=True)
 class DictShape(Table):
+    readers: ClassVar[tuple[Reader, ...]] = (itself, _VALUES)
+
     @classmethod
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
         if kind not in DICTS:
@@ -107,12 +108,9 @@ class DictShape(Table):
         if kind is MappingProxyType and not all(map(_shows_a_dict, values)):
             return Opaque("a view of a mapping that is no plain dict; copy it into one")
         values = list({id(each): each for each in values}.values())
-        keys, entries = survey(all_parts(values)), survey(all_parts(list(map(_VALUES, values))))
+        keys, entries = survey(all_parts(values)), survey(list(chain.from_iterable(map(_VALUES, values))))
         fields = Seq(keys, list), Seq(entries, list), Seq(INT, list)
         return cls(fields, DICTS[kind], ("keys_", "values_", "slots_"))
-
-    def contents(self, table: Any) -> list[Collection[Any]]:
-        return [table, table.values()]
 
     def _watch(self, packer: Packer, tables: Collection[Any]) -> None:
         super()._watch(packer, tables)

@@ -17,7 +17,7 @@ from attrs import frozen
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.data import characters
-from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.data.packing import Packer, distinct_objects
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Span, Survey, Value
@@ -75,12 +75,8 @@ class Text(Shape):
     def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
         if not set(map(type, values)) <= {str}:
             raise Misfit
-        forms: dict[str, Any] = {each: _encoded(each) for each in set(values)}
-        long = {each: form for each, form in forms.items() if type(form) is bytes}
-        address = packer.keep(b"".join(long.values()))
-        for each, form in long.items():
-            forms[each], address = address, address + len(form)
-        return np.fromiter(map(forms.__getitem__, values), np.int64, len(values)).reshape(-1, 1)
+        texts, places = distinct_objects(values)
+        return _pack_texts(packer, texts)[places].reshape(-1, 1)
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
         texts = {word: _decoded(word) for word in set(columns[0])}
@@ -167,6 +163,24 @@ def _encoded(text: str) -> int | bytes:
     if len(content) <= _LONGEST_SHORT:
         return int.from_bytes(content, "little") + ((-0x80 + 8 * len(text) + len(content)) << 56)
     return struct.pack("II", len(content), len(text)) + content + bytes(-len(content) % 8)
+
+
+def _pack_texts(packer: Packer, texts: list[str]) -> Any:
+    """As `_encoded` does, for many at once. All are laid out as long ones, and the short ones read back."""
+    whole = "".join(texts)
+    content = np.frombuffer(whole.encode("utf-8", "surrogatepass"), np.uint8)
+    sizes = lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    if not whole.isascii():
+        characters.note(whole)
+        sizes = np.array([len(each.encode("utf-8", "surrogatepass")) for each in texts], np.int64)
+    counts = 2 + sizes // 8
+    starts, memory = counts.cumsum() - counts, np.zeros(counts.sum(), np.int64)
+    memory[starts] = sizes | lengths << 32
+    memory.view(np.uint8)[
+        np.repeat(8 * starts + 8 - (sizes.cumsum() - sizes), sizes) + np.arange(len(content))
+    ] = content
+    short = memory[starts + 1] + ((-0x80 + 8 * lengths + sizes) << 56)
+    return np.where(sizes <= _LONGEST_SHORT, short, packer.keep(memory) + 8 * starts)
 
 
 def _decoded(word: int) -> str:

@@ -28,8 +28,8 @@ from statesearch.compiler.shapes import Keywords, Value
 from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.known import Known, built_in
 from statesearch.compiler.types.records import fields_of
-from statesearch.compiler.types.tuples import unpack
-from statesearch.compiler.walk.arguments import spread
+from statesearch.compiler.types.tuples import tuple_of, unpack
+from statesearch.compiler.walk.arguments import DOUBLE_STAR, spread
 from statesearch.compiler.walk.construction import construct
 from statesearch.compiler.walk.frames import Function, Walker, enter
 from statesearch.compiler.walk.memos import call_cached
@@ -38,10 +38,18 @@ from statesearch.compiler.walk.primitives import PRIMITIVES
 _STDLIB = sysconfig.get_path("stdlib")
 _CACHED = type(functools.cache(len))
 _BUILD_CONTAINERS = [STAND_INS[kind] for kind in (set, frozenset, dict, collections.Counter)]
+_TAKE_PAIRS = [STAND_INS[kind] for kind in (dict, collections.Counter)]  # as keywords
 _REMEDIES = {
     "print": "leave it out, or watch the search with an observer",
+    "open": "read the file before the search",
     "hash": "use the value itself",
     "id": "number the objects",
+    "numpy": "loop over the array's items, or use a tuple or an integer in its place",
+    "re": "use the methods of strings, such as find() and replace()",
+    "random": "draw the numbers before the search",
+    "datetime": "count in whole minutes or days",
+    "fractions": "count in whole numbers of a smaller unit",
+    "decimal": "count in whole numbers of a smaller unit",
     "deepcopy": "copy with a comprehension, such as [list(row) for row in grid]",
 }
 
@@ -97,14 +105,25 @@ def call_known(t: Walker, known: Known, arguments: Sequence[Value], keywords: Ke
     if isinstance(
         target, type | FunctionType | BuiltinMethodType | MethodDescriptorType | WrapperDescriptorType
     ):
-        t.refuse(f"{name}(); {_REMEDIES.get(name, 'work it out before the search, or write it with a loop')}")
+        t.refuse(f"{name}(); {_remedy(target, name)}")
     if type(target).__module__.partition(".")[0] == "numpy":
-        t.refuse(f"NumPy's {name}(); loop over the array's items")
+        t.refuse(f"{name}(); {_REMEDIES['numpy']}")
     return None
+
+
+def _remedy(target: object, name: str) -> str:
+    owner = getattr(target, "__self__", None)
+    module = getattr(target, "__module__", None) or type(owner).__module__
+    return _REMEDIES.get(name) or _REMEDIES.get(module.partition(".")[0], "write it with a loop")
 
 
 def _call_stand_in(t: Walker, function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
     """One that builds a container asks what its source is, so each kind of source gets a call of its own."""
+    if keywords and DOUBLE_STAR not in keywords and getattr(function.shape, "value", None) in _TAKE_PAIRS:
+        table = _call_stand_in(t, function, arguments, {})
+        pairs = tuple_of([tuple_of([t.constant(name), value]) for name, value in keywords.items()])
+        operators.call_method(t, table, "update", t.use(dict, pairs))
+        return table
     if len(arguments) == 1 and getattr(function.shape, "value", None) in _BUILD_CONTAINERS:
         return operators.for_each_kind(
             t, arguments[0], lambda each: operators.call(t, function, each, keywords=keywords)

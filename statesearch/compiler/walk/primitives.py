@@ -37,7 +37,7 @@ from statesearch.compiler.walk.frames import Function, Generator, Walker, holder
 _EMPTY = tuple_of([])
 _READS_SIGN_OF_ZERO = {"atan2": 0, "copysign": 1}  # and of which argument
 _ONE_FLOAT = ("sqrt", "fabs", "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
-_TWO_FLOATS = ("hypot", "atan2", "pow", "copysign")
+_TWO_FLOATS = ("atan2", "pow", "copysign")
 _BINARY = "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor"
 
 
@@ -294,6 +294,7 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.find_number: _find_number,
     stubs.replace: construction.replace,
     stubs.hash_of: operators.hash_of,
+    stubs.hypot_of_two: partial(_math, "hypot", 2),
     stubs.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     stubs.allocate: lambda t, size: integer(t.allocate(size.word, 1)),
     stubs.peek: lambda t, address, place=integer(0): integer(t.load(address.word, place.word)),  # noqa: B008

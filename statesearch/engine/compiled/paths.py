@@ -6,6 +6,7 @@ program has earned for it.
 """
 
 import math
+import sys
 from collections.abc import Iterator
 from time import perf_counter
 from typing import Any, NoReturn
@@ -19,6 +20,7 @@ from statesearch.errors import LimitReached
 from statesearch.problem import Cost
 
 _GRACE_SECONDS = 0.5  # a solution is worth this much past the time limit
+_DEEPEST_REPLAY = 8000  # frames, which a stack of 8 MB holds
 
 
 def decoded_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost = 0) -> Path:
@@ -78,7 +80,7 @@ def _replay(
     places = entries[8 * bound.entry_words :].cast("q")[PLACE :: bound.entry_words]
     has_actions = bound.program.hooks.action is not None
     for k, place in enumerate(places):
-        moves = checked_moves(space, state)
+        moves = _moves(bound, space, state)
         for action, child, step in moves[place : place + 1] if bound.program.keeps_order else moves:
             is_same = child == decoded.states[k + 1] and math.isclose(step, decoded.steps[k], rel_tol=1e-12)
             if is_same and not (has_actions and action != decoded.actions[k]):
@@ -87,6 +89,23 @@ def _replay(
             _differs(bound, space.successors, state)
         yield action, child, step
         state = child
+
+
+def _moves(bound: Bound, space: Space, state: Any) -> list[tuple[Any, Any, Cost]]:
+    """Compiled code has filled its own caches and not Python's, so a cached recursion may go deep here."""
+    try:
+        return checked_moves(space, state)
+    except RecursionError:
+        limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST_REPLAY))
+    try:
+        return checked_moves(space, state)
+    except RecursionError:
+        raise Fault(
+            f"{where_is(space.successors)}: recursion that is too deep to replay", bound.space
+        ) from None
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _differs(bound: Bound, hook: object, state: object) -> NoReturn:
