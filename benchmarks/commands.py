@@ -10,10 +10,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import DATA, WORKS, Done, Work, yardstick
+from benchmarks.harness import DATA, ROOT, WORKS, Done, Work, yardstick
 from benchmarks.maps import SCENARIO
 
-KORF, CRUCIBLE = DATA / "tiles" / "korf100.txt", f"{DATA.parent / 'problems' / 'crucible.py'}:large"
+KORF, CRUCIBLE = DATA / "tiles" / "korf100.txt", f"{ROOT / 'tests' / 'problems' / 'crucible.py'}:large"
 HARDEST = "solve", "tiles", "8 6 7 2 5 4 3 0 1", "--json"
 
 
