@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import array
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from attrs import evolve, frozen
@@ -93,7 +94,7 @@ class Fields(Part):
     shape: Record
     parts: tuple[Part, ...]
 
-    @property
+    @cached_property
     def is_direct(self) -> bool:
         return all(part.is_direct for part in self.parts)
 
@@ -112,11 +113,15 @@ class Fields(Part):
             part.measure(field, lengths)
 
     def encode(self, packer: Packer, value: Any, lengths: Lengths) -> list[int]:
+        if self.is_direct:
+            return self.shape.pack(packer, value)
         (fields,) = self.shape.read_fields(packer, (value,))
         pairs = zip(self.parts, fields, strict=True)
         return [word for part, field in pairs for word in part.encode(packer, field, lengths)]
 
     def decode(self, columns: Columns, count: int, lengths: Lengths) -> list[Any]:
+        if self.is_direct:
+            return self.shape.unpack(columns, count)
         fields, at = [], 0
         for part in self.parts:
             fields.append(part.decode(columns[at : at + part.words(lengths)], count, lengths))

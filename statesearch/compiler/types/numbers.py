@@ -120,6 +120,8 @@ class Number(Shape):
         return column.view(np.int64).reshape(-1, 1)
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
+        if self is INT:
+            return list(columns[0])
         if self.real:
             numbers = array.array("d", array.array("q", columns[0]).tobytes()).tolist()
             return (

@@ -28,7 +28,7 @@ from statesearch.compiler.shapes import (
     dummy,
 )
 from statesearch.compiler.types.absent import NEVER, NO_VALUE
-from statesearch.compiler.types.numbers import INT, Number, integer, integers
+from statesearch.compiler.types.numbers import EXACT, INT, Number, integer, integers
 from statesearch.compiler.types.records import Record, fields_of, hash_length
 from statesearch.compiler.types.unions import join, join_all, widen
 
@@ -249,6 +249,8 @@ class Seq(Items):
             raise Misfit
         if self.kind is list:
             packer.watch((value,), itself)
+        if len(value) < 2:
+            return self.pack_items(packer, value)
         key = id(value), id(self)
         if key not in packer.shared:
             packer.kept.append(value)  # so that no other object gets its id
@@ -264,15 +266,18 @@ class Seq(Items):
 
     def words_of(self, packer: Packer, items: Collection[Any]) -> list[int]:
         """The items as they lie in memory, padded to whole words."""
-        if self.item is INT and set(map(type, items)) == {int}:
-            words = list(items)
-        else:
-            words = [word for each in items for word in self.item.pack(packer, each)]
-        try:
-            memory = array.array("b" if self.narrow else "q", words)
-        except OverflowError:
-            raise Misfit from None
-        return array.array("q", memory.tobytes() + bytes(-len(words) % 8)).tolist() if self.narrow else words
+        item = self.item
+        words: list[int] = []
+        for each in items:
+            is_small = (
+                item is INT and type(each) is int and -EXACT < each < EXACT
+            )  # the commonest, made quick
+            words += [each] if is_small else item.pack(packer, each)
+        if not self.narrow:
+            return words
+        if not all(-128 <= word < 128 for word in words):
+            raise Misfit
+        return array.array("q", array.array("b", words).tobytes() + bytes(-len(words) % 8)).tolist()
 
     def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
         if len(values) <= FEW or self.narrow:

@@ -9,6 +9,7 @@ and short names cost what integers do. A longer string is the address of a word 
 import ctypes
 import struct
 from collections.abc import Collection, Hashable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -79,8 +80,7 @@ class Text(Shape):
         return _pack_texts(packer, texts)[places].reshape(-1, 1)
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
-        texts = {word: _decoded(word) for word in set(columns[0])}
-        return list(map(texts.__getitem__, columns[0]))
+        return [_short_text(word) if word < 0 else _long_text(word) for word in columns[0]]
 
     def attribute(self, t: Context, value: Value, name: str) -> Value | None:
         """A method that the prelude lacks may still make an action."""
@@ -143,7 +143,7 @@ def text_at(t: Context, word: Value) -> Value:
 
 
 def _constant_text(word: int) -> str | None:
-    return _decoded(word) if word < 0 else None  # zero is a stand-in, in a pass that is not the last
+    return _short_text(word) if word < 0 else None  # zero is a stand-in, in a pass that is not the last
 
 
 def _unless_short(t: Context, value: Value, routine: Any, *arguments: Value) -> str:
@@ -183,9 +183,11 @@ def _pack_texts(packer: Packer, texts: list[str]) -> Any:
     return np.where(sizes <= _LONGEST_SHORT, short, packer.keep(memory) + 8 * starts)
 
 
-def _decoded(word: int) -> str:
-    if word < 0:
-        content = word.to_bytes(8, "little", signed=True)[: word >> 56 & 7]
-    else:
-        content = ctypes.string_at(word + 8, ctypes.c_uint32.from_address(word).value)
-    return content.decode("utf-8", "surrogatepass")
+@lru_cache(maxsize=4096)
+def _short_text(word: int) -> str:
+    return word.to_bytes(8, "little", signed=True)[: word >> 56 & 7].decode("utf-8", "surrogatepass")
+
+
+def _long_text(address: int) -> str:
+    size = ctypes.c_uint32.from_address(address).value
+    return ctypes.string_at(address + 8, size).decode("utf-8", "surrogatepass")

@@ -15,7 +15,7 @@ from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import Body, Misfit, Operator, Shape, Span, Survey, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NEVER, NO_VALUE, Opaque
-from statesearch.compiler.types.numbers import BOOL, Number, boolean, integer
+from statesearch.compiler.types.numbers import BOOL, EXACT, INT, Number, boolean, integer
 from statesearch.compiler.types.records import Record, columns_of, fields_of, order_fields
 from statesearch.compiler.types.sequences import OUT_OF_RANGE, Seq, all_parts, item_of, position
 from statesearch.compiler.types.unions import is_mixed, join_all, widen
@@ -72,7 +72,10 @@ class Tuple(Record):
             raise Misfit
         words: list[int] = []
         for item, part in zip(self.items, value, strict=False):
-            words += item.pack(packer, part)
+            is_small = (
+                item is INT and type(part) is int and -EXACT < part < EXACT
+            )  # the commonest, made quick
+            words += [part] if is_small else item.pack(packer, part)
         return words
 
     def build(self, fields: list[list[Any]], count: int) -> list[Any]:

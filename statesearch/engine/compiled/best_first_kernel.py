@@ -81,8 +81,9 @@ class BestFirstMachine:
     path_cost: float
     goal: int
 
-    def take(self, entry: int) -> None:
+    def take(self, entry: int) -> int:
         self.nodes.expect(entry + 8 * ROW)
+        return entry + self.context.stride()
 
     def advance(self) -> int:
         stop = best_first(self.space, self.nodes, self.frontier, self.budget)

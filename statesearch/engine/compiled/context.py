@@ -1,7 +1,8 @@
 """What both kernels have: the hooks that are linked in, the rows that states are packed in, and a budget.
 
-`expand` writes each move as an *entry*, and hands it at once to the kernel's `take`. An entry holds the
-move's cost, its place among its siblings, a word for the kernel's use, the state's row, and the action.
+`expand` writes each move as an *entry*, and hands it at once to the kernel's `take`, which says where the
+next one goes. An entry holds the move's cost, its place among its siblings, a word for the kernel's use, the
+state's row, and the action.
 """
 
 from enum import IntEnum

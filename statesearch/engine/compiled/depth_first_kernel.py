@@ -67,24 +67,23 @@ class DepthFirstMachine:
     unchanged: int  # how many of those are still on the path
     pinned: int  # the pool keeps what lies below this, for `nearest` and the first states on the path
 
-    def take(self, entry: int) -> None:
-        """Weigh a child, and keep it if it is within the bound.
-
-        The processor could not predict which are kept, so nothing branches on that.
-        """
+    def take(self, entry: int) -> int:
+        """Weigh a child. Unless it is within the bound, the next one is written over it."""
         cost, stride = pointer(Amount, entry)[COST], self.context.stride()
         is_way_back = self.context.same_row(entry + 8 * ROW, self.parent_row) and self.depth > 0
         if is_way_back or cost == math.inf:
-            return
+            return entry
         self.generated += 1
         h = self.context.estimate(self.h, entry, REFUSED)
         self.met_dead_end |= h == math.inf
         h = h if h > 0 else 0
         f = self.g + cost + h
-        copy_words(self.kept_end, entry, stride >> 3)
-        pointer(Amount, self.kept_end)[SPARE] = h
-        self.kept_end += either(f <= self.bound, stride, 0)
-        self.over = either((f > self.bound) & (f < self.over), f, self.over)
+        if f > self.bound:
+            self.over = either(f < self.over, f, self.over)
+            return entry
+        pointer(Amount, entry)[SPARE] = h
+        self.kept_end = entry + stride
+        return entry + stride
 
     def advance(self) -> int:
         stack = self.context.entries

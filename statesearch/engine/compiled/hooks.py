@@ -204,6 +204,7 @@ class _Writer:
             with t.when(t.op("icmp ne ptr %machine, null")):
                 answer = t.op(f"call i64 @kernel_take(ptr %machine, i64 {entry})")
                 leave_if(t.compare("eq", answer, REFUSED), REFUSED)
+                t.set(cursor, answer)
 
         successors = self._hook(t, "successors")
         assert successors
