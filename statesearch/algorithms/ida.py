@@ -36,7 +36,9 @@ class IDAStar(Algorithm):
                 )
                 if stop is Stop.PAUSED:
                     is_probed = True
-                    if proof := _proof_of_no_solution(space, driver):
+                    if loop.least_distinct() <= _FEW_STATES and (
+                        proof := _proof_of_no_solution(space, driver)
+                    ):
                         return proof
                     stop = yield from driver.drive(loop, standing)
                 if stop is Stop.GOAL:

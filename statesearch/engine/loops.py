@@ -198,5 +198,8 @@ class DepthFirstLoop(Loop, Protocol):
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         """Start a search below the last state of this path, as deep as g + h stays within the bound."""
 
+    def least_distinct(self) -> int:
+        """It has met at least so many different states."""
+
     def next_bound(self) -> Cost:
         """The least f that was over the bound."""

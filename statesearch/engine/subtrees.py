@@ -63,6 +63,9 @@ class SplitDepthFirst:
         finally:
             self._seconds += perf_counter() - began
 
+    def least_distinct(self) -> int:
+        return 0
+
     def next_bound(self) -> Cost:
         return self.over
 

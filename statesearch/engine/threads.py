@@ -74,6 +74,9 @@ class ThreadedDepthFirst(SplitDepthFirst):
     def counters(self) -> Counters:
         return self.own.then(Counters.total(loop.counters() for loop in self._loops))
 
+    def least_distinct(self) -> int:
+        return max(loop.least_distinct() for loop in self._loops)
+
     def solution(self) -> Path:
         assert self._winner is not None
         subtree = self._subtrees[self._winner]

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+
 from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import ROW
-from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, DepthFirstMachine, Frame
+from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, MARKS, DepthFirstMachine, Frame
 from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
@@ -18,12 +20,19 @@ _WORDS_FOR_A_SLOT = 8  # of the stack; every state on the path takes more than t
 
 
 class CompiledDepthFirst(Runner):
-    SIZES: ClassVar[dict[str, int]] = {"entries": 1 << 14, "nearest": 1 << 14, "slots": 1 << 11}
+    SIZES: ClassVar[dict[str, int]] = {
+        "entries": 1 << 14,
+        "nearest": 1 << 14,
+        "slots": 1 << 11,
+        "marks": MARKS // 8,
+    }
 
     def __init__(self, bound: Bound, meter: Meter) -> None:
         self._machine: Any = DepthFirstMachine()
         super().__init__(self._machine, bound.with_own_pools(), meter)
         self._machine.least_h = bound.word(math.inf)
+
+        self.buffers["marks"].array.fill(0)
         self._start_g: Cost = 0
 
     def point(self) -> None:
@@ -34,7 +43,7 @@ class CompiledDepthFirst(Runner):
             self.replace("slots", 1 << (stack_words // _WORDS_FOR_A_SLOT).bit_length())
         super().point()
         machine.nearest, machine.slots = buffers["nearest"].address, buffers["slots"].address
-        machine.mask = buffers["slots"].words - 1
+        machine.mask, machine.marks = buffers["slots"].words - 1, buffers["marks"].address
         if is_outgrown:
             self.call("link_again")
 
@@ -73,6 +82,9 @@ class CompiledDepthFirst(Runner):
 
     def counters(self) -> Counters:
         return Counters(self.budget.expanded, self._machine.generated, 0, self._machine.stored)
+
+    def least_distinct(self) -> int:
+        return int(np.count_nonzero(self.buffers["marks"].array.view(np.uint8)))
 
     def next_bound(self) -> Cost:
         return self.bound.number(self.bound.amount(self._machine.over))

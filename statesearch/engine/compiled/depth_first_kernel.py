@@ -9,7 +9,16 @@ are offsets into the stack, which moves when it grows.
 
 import math
 
-from statesearch.compiler.kernels.structs import Amount, Pointer, either, exit_with, pointer, struct, view
+from statesearch.compiler.kernels.structs import (
+    Amount,
+    Byte,
+    Pointer,
+    either,
+    exit_with,
+    pointer,
+    struct,
+    view,
+)
 from statesearch.engine.compiled.context import (
     COST,
     NO_ROOM,
@@ -27,6 +36,7 @@ from statesearch.engine.compiled.context import (
 from statesearch.engine.loops import Stop
 
 FRAME_BYTES = 64
+MARKS = 1 << 14
 
 
 @struct
@@ -52,6 +62,7 @@ class DepthFirstMachine:
     root: int
     slots: Pointer[int]
     mask: int
+    marks: Pointer[Byte]  # one is set for the hash of each state that is met
     bound: Amount
     over: Amount  # the least f above the bound
     g: Amount  # this and the next three are for `take`
@@ -99,7 +110,8 @@ class DepthFirstMachine:
                 return Stop.PAUSED
             entry = stack + top.next
             row, h = entry + 8 * ROW, pointer(Amount, entry)[SPARE]
-            slot = self.context.hash_row(row) & self.mask
+            code = self.context.hash_row(row)
+            slot, self.marks[code & (MARKS - 1)] = code & self.mask, 1
             if self._is_on_path(row, slot):
                 top.next += self.context.stride()
                 continue

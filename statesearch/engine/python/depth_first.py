@@ -124,6 +124,9 @@ class PythonDepthFirst:
     def sample(self) -> list[Any]:
         return list(islice(reversed(self.trail), 20))
 
+    def least_distinct(self) -> int:
+        return self.stored
+
     def next_bound(self) -> Cost:
         return self.over
 
