@@ -41,5 +41,5 @@ def command(
         if json:
             screen.write(as_line({"compiles": not blockers, "blockers": blockers}))
         else:
-            screen.say(*blockers, "It stays in Python." if blockers else "It compiles.")
+            screen.say(*blockers, "It stays in Python." if blockers else f"It compiles for {algorithm}.")
         return 1 if blockers else 0

@@ -246,6 +246,31 @@ def is_nonzero(b: Builder, value: Value) -> Value:
     return from_bit(b, b.compare("ne", value.word, 0))
 
 
+def round_to_places(b: Builder, value: Value, places: str) -> Value:
+    """Python rounds the exact decimal. The error of scaling it settles what only looks like a tie."""
+    assert isinstance(value.shape, Number)
+    if not value.shape.types <= {int, float}:
+        b.refuse(f"round() of a {value.shape.name} to some places; convert it with float()")
+    b.check(b.compare("ule", places, 15), "round() to a negative number of places, or over 15")
+    if not value.shape.real:
+        return value
+    x, scale = (
+        to_double(b, value),
+        b.op(f"sitofp i64 {_whole_binary(b, operator.pow, '10', places)} to double"),
+    )
+    scaled = b.op(f"fmul double {x}, {scale}")
+    check_finite(b, scaled, EXACT / 2)
+    error, below = (
+        call(b, "llvm.fma.f64", x, scale, b.op(f"fneg double {scaled}")),
+        call(b, "llvm.floor.f64", scaled),
+    )
+    is_half = b.op(f"fcmp oeq double {b.op(f'fsub double {scaled}, {below}')}, 0.5")
+    is_no_tie = b.op(f"and i1 {is_half}, {b.op(f'fcmp one double {error}, 0.0')}")
+    nudged = b.op(f"fadd double {scaled}, {call(b, 'llvm.copysign.f64', '0.5', error)}")
+    rounded = b.select(is_no_tie, nudged, call(b, "llvm.roundeven.f64", scaled), "double")
+    return from_double(b, b.op(f"fdiv double {rounded}, {scale}"), value.shape)
+
+
 def to_integer(b: Builder, value: Value, rounding: str = "trunc") -> Value:
     if not is_real(value):
         return integer(value.word)

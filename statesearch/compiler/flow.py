@@ -175,6 +175,11 @@ class Flow(Builder):
         finally:
             self.handlers = outer
 
+    @property
+    def is_catching(self) -> bool:
+        """Whether an exception here could be caught, so that no work which may raise can be left out."""
+        return any(each.label is not None for each in self.handlers)
+
     def _handler_for(self, error: type | None) -> Label | None:
         if error is None:
             return None

@@ -17,11 +17,12 @@ from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Operator, Span, Value, dummy
 from statesearch.compiler.types.absent import NONE, Absent, Opaque, Postponed
 from statesearch.compiler.types.enums import is_stored
-from statesearch.compiler.types.known import MUTATORS, is_not_implemented
-from statesearch.compiler.types.methods import class_attribute, special
+from statesearch.compiler.types.known import MUTATORS, built_in, is_not_implemented
+from statesearch.compiler.types.methods import bound, class_attribute, special
 from statesearch.compiler.types.numbers import BOOL, Number, boolean, from_bit, integer
 from statesearch.compiler.types.unions import Union, kinds_of, split
 
+_AS_FUNCTIONS = {"__getitem__": operator.getitem, "__contains__": operator.contains}
 _MIRRORED: dict[Operator, Operator] = {
     operator.lt: operator.gt,
     operator.le: operator.ge,
@@ -101,6 +102,8 @@ def attribute(t: Context, value: Value, name: str) -> Value:
             table = t.reach(t.adopt(shape.enum), ("each", name), partial(_by_member, name))
             return subscript(t, table, owner)
         found = shape.attribute(t, owner, name) or class_attribute(t, owner, name)
+        if found is None and name in _AS_FUNCTIONS:
+            return bound(built_in(_AS_FUNCTIONS[name]), owner)
         if found is None:
             t.refuse(CHANGES_DATA if name in MUTATORS else f".{name} of a {shape.name}; write it with a loop")
         return found
@@ -264,7 +267,9 @@ def identical(t: Context, left: Value, right: Value) -> Value:
             return boolean(False)
         if a is NONE or (a == b and isinstance(a, Number) and (a == BOOL or a.enum)):
             return equal(t, left, right)
-        return a.identical(t, left, right) or t.refuse(f"`is` on a {a.name}; write ==")
+        return a.identical(t, left, right) or t.refuse(
+            f"`is` on a {a.name}; ask with == or isinstance() instead"
+        )
 
     return _for_each_pair(t, computed(t, left), computed(t, right), one)
 
@@ -288,6 +293,8 @@ def subscript(t: Context, container: Value, key: Value) -> Value:
 def take_slice(t: Context, container: Value, span: Span) -> Value:
     def one(value: Value) -> Value:
         found = None if special(t, value, "__getitem__") else value.shape.slice(t, value, span)
+        if method := special(t, value, "slice_", ours=True):
+            found = call(t, method, *(t.nothing if each is None else integer(each) for each in span))
         return found or t.refuse(f"a slice of a {value.shape.name}; loop over a range of indices")
 
     return for_each_kind(t, container, one)

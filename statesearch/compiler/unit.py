@@ -1,6 +1,7 @@
 """Runs the translator over a group of functions until their shapes settle."""
 
 import contextlib
+import re
 from collections.abc import Callable, Sequence
 
 from attrs import Factory, define, frozen
@@ -40,6 +41,7 @@ class _Draft:
     guesses: Guesses = Factory(Guesses)
     versions: tuple[int, int] | None = None
     text: str = ""
+    where: str = ""
     refusals: list[Note] = Factory(list)
 
 
@@ -67,13 +69,14 @@ def translate(
                 t = translator(module, draft.guesses, bindings, draft.entry.failure)
                 t.goes_past_refusals = goes_past_refusals
                 _write(t, draft.entry)
+                draft.where = t.where
                 draft.text, draft.refusals = (
                     t.text(f"{draft.entry.signature} {attributes(t.size)}"),
                     t.refusals,
                 )
         notes = [note for draft in drafts for note in draft.refusals]
         return notes or [
-            Note("a hook", "a value that nests deeper in every round; keep its items in one flat list")
+            Note(stale[0].where, "a value that nests deeper in every round; keep its items in one flat list")
         ]
 
     if refusals := settle(goes_past_refusals=False):
@@ -102,8 +105,14 @@ def _listed(refusals: list[Note]) -> str:
     ] or refusals:
         firsts.setdefault(where, reason)
     return "\n".join(
-        f"{where}: cannot compile {firsts[where]}" for where in sorted(firsts, key=_file_and_line)
+        f"{where}: cannot compile {_with_articles(firsts[where])}"
+        for where in sorted(firsts, key=_file_and_line)
     )
+
+
+def _with_articles(reason: str) -> str:
+    """The messages put "a" before the name of any type."""
+    return re.sub(r"\ba (?=[aeioAEIO])", "an ", reason)
 
 
 def _file_and_line(where: str) -> tuple[str, int]:

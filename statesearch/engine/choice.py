@@ -267,7 +267,7 @@ class Choice:
         to_beat, history.to_beat = history.to_beat, None
         if history.trial.each > to_beat:
             history.slow_pace, history.python, history.demoted = history.trial.each, Pace(), Pace()
-            self.why_python = "compiled code was slower, as it is without a functools.cache that Python has"
+            self.why_python = "compiled code was slower on this problem"
             raise Restart
 
     def _judge_python(self) -> None:

@@ -183,3 +183,21 @@ def test_expressions_give_pythons_values():
 
 def test_containers_change_and_share_as_in_python():
     hold_against_python(programs())
+
+
+def rounded(x, places):
+    return round(x, places)
+
+
+def test_a_float_is_rounded_to_places_as_python_does():
+    native = compiled(rounded, 0.5, 1)
+
+    @settings(max_examples=5 * settings().max_examples)
+    @given(
+        st.floats(-1e6, 1e6) | st.integers(-99999, 99999).map(lambda n: (n * 10 + 5) / 1000),
+        st.integers(0, 8),
+    )
+    def check(x, places):
+        assert native(x, places) == rounded(x, places)
+
+    check()

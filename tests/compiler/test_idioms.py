@@ -163,6 +163,12 @@ class Card:
         return 2 * self.rank
 
 
+@dataclasses.dataclass(order=True)
+class Job:
+    rank: int
+    item: object = dataclasses.field(compare=False)
+
+
 @dataclasses.dataclass
 class Bag:
     weight: int = 0
@@ -235,7 +241,7 @@ def kind_of(value):
 WORLD = {
     **{
         each.__name__: each
-        for each in (Gear, Suit, Card, Bag, Node, Marked, bisect, collections, copy, heapq)
+        for each in (Gear, Suit, Card, Job, Bag, Node, Marked, bisect, collections, copy, heapq)
     },
     **{each.__name__: each for each in (fibonacci, divisors, is_even, splits, kind_of, functools)},
     "OPS": {"+": operator.add, "-": lambda a, b: a - b, "max": max, "far": lambda a, b: (a, b)},
@@ -330,6 +336,9 @@ Point(**{"x": a}), Point(a, b)._replace(**{"xy"[b % 2]: 0})
 Node(a, Node(b, Node(5))).total(), Marked(a).number
 (a + b * 1j) * 1j - 1, abs(3 + 4j), (a * 1j).conjugate(), (a + 2j) / 2, (1 if a else 1j) * 1j, 1 + 0j in {1}
 dict(x=a, y=b), collections.Counter("aab", a=a), math.hypot(2, 3, 6), math.hypot(*s[:1])
+set.union(*[{a}, {b}, set(s)]), sorted(range(5), key=s.__getitem__), list(range(2, 30, 3)[a::-2])
+bin(a)[2:], bin(9).count("0"), 1j ** (a + 4), math.log(8, 2), isinstance(a, int | str), int(), float()
+min(Job(1, b), Job(1, a)).item, Job(a, None) < Job(b, "x"), "x" + Suit.SPADES, round(a / 7, 2), round(a, 1)
 bytes(s), b"abc"[a:] + bytes([b % 256]), bytes(s) == b"x", 4 in bytes(s), bytes(bytearray(s)[::-1])
 functools.reduce(operator.xor, s), bisect.bisect(sorted(s), a)
 pow(a, 9, 7), math.comb(9, abs(a)), math.gcd(*s)
@@ -337,6 +346,26 @@ max(*s[a:], 2, 0), list(zip(*[s, s[a:]]))
 sum([s, (a,)], ()), list(itertools.takewhile(bool, itertools.count(-3)))
 """.strip().splitlines()
 PROGRAMS = [
+    "@functools.cache\ndef ways(n):\n    return 1 if n < 2 else ways(n - 1) + ways(n - b % 3 - 1)\n"
+    "return ways(50)",
+    "q = collections.deque(s, maxlen=4)\nq.append(a)\nq.appendleft(b)\nq.remove(b)\nq.reverse()\n"
+    "r = collections.deque(q)\nr.insert(a, 0)\nreturn list(q), list(r), q == r",
+    "d = collections.defaultdict(int)\nd[a] += 1\nreturn dict(d)",
+    "rest = list(s)\naction = ' '.join(str(rest.pop()) for _ in range(2))\nreturn rest",
+    "try:\n    action = ''.join(str(s[k]) for k in range(a + 3))\nexcept IndexError:\n"
+    "    return -1\nreturn 1",
+    "def add(k, rest):\n    return lambda n: k + rest(n - 1) if n else k\n"
+    "return add(1, add(100, lambda n: 5000))(a)",
+    "d, out = dict.fromkeys(s, 1), []\nfor k, v in zip(s, d.values()):\n    d[1] += a\n"
+    "    out.append(v)\nreturn out",
+    "xs, out = [1, 2], []\nfor v, _ in zip(itertools.cycle(xs), s):\n    xs[1] += 1\n"
+    "    out.append(v)\nreturn out",
+    "base, out = [0], []\nfor k, group in itertools.groupby(range(9), lambda v: (v + base[0]) // 3):\n"
+    "    base[0] += 1\n    out.append((k, next(group)))\nreturn out",
+    "xs = list(s)\ntry:\n    x, y = (xs.pop() for _ in s)\nexcept ValueError:\n    pass\n"
+    "return {9}.issuperset(xs.pop() for _ in range(2)), xs",
+    "try:\n    raise ValueError((1, 2)[a])\nexcept ValueError:\n    return 1\nexcept IndexError:\n"
+    "    return 2",
     "try:\n    v = s[a + 2] // b + NEXT[a][0]\nexcept IndexError:\n    v = -1\n"
     "except (KeyError, ArithmeticError):\n"
     "    v = -2\nelse:\n    v += 100\nreturn v",
@@ -441,6 +470,11 @@ def test_where_python_differs_there_is_a_fault_with_its_line(body, reason):
         ("return sorted([{a}, {b}])", "partly ordered"),
         ("return f'{a / 2}' == '1.5'", "a float as a string"),
         ("return [f(0) for f in [(lambda k: lambda n: k)(v) for v in s]]", "a list of functions"),
+        (
+            "def g(n):\n    yield n + a\n    yield from g(n - 1)\nfor a in g(2):\n    pass",
+            "recursive generator",
+        ),
+        ("return fibonacci(Node(a))", "an object that a hook makes"),
         ("return Made().number", "default"),
         ("return list(reversed(enumerate(s)))", "iterator"),
     ],

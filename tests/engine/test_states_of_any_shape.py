@@ -182,7 +182,7 @@ def test_ida_gives_the_pool_back_as_it_returns(monkeypatch):
 
     def watched(loop, pause_at, limit, seconds):
         stop = advance(loop, min(pause_at, loop.expanded + 500), limit, seconds)
-        sizes.append(loop.bound.pools.states.size)
+        sizes.append(loop.bound.shared.pool.size)
         return stop
 
     monkeypatch.setattr(CompiledDepthFirst, "advance", watched)
@@ -279,7 +279,7 @@ def test_the_command_lists_every_blocker(write, cli):
     lines = cli("compile", "blocked.py:Blocked", status=1).stdout.splitlines()
     assert [line.split(":")[1] for line in lines[:-1]] == ["8", "11", "13", "16", "17"]
     assert all("; " in line for line in lines[:-1])
-    assert cli("compile", "tiles", "2 1 3 4 5 6 7 8 0").stdout == "It compiles.\n"
+    assert cli("compile", "tiles", "2 1 3 4 5 6 7 8 0").stdout == "It compiles for astar.\n"
 
 
 def test_a_path_is_replayed_although_pythons_cache_is_cold():
@@ -302,3 +302,84 @@ def test_a_path_is_replayed_although_pythons_cache_is_cold():
                 yield "across", -1, 2000
 
     assert solve(Shortcut(), engine="compiled").actions == ["across", "down 1500"]
+
+
+class Flips(Problem):
+    """Its `state_index` makes a list while `successors` is in the middle of one."""
+
+    initial, state_count = (3, 0, 5, 1, 4, 2), 720
+
+    def is_goal(self, stack):
+        return stack == tuple(range(6))
+
+    def successors(self, stack):
+        for k, child in enumerate([stack[:k][::-1] + stack[k:] for k in range(2, 7)]):
+            yield k, child, 1
+
+    def state_index(self, stack):
+        left, rank = list(range(6)), 0
+        for cake in stack:
+            rank = rank * len(left) + left.index(cake)
+            left.remove(cake)
+        return rank
+
+
+def test_one_hook_leaves_anothers_lists_alone():
+    assert solve(Flips(), engine="compiled").states == solve(Flips(), engine="python").states
+
+
+def test_each_direction_has_caches_of_its_own():
+    is_open, is_wall = functools.cache(lambda n: n <= 200), functools.cache(lambda n: n > 200)
+
+    class Corridor(Problem):
+        initial = 0
+
+        def is_goal(self, n):
+            return n == 200
+
+        def goals(self):
+            return [200]
+
+        def successors(self, n):
+            return [("on", n + 1, 1)] if is_open(200 - n) else []
+
+        def predecessors(self, n):
+            return [] if is_wall(n) else [("on", n - 1, 1)]
+
+    assert solve(Corridor(), "bidirectional", engine="compiled").cost == 200
+
+
+def test_classes_whose_instances_can_equal_one_another_stay_in_python():
+    class Left(Yard):
+        pass
+
+    class Right(Yard):
+        pass
+
+    class Both(Problem):
+        initial = Left([[0]])
+
+        def is_goal(self, yard):
+            return False
+
+        def successors(self, yard):
+            yield "left", Left([[1]]), 1
+            yield "right", Right([[1]]), 1
+
+    with pytest.raises(CannotCompile, match="the same class everywhere"):
+        solve(Both(), engine="compiled")
+
+
+def test_the_states_of_a_path_share_their_parts():
+    class Carrying(Problem):
+        initial = 0, frozenset(f"a long name, number {k}" for k in range(50))
+
+        def is_goal(self, state):
+            return state[0] == 4
+
+        def successors(self, state):
+            yield 1, (state[0] + 1, state[1] if state[0] % 2 else state[1] | {str(state[0])}), 1
+
+    _, (_, one), (_, same), (_, larger), _ = solve(Carrying(), engine="compiled").states
+    assert one is same
+    assert set(map(id, one)) < set(map(id, larger))

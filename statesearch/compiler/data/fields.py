@@ -67,12 +67,13 @@ def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
     return attrs.has(cls) and all(each.eq and not each.eq_key for each in attrs.fields(cls))
 
 
-def orders_by_fields(cls: Any, op: Any) -> bool:
-    """Whether `<` or the like compares the fields as a tuple of them would."""
+def ordering_fields(cls: Any, op: Any) -> list[str] | None:
+    """Those that a dataclass's `<` or the like compares, as a tuple of them would."""
     name = f"__{op.__name__}__"
     owner = next(each for each in cls.__mro__ if name in vars(each))
-    is_dataclass = dataclasses.is_dataclass(owner) and is_generated(vars(owner)[name])
-    return is_dataclass and field_names(owner) == field_names(cls) and compares_by_fields(cls)
+    if not (dataclasses.is_dataclass(owner) and is_generated(vars(owner)[name])):
+        return None
+    return [each.name for each in dataclasses.fields(owner) if each.compare]
 
 
 def only_stores_fields(cls: Any) -> bool:

@@ -128,5 +128,6 @@ def survey(node: Definition) -> Survey:
     stores.update(
         each.id for each in inside if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)
     )
+    stores.update(each.name for each in inside[1:] if isinstance(each, ast.FunctionDef))
     reassigned = frozenset(name for name in names if stores[name] != 1)
     return Survey(dict.fromkeys(sorted(names - outer)), free, free & declared_anywhere, reassigned, yields)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from operator import index
 from typing import Any
 
 from statesearch.compiler.prelude.stubs import is_like
@@ -50,6 +51,16 @@ class Complex:
         if other.imag == 0:
             return Complex(self.real / other.real, self.imag / other.real)
         return Complex(self.imag / other.imag, -self.real / other.imag)
+
+    def __pow__(self, exponent: Any) -> Any:
+        """Python multiplies too, for a small whole exponent."""
+        rest = index(exponent)
+        assert 0 <= rest <= 100, "this power of a complex number"
+        result, square = Complex(1.0, 0.0), self
+        while rest:
+            result = result * square if rest & 1 else result
+            square, rest = square * square if rest > 1 else square, rest >> 1
+        return result
 
     def __neg__(self) -> "Complex":
         return Complex(-self.real, -self.imag)

@@ -21,10 +21,12 @@ from statesearch.compiler.prelude.tables import (
 def _places(keys: Any) -> Iterator[int]:
     count = len(keys)
     for place in range(count):
-        last = keys[count - 1]
+        ends = keys[place], keys[count - 1]
         yield place
         if may_change(keys):
-            assert len(keys) == count and keys[count - 1] == last, "a dict that changes during a loop over it"
+            assert len(keys) == count and (keys[place], keys[-1]) == ends, (
+                "a dict that changes during a loop over it"
+            )
 
 
 class Keys(Members):
@@ -33,6 +35,9 @@ class Keys(Members):
     def __iter__(self) -> Iterator[Any]:
         for place in _places(self.keys_):
             yield self.keys_[place]
+
+    def item_(self, place: int) -> Any:
+        return self.keys_[place]
 
 
 @dataclass(eq=False)
@@ -46,16 +51,18 @@ class Values:
 
     def __iter__(self) -> Iterator[Any]:
         for place in _places(self.table_.keys_):
-            yield self.table_.values_[place]
+            yield self.item_(place)
+
+    def item_(self, place: int) -> Any:
+        return self.table_.values_[place]
 
 
 class Pairs(Values):
     python_: ClassVar[Any] = type({}.items())
     family_: ClassVar[Any] = python_
 
-    def __iter__(self) -> Iterator[Any]:
-        for place in _places(self.table_.keys_):
-            yield self.table_.keys_[place], self.table_.values_[place]
+    def item_(self, place: int) -> Any:
+        return self.table_.keys_[place], self.table_.values_[place]
 
     def __contains__(self, pair: Any) -> Any:
         is_pair = isinstance(pair, tuple) and len(pair) == 2
@@ -86,6 +93,9 @@ class Dict:
     def file_(self) -> None:
         if len(self.keys_) > MOST_SCANNED:
             file_all(view(self.keys_), view(self.slots_))
+
+    def item_(self, place: int) -> Any:
+        return self.keys_[place]
 
     def missing_(self, key: Any) -> Any:
         raise KeyError("a key that is not in the dict")

@@ -163,6 +163,24 @@ def reduce(function: Any, source: Any, initial: Any = ABSENT, /) -> Any:
     return total
 
 
+def cache(function: Any, /) -> Any:
+    """For a function that a hook defines, whose cache ends with that call of the hook."""
+    results: dict[Any, Any] = {}
+
+    def cached(*arguments: Any) -> Any:
+        if arguments not in results:
+            results[arguments] = function(*arguments)
+        return results[arguments]
+
+    return cached
+
+
+def lru_cache(maxsize: Any = 128) -> Any:
+    if maxsize is not None:
+        refuse("lru_cache with a maxsize on a nested function; use functools.cache")
+    return cache
+
+
 @dataclass(eq=False)
 class ItemGetter:
     keys_: Any

@@ -152,21 +152,28 @@ def groupby(iterable: Any, key: Any = None) -> Any:
 
 
 def _groups(items: Any, key: Any) -> Iterator[Any]:
-    ranks = items if key is None else tuple(key(item) for item in items)
-    first = 0
-    while first < len(items):
-        end = first + 1
-        while end < len(items) and ranks[first] == ranks[end]:
-            end += 1
-        current = [first]
-        yield ranks[first], _group(items, first, end, current)
-        current[0] = first = end
+    """As in Python, an item is read and ranked only when it is needed."""
+    read: list[Any] = []
+    cursor = [0, 0]  # the place of the next item, and the number of the group
+    while _reaches(items, key, read, cursor[0]):
+        rank = read[cursor[0]][0]
+        yield rank, _group(items, key, read, cursor, rank, cursor[1])
+        cursor[1] += 1
+        while _reaches(items, key, read, cursor[0]) and rank == read[cursor[0]][0]:
+            cursor[0] += 1
 
 
-def _group(items: Any, first: int, end: int, current: Any) -> Iterator[Any]:
-    for place in range(first, end):
-        assert current[0] == first, "a group that is read after groupby has gone on"
-        yield items[place]
+def _reaches(items: Any, key: Any, read: Any, place: int) -> bool:
+    if place == len(read) < len(items):
+        item = items[place]
+        read.append((item if key is None else key(item), item))
+    return place < len(read)
+
+
+def _group(items: Any, key: Any, read: Any, cursor: Any, rank: Any, number: int) -> Iterator[Any]:
+    while cursor[1] == number and _reaches(items, key, read, cursor[0]) and rank == read[cursor[0]][0]:
+        cursor[0] += 1
+        yield read[cursor[0] - 1][1]
 
 
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
@@ -206,10 +213,13 @@ def repeat(item: Any, times: Any = None) -> Iterator[Any]:
 
 
 def cycle(iterable: Any, /) -> Iterator[Any]:
-    items = indexable(iterable)
-    if len(items):
+    saved = []
+    for item in iterable:
+        saved.append(item)
+        yield item
+    if saved:
         for i in itertools.count():
-            yield items[i % len(items)]
+            yield saved[i % len(saved)]
 
 
 def takewhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
@@ -241,5 +251,8 @@ def compress(data: Any, selectors: Any) -> Any:
 
 def zip_longest(first: Any, second: Any, /, *, fillvalue: Any = None) -> Iterator[Any]:
     a, b = indexable(first), indexable(second)
-    for i in range(max(len(a), len(b))):
-        yield a[i] if i < len(a) else fillvalue, b[i] if i < len(b) else fillvalue
+    i, has_a, has_b = 0, len(a) > 0, len(b) > 0
+    while has_a or has_b:
+        yield a[i] if has_a else fillvalue, b[i] if has_b else fillvalue
+        i += 1
+        has_a, has_b = has_a and i < len(a), has_b and i < len(b)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import count_bits, hypot_of_two, is_fixed
+from statesearch.compiler.prelude.formatting import digits
+from statesearch.compiler.prelude.stubs import count_bits, hypot_of_two, is_fixed, natural_log
 
 
 class Real:
@@ -47,13 +48,18 @@ def _zero_like(number: Any) -> Any:
 
 @dataclass(eq=False)
 class Binary:
-    """What `bin` gives. Its one common use is to count the bits that are set."""
+    """What `bin` gives. Mostly it is only used to count the bits that are set, so no string is made yet."""
 
     number_: int
 
-    def count(self, digit: str) -> int:
-        assert digit == "1", "counting other than the ones in bin()"
-        return self.number_.bit_count()
+    def text_(self) -> Any:
+        return ("-0b" if self.number_ < 0 else "0b") + digits(abs(self.number_), 2)
+
+    def count(self, part: str) -> Any:
+        return self.number_.bit_count() if part == "1" else self.text_().count(part)
+
+    def slice_(self, start: Any, stop: Any, step: int) -> Any:
+        return self.text_()[start:stop:step]
 
 
 def bin_(number: Any, /) -> Binary:
@@ -128,6 +134,10 @@ def hypot(*lengths: Any) -> Any:
     for length in lengths:
         total = hypot_of_two(total, length)
     return total
+
+
+def log(x: Any, base: Any = None, /) -> Any:
+    return natural_log(x) if base is None else natural_log(x) / natural_log(base)
 
 
 def isinf(number: Any, /) -> bool:

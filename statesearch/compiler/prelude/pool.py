@@ -47,6 +47,21 @@ def intern(pool: int, address: int, size: int, spare: int) -> Any:
     return part
 
 
+@routine
+@unchecked
+def is_part(pool: int, address: int, size: int) -> bool:
+    """Whether these bytes are a whole part already, as what a state passes on unchanged to its child is."""
+    if not peek(pool, START) < address < peek(pool, TOP) or address & 7:
+        return False
+    header = peek(address, -1)  # if it is none, the table will not bear it out
+    if header >> 8 & 0xFFFFFF != size:
+        return False
+    slot, wanted = header >> 32 & peek(pool, MASK), header & _HIGH | (address - peek(pool, START)) >> 3
+    while (entry := peek(peek(pool, TABLE), slot)) and entry != wanted:
+        slot = (slot + 1) & peek(pool, MASK)
+    return bool(entry)
+
+
 @unchecked
 def _holds(part: int, address: int, size: int, last: int) -> Any:
     difference = peek(part, size >> 3) ^ last if size & 7 else 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import is_like, position
+from statesearch.compiler.prelude.stubs import is_like, position, slice_bounds
 
 
 @dataclass(eq=False)
@@ -29,6 +29,11 @@ class Range:
 
     def __getitem__(self, i: int) -> Any:
         return self.start + self.step * position(i, len(self))
+
+    def slice_(self, start: Any, stop: Any, step: int) -> "Range":
+        first, count = slice_bounds(len(self), start, stop, step)
+        first, step = self.start + first * self.step, step * self.step
+        return Range(first, first + count * step, step)
 
     def __contains__(self, number: Any) -> Any:
         if not is_like(number, complex):

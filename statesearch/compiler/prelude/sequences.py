@@ -1,6 +1,5 @@
 """Tuples, lists and deques."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import index
@@ -15,7 +14,6 @@ from statesearch.compiler.prelude.stubs import (
     peek,
     poke,
     position,
-    refuse,
     require_ordered,
     resize,
     routine,
@@ -26,6 +24,10 @@ from statesearch.compiler.prelude.stubs import (
 
 def items(source: Any) -> Iterator[Any]:
     yield from source
+
+
+def pair(first: Any, second: Any) -> Any:
+    return first, second
 
 
 def gather(source: Any) -> Any:
@@ -205,81 +207,29 @@ def _sort_ranked(items: Any, rank: Any, descending: bool) -> None:
 
 
 @dataclass(eq=False)
-class Deque:
-    """Its items are those of a list from some place on. `head_` holds that place, and a count of changes."""
+class Watched:
+    """A dict, its view or a deque, read by place while it may change. Its size must stay the same."""
 
-    items_: Any
-    head_: Any
+    source_: Any
+    count_: int
 
-    python_ = deque
+    def __len__(self) -> int:
+        assert len(self.source_) == self.count_, "a container that changes during a loop over it"
+        return self.count_
 
-    def __len__(self) -> Any:
-        return len(self.items_) - self.head_[0]
-
-    def __getitem__(self, place: Any) -> Any:
-        return self.items_[self.head_[0] + position(place, len(self))]
-
-    def __setitem__(self, place: Any, item: Any) -> None:
-        self.items_[self.head_[0] + position(place, len(self))] = item
-
-    def __iter__(self) -> Iterator[Any]:
-        changes = self.head_[1]
-        for place in range(self.head_[0], len(self.items_)):
-            yield self.items_[place]
-            assert self.head_[1] == changes, "a deque that changes during a loop over it"
-
-    def append(self, item: Any, /) -> None:
-        append(self.items_, item)
-        self.head_[1] += 1
-
-    def appendleft(self, item: Any, /) -> None:
-        if not self.head_[0]:
-            self.head_[0] = room = len(self.items_) + 4
-            self.items_[:0] = [item] * room
-        self.head_[0] -= 1
-        self.head_[1] += 1
-        self.items_[self.head_[0]] = item
-
-    def pop(self) -> Any:
-        item = self[-1]
-        resize(self.items_, len(self.items_) - 1)
-        self.head_[1] += 1
-        return item
-
-    def popleft(self) -> Any:
-        item = self.items_[self.head_[0]]
-        self.head_[0] += 1
-        self.head_[1] += 1
-        return item
-
-    def extend(self, source: Any, /) -> None:
-        for item in source:
-            self.append(item)
-
-    def extendleft(self, source: Any, /) -> None:
-        for item in source:
-            self.appendleft(item)
-
-    def rotate(self, steps: Any = 1, /) -> None:
-        if len(self) > 1:
-            for _ in range(-steps % len(self)):
-                self.append(self.popleft())
-
-    def clear(self) -> None:
-        resize(self.items_, self.head_[0])
-        self.head_[1] += 1
-
-    def copy(self) -> "Deque":
-        return deque_(self)
-
-    def count(self, wanted: Any, /) -> int:
-        return tuple(self).count(wanted)
-
-    def index(self, wanted: Any, /) -> int:
-        return tuple(self).index(wanted)
+    def __getitem__(self, place: int) -> Any:
+        return self.source_.item_(place)
 
 
-def deque_(iterable: Any = (), maxlen: Any = None) -> Deque:
-    if maxlen is not None:
-        refuse("a deque with maxlen; use a tuple, and slice it")
-    return Deque(list(iterable), [0, 0])
+def watched(source: Any) -> Watched:
+    return Watched(source, len(source))
+
+
+def at_most(source: Any, count: int) -> Any:
+    """As a tuple. The rest is left unread."""
+    result: list[Any] = []
+    for item in source:
+        append(result, item)
+        if len(result) == count:
+            break
+    return view(result)

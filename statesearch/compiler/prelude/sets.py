@@ -227,7 +227,7 @@ class Methods(Members):
         return self <= _as_set(other)
 
     def issuperset(self, other: Any, /) -> Any:
-        return self >= _as_set(other)
+        return self >= other if is_like(other, set) else all(key in self for key in other)
 
     def union(self, *others: Any) -> Any:
         keys = _members(self)

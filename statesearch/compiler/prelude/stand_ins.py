@@ -13,13 +13,13 @@ from typing import Any
 
 from statesearch.compiler.prelude import (
     complexes,
+    deques,
     dicts,
     formatting,
     functions,
     iterators,
     numbers,
     ranges,
-    sequences,
     sets,
     sorting,
     sums,
@@ -57,10 +57,10 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     dict.fromkeys: dicts.from_keys,
     collections.Counter: dicts.counter,
     collections.defaultdict: dicts.default_dict,
-    collections.deque: sequences.deque_,
+    collections.deque: deques.deque_,
     itertools.chain.from_iterable: iterators.chain_from_iterable,
     **_same_names(bisect, sorting, "bisect_left bisect_right insort_right"),
-    **_same_names(functools, functions, "reduce"),
+    **_same_names(functools, functions, "cache lru_cache reduce"),
     **_same_names(heapq, sorting, "heapify heappop heappush heappushpop heapreplace nlargest nsmallest"),
     **_same_names(
         itertools,
@@ -71,7 +71,7 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     **_same_names(
         math,
         numbers,
-        "comb degrees dist factorial gcd hypot isclose isfinite isinf isnan isqrt lcm prod radians",
+        "comb degrees dist factorial gcd hypot isclose isfinite isinf isnan isqrt lcm log prod radians",
     ),
     **_same_names(operator, functions, "attrgetter itemgetter"),
 }

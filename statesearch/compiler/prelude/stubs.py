@@ -94,6 +94,10 @@ def position(index: Any, length: int) -> Any:
     """Count a negative index from the end, and raise IndexError if it is out of range."""
 
 
+def slice_bounds(length: int, start: Any, stop: Any, step: int) -> Any:
+    """Where a slice begins, and how many items it has."""
+
+
 def indexable(items: Any) -> Any:
     """The items as a sequence, provided that reading them early changes nothing."""
 
@@ -111,6 +115,10 @@ def hash_of(value: Any) -> Any:
 
 
 def hypot_of_two(x: Any, y: Any) -> Any:
+    """The C library's."""
+
+
+def natural_log(x: Any) -> Any:
     """The C library's."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from statesearch.compiler.prelude.pool import intern
+from statesearch.compiler.prelude.pool import intern, is_part
 from statesearch.compiler.prelude.stubs import (
     allocate,
     peek,
@@ -92,10 +92,12 @@ def hash_long(text: Any) -> Any:
     return total + peek(word)
 
 
+@routine
 @unchecked
 def intern_long(text: Any, pool: int) -> Any:
     word = word_of(text)
-    return text_at(intern(pool, word, ((peek(word) & 0xFFFFFFFF) + 15) & -8, 0))
+    size = ((peek(word) & 0xFFFFFFFF) + 15) & -8
+    return text_at(word if is_part(pool, word, size) else intern(pool, word, size, 0))
 
 
 @routine

@@ -11,10 +11,11 @@ from typing import Any
 
 from attrs import field, frozen
 
+from statesearch.compiler import prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.classes import PLAIN_METACLASSES
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Misfit, Shape, Value
+from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Misfit, Operator, Shape, Value
 from statesearch.compiler.types.absent import Opaque
 from statesearch.compiler.types.numbers import boolean
 
@@ -76,6 +77,11 @@ class Known(Shape):
     def truth(self, t: Context, value: Value) -> Value | None:
         is_plain = not (hasattr(type(self.value), "__bool__") or hasattr(type(self.value), "__len__"))
         return boolean(True) if is_plain else t.refuse(f"the truth of a {self.name}; compare it with None")
+
+    def binary(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
+        """A union of classes, as `isinstance` takes it."""
+        are_classes = all(isinstance(getattr(each.shape, "value", None), type) for each in (left, right))
+        return t.use(prelude.sequences.pair, left, right) if op is operator.or_ and are_classes else None
 
     def equal(self, t: Context, left: Value, right: Value) -> Value | None:
         return self.identical(t, left, right)

@@ -15,7 +15,7 @@ from statesearch.compiler.data.fields import (
     attribute_names,
     compares_by_fields,
     field_names,
-    orders_by_fields,
+    ordering_fields,
 )
 from statesearch.compiler.data.packing import FEW, Packer
 from statesearch.compiler.shapes import CHANGES_DATA, Columns, Misfit, Operator, Shape, Survey, Value, dummy
@@ -176,9 +176,11 @@ class Record(Shape):
         return _all_equal(t, these, those) if len(these) == len(those) else boolean(False)
 
     def order(self, t: Context, op: Operator, left: Value, right: Value) -> Value | None:
-        return (
-            order_fields(t, op, fields_of(left), fields_of(right)) if orders_by_fields(self.cls, op) else None
-        )
+        names = ordering_fields(self.cls, op)
+        if names is None or not self.is_like(right.shape):
+            return None
+        these, those = ([operators.attribute(t, each, name) for name in names] for each in (left, right))
+        return order_fields(t, op, these, those)
 
 
 def fields_of(value: Value) -> list[Value]:

@@ -227,16 +227,26 @@ class Seq(Items):
             t.set(mixed, self.item.hash(t, self.read(t, address, k), t.get(mixed)))
         return t.get(mixed)
 
-    def interned(self, t: Context, value: Value, pool: str) -> Value:
+    def interned(
+        self, t: Context, value: Value, pool: str, first: Callable[[Value], Value] | None = None
+    ) -> Value:
+        """Unless it is in the pool already, `first` may put its items in order."""
         if self.item is NEVER:
             return value
-        address, count = value.words
-        if any(each.has_address or getattr(each, "real", False) for each in self.item.within()):
-            source, address = address, t.allocate(count, self.item_bytes)
-            with t.counting(count) as k:
-                self.write(t, address, k, self.item.interned(t, self.read(t, source, k), pool))
-        size = t.raw("mul", count, self.item_bytes)
-        return Value(self, (t.use(prelude.pool.intern, *integers(pool, address, size, 0)).word, count))
+        address, size = t.variable(value.word), t.raw("mul", value.words[1], self.item_bytes)
+        with t.when(t.compare("eq", t.use(prelude.pool.is_part, *integers(pool, value.word, size)).word, 0)):
+            items = self._with_interned_items(t, first(value) if first else value, pool)
+            t.set(address, t.use(prelude.pool.intern, *integers(pool, items, size, 0)).word)
+        return Value(self, (t.get(address), value.words[1]))
+
+    def _with_interned_items(self, t: Context, value: Value, pool: str) -> str:
+        source, count = value.words
+        if not any(each.has_address or getattr(each, "real", False) for each in self.item.within()):
+            return source
+        address = t.allocate(count, self.item_bytes)
+        with t.counting(count) as k:
+            self.write(t, address, k, self.item.interned(t, self.read(t, source, k), pool))
+        return address
 
     @classmethod
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
@@ -300,17 +310,25 @@ class Seq(Items):
         if self.item is NEVER:
             return [self.kind() for _ in range(count)]
         extents = list(zip(*columns, strict=True))
-        distinct, words, width = dict.fromkeys(extents), array.array("q"), self.item.words
-        for address, length in distinct:
-            if self.narrow:
-                words.fromlist(array.array("b", ctypes.string_at(address, length)).tolist())
-            else:
-                words += words_at(address, length * width)
-        items = self.item.unpack([words[k::width] for k in range(width)], sum(n for _, n in distinct))
-        at = 0
-        for address, length in distinct:
-            distinct[address, length], at = self.kind(items[at : at + length]), at + length
-        return [distinct[each] for each in extents]
+        items: dict[tuple[int, ...], Any] = {}
+        distinct = {(at, n): self.kind(self._unpack_items(at, n, items)) for at, n in set(extents)}
+        return list(map(distinct.__getitem__, extents))
+
+    def _unpack_items(self, address: int, length: int, known: dict[tuple[int, ...], Any]) -> list[Any]:
+        """As in Python, the sequences share their items, or a long path could take far more memory."""
+        width = self.item.words
+        words = (
+            array.array("b", ctypes.string_at(address, length))
+            if self.narrow
+            else words_at(address, length * width)
+        )
+        columns = [words[k::width].tolist() for k in range(width)]
+        if not width or isinstance(self.item, Number):
+            return self.item.unpack(columns, length)
+        rows = list(zip(*columns, strict=True))
+        if new := list({row for row in rows if row not in known}):
+            known.update(zip(new, self.item.unpack(list(zip(*new, strict=True)), len(new)), strict=True))
+        return list(map(known.__getitem__, rows))
 
     def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
         """Only the prelude may write to one, which is then its view of a list."""

@@ -6,6 +6,7 @@ Their first field has the keys and their last the slots of a hash table, which `
 import gc
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection
+from functools import partial
 from itertools import chain
 from operator import methodcaller
 from types import MappingProxyType
@@ -79,7 +80,8 @@ class SetShape(Table):
 
     def build(self, fields: list[list[Any]], count: int) -> list[Any]:
         (kind,) = self.classes
-        return list(map(kind, fields[0]))
+        shared = {identity: kind(keys) for identity, keys in {id(keys): keys for keys in fields[0]}.items()}
+        return [shared[id(keys)] for keys in fields[0]]
 
     def hash(self, t: Context, value: Value, total: str) -> str:
         if frozenset not in self.classes:
@@ -91,10 +93,21 @@ class SetShape(Table):
         kind = tuple if frozenset in self.classes else list
         return evolve(self, items=(self.items[0].frozen(), Seq(NEVER, kind)))
 
+    def convert(self, t: Context, value: Value) -> Value:
+        """A set that loses its slots has to be put in order."""
+        result = super().convert(t, value)
+        has_slots = self.is_like(value.shape) and value.shape.parts[1].parts != (NEVER,)
+        return (
+            Value(self, _in_order(t, fields_of(result)[0]).words)
+            if has_slots and not self.items[1].words
+            else result
+        )
+
     def interned(self, t: Context, value: Value, pool: str) -> Value:
+        """One that comes from Python is not in order yet."""
         keys, slots = fields_of(value)
-        keys = Value(keys.shape, t.use(prelude.sets.in_order, view(t, keys)).words)
-        return self.with_fields([keys.shape.interned(t, keys, pool), slots])
+        assert isinstance(keys.shape, Seq)
+        return self.with_fields([keys.shape.interned(t, keys, pool, partial(_in_order, t)), slots])
 
 
 @frozen(cache_hash=True)
@@ -128,6 +141,10 @@ class DictShape(Table):
     def interned(self, t: Context, value: Value, pool: str) -> Value:
         t.use(prelude.dicts.Dict.file_, value)  # nothing in the pool may be written to later
         return super().interned(t, value, pool)
+
+
+def _in_order(t: Context, keys: Value) -> Value:
+    return Value(keys.shape, t.use(prelude.sets.in_order, view(t, keys)).words)
 
 
 def _sequences(shape: Record) -> list[Seq]:

@@ -182,7 +182,8 @@ def as_sequence(t: Context, value: Value) -> Value:
 
 def unpack(t: Context, value: Value, count: int) -> list[Value]:
     def one(value: Value) -> Value:
-        value = as_sequence(t, value)
+        if not sequences.is_sequence(value.shape):
+            value = t.use(prelude.sequences.at_most, value, integer(count + 1))
         if isinstance(value.shape, Tuple):
             if len(value.shape.items) != count:
                 t.fault(f"{len(value.shape.items)} values where {count} are needed", ValueError)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, reduce
 from itertools import combinations
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from statesearch.compiler.data.classes import is_generated
 from statesearch.compiler.ir.builder import PathEnds, literal
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Value, dummy
 from statesearch.compiler.types.absent import MIXED, NEVER, NONE_IS_USED, Absent, Opaque, Postponed
@@ -119,8 +121,16 @@ class Union(Shape):
 def _may_be_equal(a: Shape, b: Shape) -> bool:
     if a.classes == b.classes == {tuple} or not (a.words and b.words):
         return False
-    are_related = any(issubclass(p, q) or issubclass(q, p) for p in a.classes for q in b.classes)
+    pairs = [(p, q) for p in a.classes for q in b.classes]
+    are_related = any(
+        issubclass(p, q) or issubclass(q, p) or (_has_own_equality(p) and _has_own_equality(q))
+        for p, q in pairs
+    )
     return are_related or {a.family, b.family} == {tuple, list} or a.family == b.family is not None
+
+
+def _has_own_equality(cls: type) -> bool:
+    return isinstance(cls.__eq__, FunctionType) and not is_generated(cls.__eq__)
 
 
 def kinds_of(shape: Shape) -> Collection[Shape]:
@@ -145,9 +155,7 @@ def join(a: Shape, b: Shape) -> Shape:
         return b
     if isinstance(a, Postponed | Opaque) or isinstance(b, Postponed | Opaque):
         return _join_uncomputed(a, b)
-    kinds = list(kinds_of(a))
-    for kind in kinds_of(b):
-        _include(kinds, kind)
+    kinds = reduce(_including, kinds_of(b), list(kinds_of(a)))
     if len(kinds) > 1 and not all(kind.is_storable for kind in kinds):
         return MIXED
     joined = kinds[0] if len(kinds) == 1 else Union(tuple(kinds))
@@ -166,16 +174,15 @@ def _merged(a: Shape, b: Shape) -> Shape | None:
     return a if a == b else a.join(b) or b.join(a)
 
 
-def _include(kinds: list[Shape], new: Shape) -> None:
+def _including(kinds: list[Shape], new: Shape) -> list[Shape]:
+    """A kind that takes in the new one keeps its place. It may then take in others too."""
     for place, kind in enumerate(kinds):
-        if (merged := _merged(kind, new)) is not None:
-            kinds[place] = merged
-            for other in kinds[:place] + kinds[place + 1 :]:  # it may now hold other kinds too
-                if merged != kind and (wider := _merged(merged, other)) is not None:
-                    kinds[kinds.index(merged)] = merged = wider
-                    del kinds[len(kinds) - 1 - kinds[::-1].index(other)]
-            return
-    kinds.append(new)
+        merged = _merged(kind, new)
+        if merged == kind:
+            return kinds
+        if merged is not None:
+            return reduce(_including, [merged, *kinds[place + 1 :]], kinds[:place])
+    return [*kinds, new]
 
 
 def widen(t: "Context", value: Value, shape: Shape) -> Value:

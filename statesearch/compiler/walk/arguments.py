@@ -109,3 +109,11 @@ def _split(t: Context, arguments: Sequence[Value], count: int) -> tuple[list[Val
     with t.handling(()):
         given += [operators.subscript(t, rest, integer(k)) for k in range(missing)]
     return given, operators.take_slice(t, rest, Span(str(missing), None)) if missing else rest
+
+
+def split_first(t: Context, arguments: Sequence[Value]) -> list[Value]:
+    """The same arguments, with the first taken out of a starred one if need be."""
+    if not isinstance(arguments[0].shape, Starred):
+        return list(arguments)
+    (first,), rest = _split(t, arguments, 1)
+    return [first, Value(Starred(rest.shape), rest.words)]

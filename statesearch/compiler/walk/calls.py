@@ -23,13 +23,14 @@ from statesearch.compiler import operators
 from statesearch.compiler.data.bindings import is_data
 from statesearch.compiler.data.classes import is_generated
 from statesearch.compiler.data.source import definition
+from statesearch.compiler.prelude import is_prelude
 from statesearch.compiler.prelude.stand_ins import STAND_INS
 from statesearch.compiler.shapes import Keywords, Value
 from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.known import Known, built_in
 from statesearch.compiler.types.records import fields_of
 from statesearch.compiler.types.tuples import tuple_of, unpack
-from statesearch.compiler.walk.arguments import DOUBLE_STAR, spread
+from statesearch.compiler.walk.arguments import DOUBLE_STAR, split_first, spread
 from statesearch.compiler.walk.construction import construct
 from statesearch.compiler.walk.frames import Function, Walker, enter
 from statesearch.compiler.walk.memos import call_cached
@@ -41,6 +42,8 @@ _BUILD_CONTAINERS = [STAND_INS[kind] for kind in (set, frozenset, dict, collecti
 _TAKE_PAIRS = [STAND_INS[kind] for kind in (dict, collections.Counter)]  # as keywords
 _REMEDIES = {
     "print": "leave it out, or watch the search with an observer",
+    "OrderedDict": "use a dict, which keeps its order too",
+    "cmp_to_key": "give a key function",
     "open": "read the file before the search",
     "hash": "use the value itself",
     "id": "number the objects",
@@ -92,14 +95,10 @@ def call_known(t: Walker, known: Known, arguments: Sequence[Value], keywords: Ke
             return operators.call(
                 t, operators.attribute(t, part("__self__"), name), *arguments, keywords=keywords
             )
-    if (
-        isinstance(target, MethodDescriptorType)
-        and arguments
-        and target.__objclass__ in arguments[0].shape.classes
-    ):
-        return operators.call(
-            t, operators.attribute(t, arguments[0], name), *arguments[1:], keywords=keywords
-        )
+    if isinstance(target, MethodDescriptorType) and arguments:
+        receiver, *others = split_first(t, arguments)
+        if target.__objclass__ in receiver.shape.classes:
+            return operators.call(t, operators.attribute(t, receiver, name), *others, keywords=keywords)
     if isinstance(target, type) and not _is_library(target):
         return construct(t, known, arguments, keywords)
     if isinstance(
@@ -114,7 +113,7 @@ def call_known(t: Walker, known: Known, arguments: Sequence[Value], keywords: Ke
 def _remedy(target: object, name: str) -> str:
     owner = getattr(target, "__self__", None)
     module = getattr(target, "__module__", None) or type(owner).__module__
-    return _REMEDIES.get(name) or _REMEDIES.get(module.partition(".")[0], "write it with a loop")
+    return _REMEDIES.get(name) or _REMEDIES.get(module.partition(".")[0], "write out what it does")
 
 
 def _call_stand_in(t: Walker, function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
@@ -132,11 +131,11 @@ def _call_stand_in(t: Walker, function: Value, arguments: Sequence[Value], keywo
 
 
 def _call_primitive(t: Walker, target: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    if not (t.current and t.current.function.is_ours):
+    if not is_prelude(target):
         try:
             _signature(PRIMITIVES[target]).bind(t, *arguments, **keywords)
         except TypeError:
-            t.refuse(f"these arguments to {target.__name__}()")
+            t.refuse(f"these arguments to {target.__name__}(); use its plainest form")
     return PRIMITIVES[target](t, *arguments, **keywords) or NO_VALUE
 
 

@@ -98,8 +98,8 @@ def _copies_itself(cls: type) -> bool:
 
 
 def _unmade(t: Walker, cls: type, arguments: list[Value], why: str) -> Value:
-    """It may still serve as an action, unless making it could have changed something."""
-    if _may_be_changed(arguments):
+    """It may still serve as an action, unless making it could change something or be caught raising."""
+    if _may_be_changed(arguments) or t.is_catching:
         t.refuse(why)
     return t.opaque(why)
 
@@ -113,7 +113,7 @@ def _may_be_changed(arguments: list[Value]) -> bool:
 
 def _instance(t: Walker, cls: type, arguments: Sequence[Value], keywords: Keywords) -> Value:
     want = t.guesses.want(t.place(cls))
-    if not (want.is_wanted or _may_be_changed([*arguments, *keywords.values()])):
+    if not (want.is_wanted or t.is_catching or _may_be_changed([*arguments, *keywords.values()])):
         return Value(Postponed(frozenset([want])))
     made = _new_instance(t, cls)
     operators.call(t, operators.attribute(t, made, "__init__"), *arguments, keywords=keywords)

@@ -21,7 +21,7 @@ from statesearch.compiler.types.tuples import Tuple, tuple_of, unpack
 from statesearch.compiler.types.unions import Union, join
 from statesearch.compiler.walk import names, strings
 from statesearch.compiler.walk.arguments import DOUBLE_STAR, Starred
-from statesearch.compiler.walk.frames import Walker, define_function
+from statesearch.compiler.walk.frames import Generator, Walker, define_function
 
 OPERATORS: dict[type, Operator] = {
     ast.Add: operator.add,
@@ -260,9 +260,13 @@ def _call(t: Walker, node: ast.Call) -> Value:
     if len(keywords) < len(node.keywords):
         t.refuse("** twice in one call; merge the dicts first")
     t.locate(node)
-    if any(target is each for each in _MAKE_TEXT):
-        return _postponed(t, TEXT, lambda: operators.call(t, function, *arguments, keywords=keywords))
-    return operators.call(t, function, *arguments, keywords=keywords)
+    if not any(target is each for each in _MAKE_TEXT) or (t.is_catching and target is not str):
+        return operators.call(t, function, *arguments, keywords=keywords)
+    if target is prelude.text_methods.Text.join and arguments and isinstance(arguments[0].shape, Generator):
+        arguments[0] = t.use(
+            prelude.sequences.gather, arguments[0]
+        )  # it runs, whether or not the string is made
+    return _postponed(t, TEXT, lambda: operators.call(t, function, *arguments, keywords=keywords))
 
 
 def _arguments(t: Walker, nodes: list[ast.expr]) -> list[Value]:

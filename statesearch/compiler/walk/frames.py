@@ -62,6 +62,11 @@ class Function(Shape):
         holders = ((holder(self.parent, name), name) for name in sorted(survey(self.node).free))
         return [(frame.number, name) for frame, name in holders if frame]
 
+    @property
+    def sees_reassigned_variable(self) -> bool:
+        holders = ((holder(self.parent, name), name) for name in survey(self.node).free)
+        return any(frame and name in survey(frame.function.node).reassigned for frame, name in holders)
+
     def truth(self, t: Context, value: Value) -> Value | None:
         return boolean(True)
 
@@ -92,7 +97,7 @@ class Generator(Shape):
         """Translate it, with the body in place of each `yield`."""
         walker = cast(Walker, t)
         if self.used or not set(t.loops) <= set(self.loops):
-            t.refuse("a generator that may be read twice; put its items in a list first")
+            t.refuse("an iterator that may be read twice; put its items in a list, and index that")
         self.used = True
         reader, where, handlers = walker.current, t.where, t.handlers
 
@@ -238,7 +243,7 @@ def run(t: Walker, frame: Frame) -> Value:
 def identity(function: Function, arguments: dict[str, Value]) -> Hashable:
     """A helper that is called again with another function or object is not recursive."""
     known = [each.shape for each in arguments.values() if isinstance(each.shape, Known | Function)]
-    return function.node, function.owner, tuple(known)
+    return function, tuple(known)
 
 
 def _notice_recursion(t: Walker, frame: Frame) -> None:

@@ -60,11 +60,15 @@ def _translate_routine(t: Walker, function: Function, arguments: dict[str, Value
 
 
 def call_recursive(t: Walker, function: Function, arguments: dict[str, Value]) -> Value:
-    """The variables that it sees in enclosing functions go in as arguments, and those it sets come back."""
+    """The outermost call translates the body, and the calls inside that body only widen its shapes.
+
+    The variables that it sees in enclosing functions go in after its arguments, and those that it sets come
+    back after its result. Both are sorted, so that every call passes them in the same order.
+    """
     given = {(_ARGUMENT, name): arguments[name] for name in sorted(arguments)}
     seen, changed = _enclosing_variables(t, [function, *(each.shape for each in given.values())])
     given |= seen
-    _require_passable(t, function, given.values(), bool(changed))
+    _require_passable(t, function, given.values())
     key = identity(function, arguments)
     is_outermost = key not in t.recursions
     place = t.place(function.node) if is_outermost else t.recursions[key]
@@ -74,7 +78,7 @@ def call_recursive(t: Walker, function: Function, arguments: dict[str, Value]) -
         inner = t.for_callee(t.guesses)
         inner.recursions, inner.current_place = {**t.recursions, key: place}, place
         _define(inner, name, list(shapes.values()), _recursive_body(function, list(given), changed, place))
-        t.refusals += inner.refusals
+        t.refusals += [Note(where or t.where, reason) for where, reason in inner.refusals]
     result = t.guesses.shapes.get((place, "result"), NEVER)
     outputs = NEVER if result is NEVER else Tuple((result, *(shapes[each] for each in changed)))
     t.check(t.compare("slt", t.depth, _DEEPEST), "recursion that goes too deep")
@@ -91,8 +95,9 @@ def _recursive_body(
         given = dict(zip(variables, values, strict=True))
         t.variables = {variable: value for variable, value in given.items() if variable[0] != _ARGUMENT}
         arguments = {name: value for (frame, name), value in given.items() if frame == _ARGUMENT}
-        if survey(function.node).yields:  # its items are all listed at once
+        if survey(function.node).yields:
             result = t.use(prelude.sequences.gather, Value(Generator(function, arguments, None, [])))
+            _require_unchanging(t, result.shape.within())
         else:
             result = run(t, Frame(function, arguments, None))
         if not result.shape.is_storable:
@@ -123,12 +128,20 @@ def _enclosing_variables(t: Walker, shapes: list[Shape]) -> tuple[dict[Variable,
     return seen, [each for each in changed if each in seen]
 
 
-def _require_passable(t: Walker, function: Function, values: Iterable[Value], sets_variables: bool) -> None:
+def _require_passable(t: Walker, function: Function, values: Iterable[Value]) -> None:
     parts = [part for value in values for part in value.shape.within()]
     for part in parts:
         if isinstance(part, Generator) or (isinstance(part, Function) and not part.has_plain_defaults):
             t.refuse(f"a {part.name} that a recursive function can see; make it a list or a plain function")
-    if survey(function.node).yields and (sets_variables or any(part.may_change for part in parts)):
+    if survey(function.node).yields:
+        _require_unchanging(t, [function, *parts])
+
+
+def _require_unchanging(t: Walker, shapes: Iterable[Shape]) -> None:
+    """A recursive generator's items are all listed at once, so the time of reading them must not matter."""
+    if any(
+        each.may_change or (isinstance(each, Function) and each.sees_reassigned_variable) for each in shapes
+    ):
         t.refuse("a recursive generator that shares a list or a variable that changes; return a list instead")
 
 

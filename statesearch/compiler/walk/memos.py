@@ -38,6 +38,8 @@ def call_cached(t: Walker, known: Known, arguments: Sequence[Value], keywords: K
         return operators.call(t, function, *arguments, keywords=keywords)
 
     require_hashable(t, given.shape, "an argument of a cached function", by_value=False)
+    if any(part.may_change for part in given.shape.frozen().within()):
+        t.refuse("a cached function of an object that a hook makes; pass it the object's fields")
     place = t.place(known)
     shape = t.guesses.shapes.get(place, NEVER)
     if not (t.has_memo_pool and is_internable(given.shape)) or shape.words > _MOST_WORDS:

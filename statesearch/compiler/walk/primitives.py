@@ -13,35 +13,43 @@ import attrs
 
 from statesearch.compiler import arithmetic, operators, prelude
 from statesearch.compiler.data import characters
-from statesearch.compiler.data.source import survey
 from statesearch.compiler.ir import native, vectors
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.prelude import stubs
-from statesearch.compiler.shapes import CHANGES_DATA, Shape, Value
+from statesearch.compiler.shapes import CHANGES_DATA, Shape, Span, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NO_VALUE, UNSET
 from statesearch.compiler.types.arrays import Array
 from statesearch.compiler.types.enums import Member
 from statesearch.compiler.types.known import Known
-from statesearch.compiler.types.numbers import Number, boolean, from_double, integer, is_real, to_double
+from statesearch.compiler.types.numbers import (
+    Number,
+    boolean,
+    from_double,
+    integer,
+    integers,
+    is_real,
+    to_double,
+)
 from statesearch.compiler.types.ranges import RangeShape
 from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.sequences import Items, List
 from statesearch.compiler.types.text import TEXT, known_text, text_at
+from statesearch.compiler.types.text_enums import NamedText
 from statesearch.compiler.types.tuples import Tuple, as_sequence, tuple_of
 from statesearch.compiler.types.unions import kinds_of, split
 from statesearch.compiler.walk import construction, reflection, strings
-from statesearch.compiler.walk.frames import Function, Generator, Walker, holder
+from statesearch.compiler.walk.frames import Function, Generator, Walker
 
-_EMPTY = tuple_of([])
+_EMPTY, _ZERO = tuple_of([]), integer(0)
 _READS_SIGN_OF_ZERO = {"atan2": 0, "copysign": 1}  # and of which argument
-_ONE_FLOAT = ("sqrt", "fabs", "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
+_ONE_FLOAT = ("sqrt", "fabs", "exp", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
 _TWO_FLOATS = ("atan2", "pow", "copysign")
 _BINARY = "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor"
 
 
-def _int(t: Walker, value: Value, *base: Value) -> Value:
+def _int(t: Walker, value: Value = _ZERO, *base: Value) -> Value:
     def one(value: Value) -> Value:
         if value.shape is TEXT or base:
             return t.use(prelude.formatting.to_integer, value, *base)
@@ -50,7 +58,7 @@ def _int(t: Walker, value: Value, *base: Value) -> Value:
     return operators.for_each_kind(t, value, one)
 
 
-def _float(t: Walker, value: Value) -> Value:
+def _float(t: Walker, value: Value = _ZERO) -> Value:
     if (text := known_text(t, value)) and text.lower().lstrip("+-") in ("inf", "infinity", "nan"):
         return t.constant(float(text))
     return from_double(t, to_double(t, operators.number(t, value)))
@@ -58,6 +66,20 @@ def _float(t: Walker, value: Value) -> Value:
 
 def _rounded(how: str, t: Walker, value: Value) -> Value:
     return arithmetic.to_integer(t, operators.number(t, value), how)
+
+
+def _round(t: Walker, number: Value, ndigits: Value = NO_VALUE) -> Value:
+    if ndigits == NO_VALUE:
+        return _rounded("roundeven", t, number)
+    return arithmetic.round_to_places(t, operators.number(t, number), operators.index(t, ndigits))
+
+
+def _word_of(t: Walker, text: Value) -> Value:
+    if isinstance(text.shape, NamedText):
+        text = text.shape.text(t, text)
+    return integer(
+        operators.only_kind(t, text, lambda each: each is TEXT, "a string", "; convert it with str()").word
+    )
 
 
 def _math(name: str, count: int, t: Walker, *arguments: Value) -> Value:
@@ -114,8 +136,11 @@ def _indexable(t: Walker, source: Value) -> Value:
     def one(source: Value) -> Value:
         if isinstance(source.shape, Array | RangeShape) or source.shape is TEXT:
             return source
-        if isinstance(source.shape, Generator) and not _is_settled(t, source.shape):
-            t.refuse("a generator here; wrap it in list()")
+        if not sequences.is_sequence(source.shape) and not _is_settled(t, source.shape):
+            if any(hasattr(cls, "item_") for cls in source.shape.owners):
+                return t.use(prelude.sequences.watched, source)
+            if source.shape.family is not set:  # a set that changes meanwhile is an error in Python
+                t.refuse(f"a {source.shape.name} here that depends on what changes; wrap it in list()")
         with t.handling(()):  # Python might never have come to the item that raises
             return as_sequence(t, source)
 
@@ -134,16 +159,18 @@ def _is_settled(t: Walker, shape: Shape) -> bool:
 
 def _only_reads_constants(t: Walker, function: Function) -> bool:
     """Whether the variables that it sees are set once, and hold nothing that changes."""
-    facts = survey(function.node)
-    for name in facts.free:
-        if frame := holder(function.parent, name):
-            held = t.variables.get((frame.number, name))
-            is_plain = (
-                held and not isinstance(held.shape, Function | Generator) and _is_settled(t, held.shape)
-            )
-            if not is_plain or name in survey(frame.function.node).reassigned:
-                return False
-    return not facts.sets_outside
+    held = [t.variables.get(variable) for variable in function.free_variables()]
+    are_plain = all(each and not isinstance(each.shape, Function | Generator) for each in held)
+    return (
+        are_plain
+        and not function.sees_reassigned_variable
+        and all(_is_settled(t, each.shape) for each in held if each)
+    )
+
+
+def _slice_bounds(t: Walker, length: Value, start: Value, stop: Value, step: Value) -> Value:
+    span = Span(start.word if start.words else None, stop.word if stop.words else None, step.word)
+    return tuple_of(integers(*sequences.bounds(t, length.word, span)))
 
 
 def _find_number(t: Walker, items: Value, wanted: Value) -> Value:
@@ -219,7 +246,8 @@ def _unsupported_method(t: Walker, receiver: Value, /, *arguments: Value, **keyw
     text, name = fields_of(receiver)
     if known_text(t, name) == "format":
         return strings.with_format_method(t, text, *arguments, **keywords)
-    return strings.unsupported(t, f"str.{known_text(t, name)}()")
+    result = strings.unsupported(t, f"str.{known_text(t, name)}()")
+    return operators.ready(t, result) if t.is_catching else result
 
 
 def _binary(op: Any, t: Walker, left: Value, right: Value) -> Value:
@@ -237,11 +265,11 @@ def _unary(op: Any, t: Walker, value: Value) -> Value:
 _EMPTY_TEXT = Value(TEXT, (str(-(2**63)),))
 
 _BUILTINS: dict[Any, Callable[..., Value | None]] = {
-    bool: lambda t, value: operators.truth(t, value),
+    bool: lambda t, value=_ZERO: operators.truth(t, value),
     len: lambda t, value: operators.length(t, value),
     int: _int,
     float: _float,
-    round: partial(_rounded, "roundeven"),
+    round: _round,
     **{kind: partial(_collect, kind) for kind in (tuple, list, bytes, bytearray)},
     str: lambda t, value=_EMPTY_TEXT: strings.formatted(t, value),
     format: lambda t, value, spec=_EMPTY_TEXT: strings.formatted(t, value, known_text(t, spec)),
@@ -290,22 +318,22 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.position: lambda t, index, length: integer(
         sequences.position(t, operators.index(t, index), length.word)
     ),
+    stubs.slice_bounds: _slice_bounds,
     stubs.indexable: _indexable,
     stubs.find_number: _find_number,
     stubs.replace: construction.replace,
     stubs.hash_of: operators.hash_of,
     stubs.hypot_of_two: partial(_math, "hypot", 2),
+    stubs.natural_log: partial(_math, "log", 1),
     stubs.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     stubs.allocate: lambda t, size: integer(t.allocate(size.word, 1)),
-    stubs.peek: lambda t, address, place=integer(0): integer(t.load(address.word, place.word)),  # noqa: B008
+    stubs.peek: lambda t, address, place=_ZERO: integer(t.load(address.word, place.word)),
     stubs.poke: lambda t, address, place, word: t.store(word.word, address.word, place.word),
     stubs.peek_byte: lambda t, address: integer(t.op(f"zext i8 {t.load(address.word, 0, 'i8')} to i64")),
     stubs.copy_bytes: lambda t, target, source, size: t.copy(target.word, source.word, size.word),
     stubs.published: _published,
     stubs.publish: _publish,
-    stubs.word_of: lambda t, text: integer(
-        operators.only_kind(t, text, lambda each: each is TEXT, "a string").word
-    ),
+    stubs.word_of: _word_of,
     stubs.text_at: text_at,
     stubs.short_text: lambda t, word: Value(TEXT, word.words),
     stubs.character_table: _character_table,

@@ -24,7 +24,6 @@ _REMEDIES = {
     ast.With: "`with`; move it out of the hook",
     ast.Import: "`import`; move it to the top of the file",
     ast.ImportFrom: "`import`; move it to the top of the file",
-    ast.FunctionDef: "a decorator on a nested function; make it a method or a function of the module",
     ast.ClassDef: "a class that is defined in a hook; move it to the top of the file",
 }
 
@@ -71,16 +70,19 @@ def _statement(t: Walker, node: ast.stmt) -> None:
             patterns.match(t, node)
         case ast.Try(finalbody=[]):
             _try(t, node)
-        case ast.Raise(exc=error):
-            _raise(t, error)
+        case ast.Raise():
+            _raise(t, node)
         case ast.Assert(test=condition, msg=message):
             is_ours = t.frame.function.is_ours and isinstance(message, ast.Constant)
             reason = ast.literal_eval(message) if is_ours and message else "a failed assertion"
             if (truth := test(t, condition)).word == "0":
                 t.fault(reason)
             t.check(t.compare("ne", truth.word, 0), reason)
-        case ast.FunctionDef(name=name, decorator_list=[]):
-            names.bind(t, name, define_function(t, node))
+        case ast.FunctionDef(name=name, decorator_list=decorators):
+            wrappers, function = list(map(t.evaluate, decorators)), define_function(t, node)
+            for wrapper in reversed(wrappers):
+                function = operators.call(t, wrapper, function)
+            names.bind(t, name, function)
         case ast.Global(names=declared):
             if any(holder(t.current, name) for name in declared):
                 t.refuse(CHANGES_DATA)
@@ -144,6 +146,15 @@ def _try(t: Walker, node: ast.Try) -> None:
         Handler(_errors(t, each.type), label) for each, label in zip(node.handlers, labels, strict=True)
     ]
     done: Label = []
+    has_yield = any(
+        isinstance(each, ast.Yield | ast.YieldFrom) for part in node.body for each in ast.walk(part)
+    )
+    for clause, handler in zip(node.handlers, handlers, strict=True):
+        is_idle = all(isinstance(each, ast.Pass | ast.Continue | ast.Break) for each in clause.body)
+        if has_yield and issubclass(GeneratorExit, handler.errors) and not is_idle:
+            t.refuse(
+                "a bare `except` around `yield`, which also catches the generator's closing; name the error"
+            )
 
     def attempt() -> None:
         with t.handling((*handlers, *t.handlers)):
@@ -173,19 +184,20 @@ def _errors(t: Walker, node: ast.expr | None) -> tuple[type, ...]:
     return tuple(each.value for each in shapes)
 
 
-def _raise(t: Walker, node: ast.expr | None) -> None:
-    """It can be caught only if making the exception does nothing else."""
-    kind, arguments = (node.func, [*node.args, *node.keywords]) if isinstance(node, ast.Call) else (node, [])
+def _raise(t: Walker, node: ast.Raise) -> None:
+    """It can be caught only if the exception's class runs no code of the user's."""
+    call = node.exc if isinstance(node.exc, ast.Call) else None
+    kind, arguments = (call.func, call.args) if call else (node.exc, [])
     if t.frame.function.is_ours and isinstance(kind, ast.Name) and arguments:
         error = getattr(builtins, kind.id)
         t.fault(getattr(arguments[0], "value", "an exception"), None if error is AssertionError else error)
-    if not (t.handlers and isinstance(kind, ast.Name) and isinstance(shape := t.evaluate(kind).shape, Known)):
+    if not t.is_catching or kind is None or node.cause or (call and call.keywords):
         t.fault("an exception")
-    is_plain = isinstance(shape.value, type) and not hasattr(defined_in(shape.value, "__init__"), "__code__")
-    has_calls = any(
-        isinstance(each, ast.Call | ast.NamedExpr) for part in arguments for each in ast.walk(part)
-    )
-    t.fault("an exception", shape.value if is_plain and not has_calls else None)
+    cls = getattr(t.evaluate(kind).shape, "value", None)
+    for argument in arguments:
+        t.evaluate(argument)
+    is_plain = isinstance(cls, type) and not hasattr(defined_in(cls, "__init__"), "__code__")
+    t.fault("an exception", cls if is_plain else None)
 
 
 def _execute_past_refusals(t: Walker, node: ast.stmt) -> None:

@@ -34,11 +34,10 @@ class Guesser(Protocol):
 
 
 @define
-class Pools:
-    """One search's. Two loops that meet share them, so that equal states have equal rows."""
+class SharedPool:
+    """Two loops that meet intern their states in one pool, so that equal states have equal rows."""
 
-    states: Pool | None = None
-    memos: Pool | None = None
+    pool: Pool | None = None
 
 
 @define
@@ -50,24 +49,24 @@ class Bound:
     lengths: tuple[int, ...]
     width: int
     entry_words: int
-    pools: Pools
+    shared: SharedPool
     starts: list[list[int]]  # encoded, but not yet interned
     kept: object  # what those point to
+    memos: Pool | None = None
 
     def with_own_pools(self) -> "Bound":
-        return evolve(self, pools=Pools())
+        return evolve(self, shared=SharedPool(), memos=None)
 
     def lend_pools(self, scratch: Any) -> None:
         """Tell both areas of scratch where the pools are."""
-        pools, hooks = self.pools, self.program.hooks
+        hooks = self.program.hooks
+        if hooks.layout.is_pooled and not self.shared.pool:
+            self.shared.pool = Pool(addresses_free() / 8)
         is_bounded = Fact.REMEMBERS_WITHOUT_BOUND not in hooks.unit.facts
-        if hooks.layout.is_pooled and not pools.states:
-            pools.states = Pool(addresses_free() / 8)
-        if Fact.REMEMBERS in hooks.unit.facts and (
-            not pools.memos or (is_bounded and pools.memos.size > _MOST_MEMO_BYTES)
-        ):
-            pools.memos = Pool(addresses_free() / 8)
-        for place, pool in (STATE_POOL, pools.states), (MEMO_POOL, pools.memos):
+        is_full = is_bounded and self.memos and self.memos.size > _MOST_MEMO_BYTES
+        if Fact.REMEMBERS in hooks.unit.facts and (is_full or not self.memos):
+            self.memos = Pool(addresses_free() / 8)
+        for place, pool in (STATE_POOL, self.shared.pool), (MEMO_POOL, self.memos):
             if pool:
                 scratch[place] = scratch[SCRATCH_WORDS + place] = pool.address
 

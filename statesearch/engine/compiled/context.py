@@ -98,7 +98,7 @@ def state_index(data: int, scratch: int, row: int) -> int:
 @struct
 class Context:
     data: int
-    scratch: int  # two areas, so that an estimate can be made while `expand` is at a yield
+    scratch: int  # for `is_goal` and `expand`
     entries: int
     entries_end: int
     expanding: int  # the row of the state at which a fault would be
@@ -118,32 +118,34 @@ class Context:
         top: int = pointer(int, pointer(int, self.scratch)[STATE_POOL])[TOP]
         return top
 
-    def fail(self) -> None:
+    def second_scratch(self) -> int:
+        """For the other hooks, which run while `expand` is at a yield or its actions are still needed."""
+        return self.scratch + 8 * SCRATCH_WORDS
+
+    def fail(self, scratch: int, code: int) -> None:
         """A hook that faults leaves the fault's number in its scratch."""
-        self.fault = pointer(int, self.scratch)[FAULT_NUMBER]
-        exit_with(Exit.FAULT)
+        self.fault = pointer(int, scratch)[FAULT_NUMBER]
+        exit_with(code)
 
     def is_goal(self, row: int) -> int:
         self.expanding = row
         found = is_goal(self.data, self.scratch, row)
         if found == FAULTED:
-            self.fail()
+            self.fail(self.scratch, Exit.FAULT)
         return found
 
     def require_moves(self, count: int) -> None:
         """Leave if this is not a number of moves, but the reason why there is none."""
         if count == FAULTED:
-            self.fail()
+            self.fail(self.scratch, Exit.FAULT)
         if count < 0:
             exit_with(Exit.NEEDS_ENTRIES if count == NO_ROOM else Exit.FAULT)
 
     def estimate(self, parent_h: Amount, entry: int, code_on_fault: int) -> Amount:
         """For the state in an entry, which is a successor of the one that is being expanded."""
-        scratch = self.scratch + 8 * SCRATCH_WORDS
-        h = estimate_after(self.data, scratch, parent_h, self.expanding, entry)
+        h = estimate_after(self.data, self.second_scratch(), parent_h, self.expanding, entry)
         if bits_of(h) == NO_NUMBER:
-            self.fault = pointer(int, scratch)[FAULT_NUMBER]
-            exit_with(code_on_fault)
+            self.fail(self.second_scratch(), code_on_fault)
         return h
 
     def same_row(self, one: int, other: int) -> bool:

@@ -73,7 +73,7 @@ class CompiledDepthFirst(Runner):
             stack.array[frame.next // 8 : frame.next // 8 + len(entry)] = entry
             if not is_last:
                 self.call("enter")
-        if pool := self.bound.pools.states:
+        if pool := self.bound.shared.pool:
             machine.pinned = pool.top
 
     @property

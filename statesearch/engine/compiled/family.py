@@ -8,7 +8,7 @@ from statesearch.compiler.ir.vectors import TOO_WIDE
 from statesearch.compiler.rows.layout import Layout, guess_layout
 from statesearch.compiler.rows.parts import CHANGES_SHAPE
 from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
-from statesearch.engine.compiled.bound import Bound, Pools
+from statesearch.engine.compiled.bound import Bound, SharedPool
 from statesearch.engine.compiled.depth_first_kernel import DepthFirstMachine
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.program import Kernel, Program
@@ -97,10 +97,10 @@ class Family:
         return [programs[k] for k in range(len(spaces))]
 
     def _bind(self, spaces: list[Space], kernel: str, seconds: float) -> list[Bound]:
-        pools, bounds = Pools(), []  # type: ignore[var-annotated]
+        shared, bounds = SharedPool(), []  # type: ignore[var-annotated]
         for space in spaces:
             for program in self.programs.get((kernel, space.backward), ()):
-                bound = program.bind(space, self, pools, seconds)
+                bound = program.bind(space, self, shared, seconds)
                 if bound and (not bounds or _have_one_layout(bound, bounds[0])):
                     bounds.append(bound)
                     break

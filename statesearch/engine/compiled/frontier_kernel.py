@@ -83,9 +83,9 @@ class Frontier:
     def _priority(self, g: float, h: float) -> float:
         context = self.context
         if has_priority(context.data):
-            key = priority(context.data, context.scratch, g, h)
+            key = priority(context.data, context.second_scratch(), g, h)
             if bits_of(key) == NO_NUMBER:
-                context.fail()
+                context.fail(context.second_scratch(), Exit.FAULT)
             return key
         key = self.g_weight * g + self.h_weight * h
         if self.nodes.revisit == Revisit.DEEPEN:

@@ -85,7 +85,7 @@ class Nodes:
         return self.header(node).g
 
     def hash(self, row: int) -> int:
-        index = state_index(self.context.data, self.context.scratch, row)
+        index = state_index(self.context.data, self.context.second_scratch(), row)
         return index if index >= 0 and self.is_dense else self.context.hash_row(row)
 
     def expect(self, row: int) -> None:

@@ -15,7 +15,7 @@ from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.rows.layout import Layout
 from statesearch.compiler.shapes import Misfit
 from statesearch.compiler.types.numbers import Number
-from statesearch.engine.compiled.bound import Bound, Guesser, Pools
+from statesearch.engine.compiled.bound import Bound, Guesser, SharedPool
 from statesearch.engine.compiled.context import ROW
 from statesearch.engine.compiled.hooks import translate_hooks
 from statesearch.engine.loops import Space
@@ -87,7 +87,7 @@ class Program:
             for name, count in counts.items()
         }
 
-    def bind(self, space: Space, family: Guesser, pools: Pools, seconds: float) -> Bound | None:
+    def bind(self, space: Space, family: Guesser, shared: SharedPool, seconds: float) -> Bound | None:
         hooks, packer = self.hooks, Packer()
         try:
             lengths = hooks.layout.lengths_in(space.starts[0]) if self.lengths is None else self.lengths
@@ -99,7 +99,7 @@ class Program:
         if image is None:
             return None
         entry_words = ROW + sizes[0] + hooks.action_words
-        return Bound(self, family, space, image, lengths, sizes[0], entry_words, pools, starts, packer)
+        return Bound(self, family, space, image, lengths, sizes[0], entry_words, shared, starts, packer)
 
 
 @remembered

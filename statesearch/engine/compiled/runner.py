@@ -70,7 +70,7 @@ class Runner:
     def call(self, name: str, argument: int = 0) -> int:
         """Run one of the kernel's functions. Raises `Fault` if it cannot do as Python does."""
         self.budget.tick = ticker.count.value
-        if self.bound.pools.memos:  # a loop that shares them may have replaced them
+        if self.bound.memos:  # they may be full
             self.bound.lend_pools(self.buffers["scratch"].array)
         code: int = self._functions[name](self._address, argument)
         if code == Exit.FAULT:
