@@ -1,5 +1,6 @@
 """The `statesearch` command: parse, call the library, print."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ from statesearch.cli.terminal import BAD_INPUT, INTERRUPTED, LIMIT, complain
 from statesearch.errors import LimitReached, StateSearchError
 from statesearch.plugins import loaded_files
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at the default of 700, looking for garbage takes a tenth of the start
 _COMMANDS = ("solve", "distances", "check", "compile", "compare", "show", "generate", "experiment")
 
 
@@ -38,6 +40,7 @@ def main() -> NoReturn:
     os.environ.setdefault(
         "OPENBLAS_NUM_THREADS", "1"
     )  # we do no linear algebra, and its threads slow the start
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGINT, signal.default_int_handler)
