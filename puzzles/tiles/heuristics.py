@@ -20,15 +20,19 @@ class Manhattan(Immutable):
     consistent = True
 
     def __init__(self, frame: Frame) -> None:
-        self.cells = len(frame.goal)
+        self.cells, self.columns = len(frame.goal), frame.columns
         self.steps = _steps(frame)
 
     def __call__(self, state: State) -> int:
         return sum(self.steps[tile * self.cells + cell] for cell, tile in enumerate(state))
 
     def after(self, estimate: int, state: State, action: str, child: State) -> int:
-        """Only one tile has moved."""
-        source, target = child.index(0), state.index(0)
+        """Only one tile has moved. The action tells from where, sooner than a look for the blank would."""
+        target = state.index(0)
+        step = self.columns if action in ("up", "down") else 1
+        source = target - step if action in ("up", "left") else target + step
+        if not 0 <= source < len(child) or child[source]:  # a subclass may name its moves otherwise
+            source = child.index(0)
         row = state[source] * self.cells
         return estimate + self.steps[row + target] - self.steps[row + source]
 

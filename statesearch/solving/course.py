@@ -139,6 +139,10 @@ class Course:
         is_proven_right = heuristic is not None and not assumptions and not self._trust.overestimates
         is_consistent = is_proven_right and claims_consistency(heuristic or zero)
         self._space = forward(problem, heuristic, self._starts, is_consistent)
+        if self._space.heuristic_after and isinstance(spec, str) and heuristic_has_lapsed(problem):
+            self._space = evolve(
+                self._space, heuristic_after=None
+            )  # it speaks of the moves that were replaced
         return algorithm, self._space
 
     def _relay(self, work: Slices[Outcome], is_last: bool) -> Generator[Result | None, None, Outcome | None]:

@@ -197,3 +197,22 @@ def test_weighted_astar_solves_the_24_puzzles(data):
     for number, row in enumerate(table(path), 1):
         result = solve(found.problem(number), "weighted:3", "linear-conflict", engine="compiled")
         assert int(row["optimal"]) <= result.cost <= 3 * int(row["optimal"])
+
+
+class LongSlides(Tiles):
+    """A move pushes one or two tiles along, and costs as much."""
+
+    def successors(self, state):
+        for way, child, _ in super().successors(state):
+            yield way, child, 1
+            for again, further, _ in super().successors(child):
+                if again == way:
+                    yield way, further, 2
+
+
+def test_a_named_heuristic_is_worked_out_afresh_for_other_moves(engine):
+    board = [8, 6, 7, 2, 5, 4, 3, 0, 1]
+    result = solve(LongSlides(board), "astar", "manhattan", engine=engine)
+    plain = Tiles(board).manhattan.__call__
+    assert result.stats.expanded == solve(LongSlides(board), "astar", plain, engine=engine).stats.expanded
+    assert result.cost == 31

@@ -84,6 +84,8 @@ class CompiledDepthFirst(Runner):
         return Counters(self.budget.expanded, self._machine.generated, 0, self._machine.stored)
 
     def least_distinct(self) -> int:
+        if self.bound.shared.pool:  # a state gets another row each time that its parts are interned anew
+            return self._machine.stored  # type: ignore[no-any-return]
         return int(np.count_nonzero(self.buffers["marks"].array.view(np.uint8)))
 
     def next_bound(self) -> Cost:

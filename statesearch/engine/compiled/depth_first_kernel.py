@@ -126,9 +126,6 @@ class DepthFirstMachine:
                 self.g, self.h = top.g + pointer(Amount, entry)[COST], h
                 end = self._expand(row, stack + top.entry + 8 * ROW, first)
             self.stored = max(self.stored, self.depth + 1)
-            if end == first and not is_goal and h >= self.least_h:
-                top.next += self.context.stride()  # most states are leaves, and need no frame
-                continue
             self._push(slot, end - first)
             if is_goal:
                 return Stop.GOAL
