@@ -36,7 +36,7 @@ def plan_for(
     from_initial: bool = True,
 ) -> Sequence[Attempt]:
     """Raises if a name is unknown. A problem's own plan speaks of its initial state."""
-    if heuristic is not None:
+    if heuristic not in (None, "default"):
         find_heuristic(problem, heuristic)
     if algorithm is None and from_initial and (hook := optional_hook(problem, "default_plan")):
         return hook(heuristic)  # type: ignore[no-any-return]

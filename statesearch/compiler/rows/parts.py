@@ -22,7 +22,7 @@ from statesearch.compiler.lasting import interned
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NONE
-from statesearch.compiler.types.numbers import Number
+from statesearch.compiler.types.numbers import INT, Number
 from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.sequences import Items, Seq, can_be_narrow
 from statesearch.compiler.types.unions import Union, join, join_all, kinds_of, split
@@ -200,9 +200,12 @@ class Run(Part):
         if self.shape.narrow:
             lanes = [array.array("b", array.array("q", column).tobytes()) for column in columns]
             columns = [lanes[k // 8][k % 8 :: 8] for k in range(length)]
-        items = [
-            self.item.decode(columns[k * width : (k + 1) * width], count, lengths) for k in range(length)
-        ]
+        if self.item.shape is INT:  # the commonest, made quick
+            items: Sequence[Sequence[Any]] = columns
+        else:
+            items = [
+                self.item.decode(columns[k * width : (k + 1) * width], count, lengths) for k in range(length)
+            ]
         rows = zip(*items, strict=True)
         return list(rows if self.shape.kind is tuple else map(self.shape.kind, rows))
 

@@ -70,7 +70,7 @@ class Text(Shape):
     def pack(self, packer: Packer, value: Any) -> list[int]:
         if type(value) is not str:
             raise Misfit
-        form = _encoded(value)
+        form = _recently_encoded(value) if len(value) <= _LONGEST_SHORT else _encoded(value)
         return [form if isinstance(form, int) else packer.keep(form)]
 
     def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
@@ -164,6 +164,9 @@ def _encoded(text: str) -> int | bytes:
     if len(content) <= _LONGEST_SHORT:
         return int.from_bytes(content, "little") + ((-0x80 + 8 * len(text) + len(content)) << 56)
     return struct.pack("II", len(content), len(text)) + content + bytes(-len(content) % 8)
+
+
+_recently_encoded = lru_cache(maxsize=4096)(_encoded)
 
 
 def _pack_texts(packer: Packer, texts: list[str]) -> Any:
