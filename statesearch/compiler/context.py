@@ -38,6 +38,10 @@ class Context(Flow, ABC):
     def reach(self, known: Shape, key: Hashable, step: Callable[[Any], Any], constant: bool = False) -> Value:
         """What a step from a known object finds. With `constant`, a number or string goes into the code."""
 
+    @abstractmethod
+    def new_list(self, kind: type, item: Shape, narrow: bool) -> Shape:
+        """The shape of the lists that are made at this place."""
+
     def opaque(self, what: str, is_text: bool = False) -> Value:
         """A value that is refused, naming this line, only if something depends on it."""
         return Value(Opaque(what, self.where, is_text))

@@ -132,7 +132,7 @@ class Shape:
         t.refuse(f"a {self.name} in a set or as a key; use numbers, strings, tuples or frozensets")
 
     def frozen(self) -> Shape:
-        """The shape in which it outlives the call."""
+        """The shape in which it outlives the call: lists can no longer change, and sets are in order."""
         return self
 
     def interned(self, t: Context, value: Value, pool: str) -> Value:

@@ -11,10 +11,10 @@ from statesearch.compiler.context import Context
 from statesearch.compiler.kernels import structs
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import NO_VALUE
+from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.methods import bound
 from statesearch.compiler.types.numbers import from_double, integer, to_double
-from statesearch.compiler.types.sequences import position
 
 
 class _Machine(Protocol):

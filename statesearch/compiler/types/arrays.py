@@ -14,9 +14,10 @@ from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.shapes import Body, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.absent import Opaque
+from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.numbers import NUMBERS, Number, from_bit, from_double, integer
 from statesearch.compiler.types.records import fields_of
-from statesearch.compiler.types.sequences import Seq, position
+from statesearch.compiler.types.sequences import Seq
 from statesearch.compiler.types.tuples import Tuple, tuple_of, unpack
 from statesearch.compiler.types.unions import join_all
 from statesearch.immutable import ImmutableArray

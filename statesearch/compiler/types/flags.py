@@ -2,7 +2,7 @@
 
 import enum
 import operator
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from functools import reduce
 from typing import Any
 
@@ -12,44 +12,17 @@ from statesearch.compiler import operators
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.shapes import Columns, Misfit, Operator, Shape, Survey, Value
+from statesearch.compiler.types.enums import Member
 from statesearch.compiler.types.numbers import from_bit, integer
 
 _INSTRUCTIONS: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
 
 
 @frozen
-class Flags(Shape):
-    kind: Any
-
-    @property
-    def words(self) -> int:
-        return 1
-
-    @property
-    def classes(self) -> frozenset[type]:
-        return frozenset([self.kind])
-
-    @property
-    def family(self) -> Hashable:
-        return self.kind  # type: ignore[no-any-return]
-
-    @property
-    def owners(self) -> tuple[type, ...]:
-        return (self.kind,)
-
-    @property
-    def is_exact(self) -> bool:
-        return True
-
+class Flags(Member):
     @property
     def all_bits(self) -> int:
         return reduce(operator.or_, (member._value_ for member in self.kind), 0)
-
-    def hash(self, t: Context, value: Value, total: str) -> str:
-        return t.mix(total, t.raw("add", value.word, 0x466C6167 << 24))
-
-    def interned(self, t: Context, value: Value, pool: str) -> Value:
-        return value
 
     @classmethod
     def of(cls, kind: Any, values: Collection[Any], survey: Survey) -> Shape | None:
@@ -86,12 +59,6 @@ class Flags(Shape):
         if op not in _INSTRUCTIONS or left.shape != right.shape:
             return None
         return Value(self, (t.raw(_INSTRUCTIONS[op], left.word, right.word),))
-
-    def equal(self, t: Context, left: Value, right: Value) -> Value | None:
-        return from_bit(t, t.compare("eq", left.word, right.word))
-
-    def identical(self, t: Context, left: Value, right: Value) -> Value | None:
-        return self.equal(t, left, right) if right.shape == self else None
 
     def contains(self, t: Context, value: Value, item: Value) -> Value | None:
         part = operators.only_kind(t, item, lambda shape: shape == self, f"a {self.name}")

@@ -1,20 +1,19 @@
-"""Items that lie one after another in memory: tuples of any length, bytes, and lists."""
+"""Items that lie one after another in memory: tuples of any length, bytes, and the lists of the data."""
 
 import array
 import ctypes
 import operator
 from collections.abc import Callable, Collection, Hashable
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from attrs import define, frozen
+from attrs import frozen
 
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself, words_at
 from statesearch.compiler.ir import vectors
-from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import (
     CHANGES_DATA,
     Body,
@@ -28,16 +27,16 @@ from statesearch.compiler.shapes import (
     dummy,
 )
 from statesearch.compiler.types.absent import NEVER, NO_VALUE
+from statesearch.compiler.types.indexing import OUT_OF_RANGE, bounds, position
 from statesearch.compiler.types.numbers import EXACT, INT, Number, integer, integers
 from statesearch.compiler.types.records import Record, fields_of, hash_length
 from statesearch.compiler.types.unions import join, join_all, widen
 
-OUT_OF_RANGE = "an index out of range"
 LONGEST_COPIED_BYTES = 4096  # longer ones are read in place, as arrays
 
 
 class Items(Shape):
-    """What `Seq` and `List` share. If it is `narrow`, each item takes a byte."""
+    """What `Seq` and `lists.List` share. If it is `narrow`, each item takes a byte."""
 
     item: Shape
     kind: Any
@@ -69,6 +68,9 @@ class Items(Shape):
 
     def lies_as(self, other: "Items") -> bool:
         return self.narrow == other.narrow and self.item == other.item
+
+    def note_taken_for_data(self) -> None:
+        """A list that a hook makes has met one of the data, and both are now held as that one is."""
 
     def frozen(self) -> Shape:
         return Seq(self.item.frozen(), self.kind, self.narrow)
@@ -209,8 +211,7 @@ class Seq(Items):
             other = Seq(join_all(other.items))
         if not isinstance(other, Items) or other.kind is not self.kind or other.may_change:
             return None
-        if isinstance(other, List):
-            other.is_taken_for_data = True
+        other.note_taken_for_data()
         narrow = all(each.narrow for each in (self, other) if each.item is not NEVER)
         item = join(self.item, other.item)
         return Seq(item, self.kind, narrow and can_be_narrow(item))
@@ -338,115 +339,6 @@ class Seq(Items):
         return NO_VALUE
 
 
-@define(eq=False)
-class List(Items):
-    """The lists that are made at one place in the code. Each pass learns more about them.
-
-    One that grows is the address of its (address, length, capacity); any other lies as a `Seq` does.
-    """
-
-    _on_change: Callable[[], None]
-    kind: Any
-    item: Shape = NEVER
-    narrow: bool = False
-    written: bool = False
-    grows: bool = False
-    is_taken_for_data: bool = False  # where it meets a list of the data, which holds unless it is written to
-
-    __hash__ = object.__hash__
-
-    @property
-    def words(self) -> int:
-        return 2
-
-    @property
-    def owners(self) -> tuple[type, ...]:
-        return (prelude.sequences.List,)
-
-    @property
-    def is_settled(self) -> bool:
-        return False
-
-    @property
-    def may_change(self) -> bool:
-        return self.written
-
-    def learn(
-        self, item: Shape = NEVER, narrow: bool = True, written: bool = False, grows: bool = False
-    ) -> None:
-        item = join(self.item, item)
-        facts = (
-            item,
-            self.narrow and narrow and can_be_narrow(item),
-            self.written or written,
-            self.grows or grows,
-        )
-        if facts != (self.item, self.narrow, self.written, self.grows):
-            self.item, self.narrow, self.written, self.grows = facts
-            self._on_change()
-
-    def admit(self, t: Context, item: Shape, grows: bool = False) -> None:
-        """The code writes such an item to it."""
-        _require_storable(t, item)
-        self.learn(item, written=True, grows=grows)
-
-    def frozen(self) -> Shape:
-        if sum(each is self for part in self.item.within() for each in part.parts) or self.item is self:
-            return self
-        return super().frozen()
-
-    def join(self, other: Shape) -> Shape | None:
-        """Both places then make their lists alike."""
-        if not isinstance(other, List) or other.kind is not self.kind:
-            return None
-        for one, source in (self, other), (other, self):
-            one.learn(source.item, source.narrow, source.written, source.grows)
-        return self
-
-    def convert(self, t: Context, value: Value) -> Value:
-        return Value(self, value.words) if isinstance(value.shape, List) else dummy(self)
-
-    def extent(self, t: Context, value: Value) -> tuple[str, str]:
-        if self.grows and self.item is not NEVER:
-            return t.load(value.word), t.load(value.word, 1)
-        return super().extent(t, value)
-
-    def create(self, t: Context, count: str) -> tuple[Value, str]:
-        if not self.grows:
-            return super().create(t, count)
-        capacity = t.raw("add", count, 16)
-        header = t.allocate(t.raw("add", t.raw("mul", capacity, self.item_bytes), 32), 1)
-        address = t.raw("add", header, 32)
-        for k, word in enumerate((address, count, capacity)):
-            t.store(word, header, k)
-        return Value(self, (header, "0")), address
-
-    def resize(self, t: Context, value: Value, count: str) -> None:
-        """Set the length. New items are left for the caller to write."""
-        self.learn(written=True, grows=True)
-        with t.when(t.unlikely(t.compare("ugt", count, t.load(value.word, 2)))):
-            capacity = t.raw("mul", count, 2)
-            moved = t.allocate(capacity, self.item_bytes)
-            t.use(prelude.sequences.move, *integers(value.word, moved, capacity, self.item_bytes))
-        t.store(count, value.word, 1)
-
-    def append(self, t: Context, value: Value, item: Value) -> None:
-        self.admit(t, item.shape, grows=True)
-        end = t.load(value.word, 1)
-        self.resize(t, value, t.raw("add", end, 1))
-        self.write(t, t.load(value.word), end, item)
-
-    def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
-        self.admit(t, item.shape)
-        address, count = self.extent(t, value)
-        index = position(t, operators.index(t, key), count)
-        if self.narrow and self.kind is list:
-            vectors.set_byte(t, address, count, index, item.word)
-        else:
-            self.write(t, address, index, item)
-        return NO_VALUE
-
-
 def can_be_narrow(item: Shape) -> bool:
     return isinstance(item, Number) and not item.real
 
@@ -456,7 +348,7 @@ def all_parts(containers: Collection[Any]) -> list[Any]:
     return list(chain.from_iterable({id(each): each for each in containers}.values()))
 
 
-def _require_storable(t: Context, item: Shape) -> None:
+def require_storable(t: Context, item: Shape) -> None:
     if not item.is_storable:
         t.refuse(f"a list of {item.name}s; use each where it is made")
 
@@ -475,13 +367,11 @@ def count_of(t: Context, value: Value) -> str:
 
 
 def new_sequence(t: Context, kind: type, item: Shape, narrow: bool = False) -> Items:
-    _require_storable(t, item)
+    require_storable(t, item)
     narrow = narrow and can_be_narrow(item)
     if kind in (tuple, bytes):
         return Seq(INT if kind is bytes else item, kind, narrow and (kind is tuple or item is INT))
-    shape = t.guesses.site(t.place(list), lambda: List(t.guesses.changed, kind, item, narrow))
-    shape.learn(item, narrow)
-    return shape
+    return cast(Items, t.new_list(kind, item, narrow))
 
 
 def collect(t: Context, kind: type, *sources: Value) -> Value:
@@ -525,46 +415,3 @@ def order_items(t: Context, op: Operator, left: Value, right: Value) -> Value:
         ),
         lambda: operators.order(t, op, integer(count_of(t, left)), integer(count_of(t, right))),
     )
-
-
-def position(t: Context, index: str, size: str) -> str:
-    """Count a negative index from the end, and fault if it is out of range."""
-    if t.is_unchecked:
-        return index
-    if (known := literal(index)) is not None:
-        place = index if known >= 0 else t.raw("add", size, index)
-        t.check(t.compare("ult", place, size), OUT_OF_RANGE, IndexError)
-        return place
-    counted = t.variable(index)
-    with t.when(t.unlikely(t.compare("uge", index, size))):
-        wrapped = t.raw("add", index, size)
-        t.check(t.compare("ult", wrapped, index), OUT_OF_RANGE, IndexError)  # true only if the sum carried
-        t.set(counted, wrapped)
-    return t.get(counted)
-
-
-def bounds(t: Context, size: str, span: Span) -> tuple[str, str]:
-    """Where a slice begins and how many items it has, by the rules of `slice.indices`."""
-    start, stop, step = span
-    known = literal(step)
-
-    def by_direction(forward: str, backward: str) -> str:
-        if known is None:
-            return t.select(t.compare("sgt", step, 0), forward, backward)
-        return forward if known > 0 else backward
-
-    def limited(which: str, one: str, other: str) -> str:
-        return t.op(f"call i64 @llvm.s{which}.i64(i64 {one}, i64 {other})")
-
-    low, high = by_direction("0", "-1"), by_direction(size, t.raw("sub", size, 1))
-
-    def clamped(index: str | None, default: str) -> str:
-        if index is None:
-            return default
-        index = t.select(t.compare("slt", index, 0), t.raw("add", index, size), index)
-        return limited("max", limited("min", index, high), low)
-
-    first, last = clamped(start, by_direction(low, high)), clamped(stop, by_direction(high, low))
-    distance = by_direction(t.raw("sub", last, first), t.raw("sub", first, last))
-    stride = by_direction(step, t.raw("sub", 0, step))
-    return first, limited("max", t.raw("sdiv", t.raw("add", distance, t.raw("sub", stride, 1)), stride), "0")

@@ -22,10 +22,10 @@ from statesearch.compiler.data.packing import Packer, distinct_objects
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Span, Survey, Value
+from statesearch.compiler.types.indexing import bounds
 from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.methods import bound
 from statesearch.compiler.types.numbers import boolean, from_bit, integer
-from statesearch.compiler.types.sequences import bounds
 from statesearch.compiler.types.tuples import as_sequence, tuple_of
 
 _LONGEST_SHORT = 7

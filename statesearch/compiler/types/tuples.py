@@ -15,9 +15,10 @@ from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import Body, Misfit, Operator, Shape, Span, Survey, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NEVER, NO_VALUE, Opaque
+from statesearch.compiler.types.indexing import OUT_OF_RANGE, position
 from statesearch.compiler.types.numbers import BOOL, EXACT, INT, Number, boolean, integer
 from statesearch.compiler.types.records import Record, columns_of, fields_of, order_fields
-from statesearch.compiler.types.sequences import OUT_OF_RANGE, Seq, all_parts, item_of, position
+from statesearch.compiler.types.sequences import Seq, all_parts, item_of
 from statesearch.compiler.types.unions import is_mixed, join_all, widen
 
 _LONGEST_UNIFORM = 4  # longer tuples of one kind of item are a `Seq`, so their length can vary

@@ -6,8 +6,8 @@ from functools import partial
 
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.shapes import CHANGES_DATA, Operator, Span, Value
-from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import UNSET
+from statesearch.compiler.types.indexing import bounds
 from statesearch.compiler.types.methods import special
 from statesearch.compiler.types.numbers import integer, integers
 from statesearch.compiler.types.tuples import as_sequence, tuple_of, unpack
@@ -46,7 +46,7 @@ def unpack_around(t: Walker, value: Value, count: int, star: int | None) -> list
 
 
 def _assign_slice(t: Walker, items: Value, span: Span, value: Value) -> None:
-    first, count = sequences.bounds(t, operators.length(t, t.use(prelude.stubs.changing, items)).word, span)
+    first, count = bounds(t, operators.length(t, t.use(prelude.stubs.changing, items)).word, span)
     t.use(prelude.sequences.assign_slice, items, *integers(first, count, span.step), value)
 
 

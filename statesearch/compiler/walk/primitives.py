@@ -22,7 +22,9 @@ from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NO_VALUE, UNSET
 from statesearch.compiler.types.arrays import Array
 from statesearch.compiler.types.enums import Member
+from statesearch.compiler.types.indexing import OUT_OF_RANGE, bounds, position
 from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.lists import List
 from statesearch.compiler.types.numbers import (
     Number,
     boolean,
@@ -34,7 +36,7 @@ from statesearch.compiler.types.numbers import (
 )
 from statesearch.compiler.types.ranges import RangeShape
 from statesearch.compiler.types.records import Record, fields_of
-from statesearch.compiler.types.sequences import Items, List
+from statesearch.compiler.types.sequences import Items
 from statesearch.compiler.types.text import TEXT, known_text, text_at
 from statesearch.compiler.types.text_enums import NamedText
 from statesearch.compiler.types.tuples import Tuple, as_sequence, tuple_of
@@ -170,7 +172,7 @@ def _only_reads_constants(t: Walker, function: Function) -> bool:
 
 def _slice_bounds(t: Walker, length: Value, start: Value, stop: Value, step: Value) -> Value:
     span = Span(start.word if start.words else None, stop.word if stop.words else None, step.word)
-    return tuple_of(integers(*sequences.bounds(t, length.word, span)))
+    return tuple_of(integers(*bounds(t, length.word, span)))
 
 
 def _find_number(t: Walker, items: Value, wanted: Value) -> Value:
@@ -223,7 +225,7 @@ def _note_loop_over_set(t: Walker) -> Value:
 
 def _published(t: Walker, items: Value) -> Value:
     if not items.words:
-        t.fault(sequences.OUT_OF_RANGE)
+        t.fault(OUT_OF_RANGE)
     return integer(t.op(f"load atomic i64, ptr {t.pointer(items.word)} acquire, align 8"))
 
 
@@ -315,9 +317,7 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.changing: _on_list(_changing),
     stubs.append: _on_list(List.append),
     stubs.resize: _on_list(lambda shape, t, items, length: shape.resize(t, items, length.word)),
-    stubs.position: lambda t, index, length: integer(
-        sequences.position(t, operators.index(t, index), length.word)
-    ),
+    stubs.position: lambda t, index, length: integer(position(t, operators.index(t, index), length.word)),
     stubs.slice_bounds: _slice_bounds,
     stubs.indexable: _indexable,
     stubs.find_number: _find_number,

@@ -8,7 +8,7 @@ from statesearch.compiler import operators
 from statesearch.compiler.guesses import Guesses
 from statesearch.compiler.shapes import CHANGES_DATA, Keywords, Shape, Value
 from statesearch.compiler.types.known import Known, built_in
-from statesearch.compiler.types.sequences import List
+from statesearch.compiler.types.lists import List, new_list
 from statesearch.compiler.walk import calls, expressions, functions, names, statements
 from statesearch.compiler.walk.frames import Function, Walker
 
@@ -30,6 +30,9 @@ class Translator(Walker):
 
     def reach(self, known: Shape, key: Hashable, step: Callable[[Any], Any], constant: bool = False) -> Value:
         return names.reach(self, cast(Known, known), key, step, constant)
+
+    def new_list(self, kind: type, item: Shape, narrow: bool) -> Shape:
+        return new_list(self, kind, item, narrow)
 
     def use(self, function: Callable[..., Any], *arguments: Value) -> Value:
         return operators.call(self, built_in(function), *arguments)
