@@ -7,9 +7,10 @@ Under `auto`, a class of problem goes through these stages, and its `History` sa
 2. *On trial*, for the first moments of compiled code, whose pace is held against Python's `to_beat`.
 3. *Compiled*: later searches use the loaded code at once. If their data takes long to pack, each first
    runs in Python for as long as that would take.
-4. *Back in Python*, if it lost its trial with a `slow_pace`. Should Python then turn out slower still, the
-   expansions had only got dearer, and it returns to stage 3. And since a busy machine can spoil a
-   trial, a new search gets another every few seconds.
+4. *Back in Python*, with the `slow_pace` at which compiled code lost its trial, or at which a whole search
+   has since taken twice what Python would have. Should Python then turn out slower still, the expansions had
+   only got dearer, and it returns to stage 3 for good. And since a busy machine can spoil a trial, a new
+   search gets another every few seconds.
 
 A change of engine starts the search again, by raising `Restart`. So does a `Fault` in compiled code.
 """
@@ -70,6 +71,7 @@ class Choice:
         self._prepared: list[Bound] = []  # for the loops that take over after a restart
         self._spaces: list[Space] = []  # of the loops that are running, if they were chosen here
         self._searched = 0.0  # by those loops
+        self._pace = Pace()  # of those loops
         self.why_python = ""
         self.setup_seconds = 0.0
 
@@ -106,6 +108,8 @@ class Choice:
             pace = history.python if loop.engine == "python" else history.trial
             pace.add(taken, loop.expanded - expanded)
             self._searched += taken
+            # A very long slice may only mean that the process was suspended, so it counts for little.
+            self._pace.add(min(taken, self._policy.trial), loop.expanded - expanded)
             if self.why_python and history.last_warning != self.why_python:
                 history.last_warning = self.why_python
                 log.warning("staying in Python: %s", self.why_python)
@@ -116,7 +120,7 @@ class Choice:
         if not (self._spaces and self._may_compile) or self._engine in ("compiled", Auto.FROM_THE_START):
             return
         if loop.engine == "compiled":
-            self._judge_trial()
+            self._judge_compiled()
         elif self._history.slow_pace is not None:
             self._judge_python()
         elif self._repays_packing() or self._history.python.seconds >= self._history.price:
@@ -145,12 +149,14 @@ class Choice:
     def _choose(self, spaces: list[Space], kernel: str, make_loop: "Callable[[Bound], L]") -> list[L]:
         """A compiled loop for each space; or none, if the search is to run in Python."""
         self._spaces, self._kernel, self._searched = spaces, kernel, 0.0
+        self._pace = Pace()
         self._history = history = self._records.history(type(spaces[0].problem))
         is_due, self._is_due = self._is_due or self._engine == "compiled", False
         if not self._may_compile:
             return []
         if history.slow_pace is not None and history.demoted.seconds >= self._policy.overdue:
-            history.slow_pace, history.to_beat, history.trial = None, history.demoted.each, Pace()
+            history.begin_trial(history.demoted.each)
+            history.slow_pace = None
         with self._or_python():
             if self._prepared:
                 bounds, self._prepared = self._prepared, []
@@ -252,7 +258,7 @@ class Choice:
         finally:
             self.setup_seconds += self._clock() - began
         if history.python.seconds >= policy.trial:
-            history.to_beat, history.trial = history.python.each, Pace()
+            history.begin_trial(history.python.each)
         history.python, history.price, history.is_compiled = Pace(), policy.translating, True
         history.packing_seconds = 0  # the data is packed now, and stays so unless it changes
         return bounds
@@ -260,13 +266,15 @@ class Choice:
     def _family(self) -> Any:
         return self._records.family(type(self._spaces[0].problem), _compiled().Family)
 
-    def _judge_trial(self) -> None:
+    def _judge_compiled(self) -> None:
         history = self._history
-        if history.to_beat is None or history.trial.seconds < self._policy.trial:
+        pace, margin = (history.trial, 1) if history.is_on_trial else (self._pace, 2)
+        if history.to_beat is None or pace.seconds < self._policy.trial:
             return
-        to_beat, history.to_beat = history.to_beat, None
-        if history.trial.each > to_beat:
-            history.slow_pace, history.python, history.demoted = history.trial.each, Pace(), Pace()
+        history.is_on_trial = False
+        if pace.each > margin * history.to_beat:
+            history.slow_pace, history.to_beat = pace.each, None
+            history.python, history.demoted = Pace(), Pace()
             self.why_python = "compiled code was slower on this problem"
             raise Restart
 

@@ -46,12 +46,16 @@ class History:
     python: Pace = Factory(Pace)  # since compiled code last ran, or was last tried
     is_compiled: bool = False
     packing_seconds: float = 0.0  # what the last binding took, or would have
-    to_beat: float | None = None  # Python's seconds for an expansion, while compiled code is on trial
+    to_beat: float | None = None  # Python's seconds for an expansion
+    is_on_trial: bool = False
     trial: Pace = Factory(Pace)
-    slow_pace: float | None = None  # compiled code's, if it has lost its trial
+    slow_pace: float | None = None  # compiled code's, if it has given way to Python
     demoted: Pace = Factory(Pace)  # Python's, since then
     refusals: dict[object, int] = Factory(dict)
     last_warning: str = ""
+
+    def begin_trial(self, to_beat: float) -> None:
+        self.to_beat, self.is_on_trial, self.trial = to_beat, True, Pace()
 
 
 class Records:

@@ -75,6 +75,17 @@ def test_slower_compiled_code_gives_way_and_stays_away(clock):
     assert clock.spent["compiled"] < 0.35
 
 
+def test_compiled_code_that_wins_its_trial_and_then_falls_behind_gives_way(clock):
+    clock.pace["compiled"] = lambda n: 5e-4 if n < 1000 else 1e-2
+    assert solve(Walk(10_000)).engine == "python"
+    assert clock.spent["compiled"] < 3
+
+
+def test_a_suspended_process_is_no_reason_to_give_way(clock):
+    clock.pace["compiled"] = lambda n: 3600 if n == 1000 else 5e-4
+    assert solve(Walk(3000)).engine == "compiled"
+
+
 def test_a_spoilt_trial_is_held_again(clock):
     clock.pace["compiled"] = lambda n: 1e-2
     assert solve(Walk(1000)).engine == "python"
