@@ -17,7 +17,7 @@ from statesearch.compiler.ir import native, vectors
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.prelude import stubs
-from statesearch.compiler.shapes import CHANGES_DATA, Shape, Span, Value
+from statesearch.compiler.shapes import CHANGES_DATA, Span, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NO_VALUE, UNSET
 from statesearch.compiler.types.arrays import Array
@@ -34,15 +34,14 @@ from statesearch.compiler.types.numbers import (
     is_real,
     to_double,
 )
-from statesearch.compiler.types.ranges import RangeShape
 from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.sequences import Items
 from statesearch.compiler.types.text import TEXT, known_text, text_at
 from statesearch.compiler.types.text_enums import NamedText
 from statesearch.compiler.types.tuples import Tuple, as_sequence, tuple_of
 from statesearch.compiler.types.unions import kinds_of, split
-from statesearch.compiler.walk import construction, reflection, strings
-from statesearch.compiler.walk.frames import Function, Generator, Walker
+from statesearch.compiler.walk import construction, laziness, reflection, strings
+from statesearch.compiler.walk.frames import Generator, Walker
 
 _EMPTY, _ZERO = tuple_of([]), integer(0)
 _READS_SIGN_OF_ZERO = {"atan2": 0, "copysign": 1}  # and of which argument
@@ -132,42 +131,6 @@ def _on_list(change: Callable[..., Value | None]) -> Callable[..., Value]:
 def _changing(shape: List, t: Walker, items: Value) -> Value:
     shape.learn(written=True)
     return sequences.view(t, items)
-
-
-def _indexable(t: Walker, source: Value) -> Value:
-    def one(source: Value) -> Value:
-        if isinstance(source.shape, Array | RangeShape) or source.shape is TEXT:
-            return source
-        if not sequences.is_sequence(source.shape) and not _is_settled(t, source.shape):
-            if any(hasattr(cls, "item_") for cls in source.shape.owners):
-                return t.use(prelude.sequences.watched, source)
-            if source.shape.family is not set:  # a set that changes meanwhile is an error in Python
-                t.refuse(f"a {source.shape.name} here that depends on what changes; wrap it in list()")
-        with t.handling(()):  # Python might never have come to the item that raises
-            return as_sequence(t, source)
-
-    return operators.for_each_kind(t, source, one)
-
-
-def _is_settled(t: Walker, shape: Shape) -> bool:
-    """Whether it gives the same items however late it is read."""
-    if isinstance(shape, Generator):
-        arguments = [each.shape for each in shape.arguments.values()]
-        return all(_is_settled(t, each) for each in (shape.function, *arguments))
-    if isinstance(shape, Function):
-        return shape.is_ours or _only_reads_constants(t, shape)
-    return not shape.may_change and all(_is_settled(t, part) for part in shape.parts)
-
-
-def _only_reads_constants(t: Walker, function: Function) -> bool:
-    """Whether the variables that it sees are set once, and hold nothing that changes."""
-    held = [t.variables.get(variable) for variable in function.free_variables()]
-    are_plain = all(each and not isinstance(each.shape, Function | Generator) for each in held)
-    return (
-        are_plain
-        and not function.sees_reassigned_variable
-        and all(_is_settled(t, each.shape) for each in held if each)
-    )
 
 
 def _slice_bounds(t: Walker, length: Value, start: Value, stop: Value, step: Value) -> Value:
@@ -319,7 +282,7 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.resize: _on_list(lambda shape, t, items, length: shape.resize(t, items, length.word)),
     stubs.position: lambda t, index, length: integer(position(t, operators.index(t, index), length.word)),
     stubs.slice_bounds: _slice_bounds,
-    stubs.indexable: _indexable,
+    stubs.indexable: laziness.indexable,
     stubs.find_number: _find_number,
     stubs.replace: construction.replace,
     stubs.hash_of: operators.hash_of,
