@@ -6,11 +6,13 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile, Problem, Search, distances, optimal_solutions, solve
+from statesearch.compiler.pools import Pool
 from statesearch.compiler.types.tables import DictShape
 from statesearch.engine.compiled.depth_first import CompiledDepthFirst
 from tests import problems
@@ -383,3 +385,10 @@ def test_the_states_of_a_path_share_their_parts():
     _, (_, one), (_, same), (_, larger), _ = solve(Carrying(), engine="compiled").states
     assert one is same
     assert set(map(id, one)) < set(map(id, larger))
+
+
+def test_thousands_of_pools_leave_addresses_for_everything_else():
+    before = psutil.Process().memory_info().vms
+    pools = [Pool() for _ in range(12_000)]
+    assert len({pool.top for pool in pools}) == len(pools)
+    assert psutil.Process().memory_info().vms - before < 1 << 46  # half of what x86-64 has
