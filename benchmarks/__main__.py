@@ -49,6 +49,7 @@ arguments = parser.parse_args()
 if arguments.child:
     harness.run_here(arguments.works[0], arguments.child)
 else:
+    harness.write_bytecode()
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
     print("| | Seconds | Ratio to the first | Peak MB | |\n|---|--:|--:|--:|---|")
     for each in arguments.works or harness.WORKS:

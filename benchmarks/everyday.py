@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from benchmarks import textbook
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, write_bytecode
 from statesearch import solve
 from tests import problems
 
@@ -78,4 +78,5 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         run_here(*sys.argv[2:])
     else:
+        write_bytecode()
         report(sys.argv[1:] or sorted(problems.EXPECTED))

@@ -1,5 +1,6 @@
 """Measures each contender in a process of its own."""
 
+import compileall
 import json
 import os
 import resource
@@ -35,6 +36,11 @@ class Done:
     note: str = ""
     seconds: float | None = None  # if the contender has timed itself
     one: int = 1
+
+
+def write_bytecode():
+    """As an installer does. Without it, each process would first compile our Python source."""
+    compileall.compile_dir(ROOT / "statesearch", quiet=1)
 
 
 def peak_bytes(who=resource.RUSAGE_SELF):

@@ -29,11 +29,12 @@ class Packer:
 
     def keep(self, words: Any) -> int:
         """The address of a copy of these words, which are a list, an array or bytes."""
-        if type(words) is list:
-            memory = array.array("q", [*words, 0, 0])
-        else:
-            content = words if type(words) is bytes else words.astype(np.int64, copy=False).tobytes()
-            memory = array.array("q", content + _PADDING)
+        if isinstance(words, np.ndarray):
+            copy = np.zeros(words.size + 2, np.int64)  # if it is big, NumPy asks for huge pages
+            copy[: words.size] = words.ravel()
+            self.kept.append(copy)
+            return int(copy.ctypes.data)
+        memory = array.array("q", [*words, 0, 0] if type(words) is list else words + _PADDING)
         self.kept.append(memory)
         return memory.buffer_info()[0]
 

@@ -158,4 +158,4 @@ def _shows_a_dict(proxy: object) -> bool:
 def _empty_slots(packer: Packer, keys: int) -> list[int]:
     """Compiled code files the keys when it first looks one up."""
     count = slots_for(keys)
-    return [packer.keep(bytes(8 * count)), count]
+    return [packer.keep(np.zeros(count, np.int64)), count]

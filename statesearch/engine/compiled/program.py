@@ -21,7 +21,8 @@ from statesearch.engine.compiled.hooks import translate_hooks
 from statesearch.engine.loops import Space
 
 # About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
-_LINK_SECONDS, _KERNEL_SECONDS = 0.3, 0.2
+_LINK_SECONDS, _KERNEL_SECONDS = 0.15, 0.25
+_CHARACTERS_A_SECOND = 180_000  # of the hooks' text, as LLVM compiles it
 _FIRST_REPLAY_SECONDS = 0.01  # little, beside the time that it took to translate and load
 _HOOKS = {
     "list_moves": 5,
@@ -66,7 +67,8 @@ class Program:
     def seconds_to_load(self) -> float:
         if self.functions or cache.has("code", self.key):
             return 0
-        return _LINK_SECONDS + (0 if cache.has("code", self._kernel_key) else _KERNEL_SECONDS)
+        hooks = len(self.hooks.unit.text) / _CHARACTERS_A_SECOND
+        return hooks + _LINK_SECONDS + (0 if cache.has("code", self._kernel_key) else _KERNEL_SECONDS)
 
     def load(self) -> None:
         with self._loading:  # loading twice would free code that another thread is running
