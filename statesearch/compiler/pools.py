@@ -72,6 +72,6 @@ def _reserved(size: int) -> mmap.mmap:
     """So many bytes for the parts and half as many for the table, or as many as the system grants."""
     while size > _LEAST_BYTES:
         with contextlib.suppress(MemoryError):
-            return mapped(size + size // 2)
+            return mapped(size + size // 2, is_sparse=True)
         size //= 2
-    return mapped(size + size // 2)
+    return mapped(size + size // 2, is_sparse=True)

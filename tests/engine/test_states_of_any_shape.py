@@ -3,6 +3,8 @@
 import enum
 import functools
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -392,3 +394,9 @@ def test_thousands_of_pools_leave_addresses_for_everything_else():
     pools = [Pool() for _ in range(12_000)]
     assert len({pool.top for pool in pools}) == len(pools)
     assert psutil.Process().memory_info().vms - before < 1 << 46  # half of what x86-64 has
+
+
+def test_a_process_that_holds_pools_can_fork():
+    pools = [Pool() for _ in range(20)]
+    done = subprocess.run([sys.executable, "-c", ""], preexec_fn=pools.clear)  # this makes it a true fork
+    assert done.returncode == 0
