@@ -10,17 +10,31 @@ from statesearch.algorithms.explore import explore
 from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import DepthFirstLoop, Space, Stop
-from statesearch.errors import LimitReached
+from statesearch.errors import InputError, LimitReached
 
 _SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
+_MOST_REMEMBERED = 1_000_000_000
 
 
 @frozen
 class IDAStar(Algorithm):
-    """Optimal, in memory proportional to the depth. Slow where many paths lead to each state."""
+    """Optimal, in bounded memory.
+
+    It remembers up to `transpositions` states, so as to notice other ways to them. By default that is as
+    many as repay it, in at most 128 MB.
+    """
+
+    transpositions: int | None = None
+
+    def __attrs_post_init__(self) -> None:
+        count = self.transpositions
+        if count is not None and not (isinstance(count, int) and 0 <= count <= _MOST_REMEMBERED):
+            raise InputError(
+                f"transpositions is a number of states, from 0 to {_MOST_REMEMBERED:,}, not {count!r}"
+            )
 
     def make_loop(self, space: Space, driver: Driver) -> DepthFirstLoop:
-        return driver.depth_first(space)
+        return driver.depth_first(space, self.transpositions)
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         loop = self.make_loop(space, driver)
@@ -36,9 +50,8 @@ class IDAStar(Algorithm):
                 )
                 if stop is Stop.PAUSED:
                     is_probed = True
-                    if loop.least_distinct() <= _FEW_STATES and (
-                        proof := _proof_of_no_solution(space, driver)
-                    ):
+                    may_be_small = loop.counters().stored <= _FEW_STATES and not loop.has_forgotten()
+                    if may_be_small and (proof := _proof_of_no_solution(space, driver)):
                         return proof
                     stop = yield from driver.drive(loop, standing)
                 if stop is Stop.GOAL:
@@ -48,11 +61,11 @@ class IDAStar(Algorithm):
         return Outcome(met_dead_end=met_dead_end)
 
     def __str__(self) -> str:
-        return "ida"
+        return "ida" if self.transpositions is None else f"ida:{self.transpositions}"
 
 
 def _proof_of_no_solution(space: Space, driver: Driver) -> Outcome | None:
-    """Even a small space has too many paths to try them all, so see whether it is small and has no goal."""
+    """With real costs even a small space takes countless iterations, so see whether it has no goal."""
     is_goal, dead_ends = space.is_goal, []
     assert is_goal
 

@@ -31,6 +31,7 @@ from statesearch.engine.loops import BestFirstLoop, DepthFirstLoop, Fault, Loop,
 from statesearch.engine.memory import addresses_free
 from statesearch.engine.python.best_first import PythonBestFirst
 from statesearch.engine.python.depth_first import PythonDepthFirst
+from statesearch.engine.transpositions import Policy
 from statesearch.errors import CannotCompile, LimitReached, TooDear, unknown
 from statesearch.result import Observer
 
@@ -82,19 +83,22 @@ class Choice:
         loops = self._choose(spaces, "beam" if order.is_layered else "best-first", compiled)
         return loops or [PythonBestFirst(space, order, observer) for space in spaces]
 
-    def depth_first(self, space: Space, jobs: int, observer: Observer | None) -> DepthFirstLoop:
+    def depth_first(
+        self, space: Space, jobs: int, remembered: int | None, observer: Observer | None
+    ) -> DepthFirstLoop:
         """Threads share compiled code. They would gain nothing in Python, which runs one at a time."""
 
         def compiled(bound: "Bound") -> DepthFirstLoop:
             from statesearch.engine.threads import ThreadedDepthFirst
 
             loops: list[DepthFirstLoop] = [
-                _compiled().CompiledDepthFirst(bound, self._meter) for _ in range(jobs)
+                _compiled().CompiledDepthFirst(bound, self._meter, Policy(self._meter, remembered, 1 / jobs))
+                for _ in range(jobs)
             ]
             return ThreadedDepthFirst(space, loops) if jobs > 1 else loops[0]
 
         loops = self._choose([space], "depth-first", compiled)
-        return loops[0] if loops else PythonDepthFirst(space, observer)
+        return loops[0] if loops else PythonDepthFirst(space, Policy(self._meter, remembered), observer)
 
     def forget_loops(self) -> None:
         self._spaces = []

@@ -124,9 +124,10 @@ class Driver:
             spaces = tuple(evolve(each, priority=order.priority, pauses=self._resumable) for each in spaces)
         return [self.adopt(loop) for loop in self._choice.best_first(list(spaces), order, observer)]
 
-    def depth_first(self, space: Space) -> DepthFirstLoop:
+    def depth_first(self, space: Space, remembered: int | None = None) -> DepthFirstLoop:
+        """It remembers up to so many states; by default, as many as fit its share of the memory."""
         space = evolve(space, pauses=True) if self._resumable else space
-        return self.adopt(self._choice.depth_first(space, self._jobs, self.observer))
+        return self.adopt(self._choice.depth_first(space, self._jobs, remembered, self.observer))
 
     def adopt(self, loop: L) -> L:
         self._loops.append(loop)

@@ -35,6 +35,7 @@ class Space:
     pauses: bool = False  # the user's code runs between slices, and may resize that data
     priority: Callable[[Cost, Cost], Cost] | None = None  # the order's, since it is compiled with the hooks
     is_consistent: bool = False  # whether the heuristic is proven so
+    fetch_ahead: Callable[[Any], object] | None = None  # starts reading what the heuristic will need
 
 
 class Revisit(IntEnum):
@@ -198,8 +199,8 @@ class DepthFirstLoop(Loop, Protocol):
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         """Start a search below the last state of this path, as deep as g + h stays within the bound."""
 
-    def least_distinct(self) -> int:
-        """It has met at least so many different states."""
+    def has_forgotten(self) -> bool:
+        """Whether it is known to have met more states than it could remember."""
 
     def next_bound(self) -> Cost:
-        """The least f that was over the bound."""
+        """The least f that was over the bound, leaving out states that had been reached as cheaply."""

@@ -25,6 +25,7 @@ class SplitDepthFirst:
         self.space, self.workers = space, workers
         self.waiting: deque[Path] = deque()  # the path to each subtree that no worker has yet
         self._deeper: deque[Path] = deque()  # while a level is being cut, the children of its first part
+        self._cheapest: dict[Any, Cost] = {}  # the states that this iteration has been cut at
         self.bound: Cost = 0
         self.over: Cost = math.inf
         self.own = Counters()
@@ -44,6 +45,7 @@ class SplitDepthFirst:
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         self.waiting, self.bound, self.over = deque([Path(list(path), [], g)]), bound, math.inf
+        self._cheapest = {}
         subtrees = int(_GROWTH * self._seconds * self.workers / _SECONDS_FOR_A_SUBTREE)
         self._wanted, self._seconds = min(max(subtrees, 2 * self.workers), _MOST_SUBTREES), 0.0
 
@@ -63,8 +65,8 @@ class SplitDepthFirst:
         finally:
             self._seconds += perf_counter() - began
 
-    def least_distinct(self) -> int:
-        return 0
+    def has_forgotten(self) -> bool:
+        return False
 
     def next_bound(self) -> Cost:
         return self.over
@@ -85,10 +87,13 @@ class SplitDepthFirst:
         moves = [move for move in checked_moves(self.space, path.states[-1]) if move[1] not in path.states]
         self.own = self.own.then(Counters(1, len(moves), 0, len(path.states)))
         for action, child, cost in moves:
+            if self._cheapest.get(child, math.inf) <= path.cost + cost:
+                continue
             h = estimate(self.space, child)
             self.found_dead_end |= h == math.inf
             f = math.inf if math.inf in (h, cost) else path.cost + cost + h
             if f <= slack(self.bound):
+                self._cheapest[child] = path.cost + cost
                 self._deeper.append(Path([*path.states, child], [*path.actions, action], path.cost + cost))
             else:
                 self.over = min(self.over, f)

@@ -74,8 +74,8 @@ class ThreadedDepthFirst(SplitDepthFirst):
     def counters(self) -> Counters:
         return self.own.then(Counters.total(loop.counters() for loop in self._loops))
 
-    def least_distinct(self) -> int:
-        return max(loop.least_distinct() for loop in self._loops)
+    def has_forgotten(self) -> bool:
+        return any(loop.has_forgotten() for loop in self._loops)
 
     def solution(self) -> Path:
         assert self._winner is not None

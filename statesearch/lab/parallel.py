@@ -49,7 +49,7 @@ def solve_in_parallel(
     with parcel.packing():
         packed = dumps((problem, heuristic))
     with open_executor(Job(_Searcher(parcel, packed, engine)), jobs, scheduler) as executor:
-        return solve(problem, _RemoteIDAStar(executor), heuristic, engine=engine, **options)
+        return solve(problem, _RemoteIDAStar(executor=executor), heuristic, engine=engine, **options)
 
 
 @frozen
@@ -110,7 +110,7 @@ class _Searcher:
         return _Finding(rest, over, counters, is_complete, driver.engine, driver.met_dead_end)
 
 
-@frozen
+@frozen(kw_only=True)
 class _RemoteIDAStar(IDAStar):
     executor: Executor
 

@@ -16,6 +16,9 @@ def _llvm() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    # A kernel uses its struct's address hundreds of times. Past this limit, which is 100 unless it is set,
+    # LLVM gives up proving that nothing else points there, and reads the fields again after every store.
+    llvm.set_option("statesearch", "--capture-tracking-max-uses-to-explore=2000")
     return llvm
 
 

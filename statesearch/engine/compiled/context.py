@@ -68,6 +68,17 @@ def estimate_after(data: int, scratch: int, parent_h: Amount, parent_row: int, e
 
 
 @external
+def fetch_ahead(data: int, scratch: int, row: int) -> int:
+    """Start reading the memory that the state's estimate will need."""
+    raise NotImplementedError
+
+
+@external
+def fetches_ahead(data: int) -> int:
+    raise NotImplementedError
+
+
+@external
 def priority(data: int, scratch: int, g: float, h: float) -> float:
     raise NotImplementedError
 

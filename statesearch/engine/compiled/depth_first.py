@@ -8,15 +8,18 @@ import numpy as np
 
 from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.bound import Bound
-from statesearch.engine.compiled.context import ROW
-from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, MARKS, DepthFirstMachine, Frame
+from statesearch.engine.compiled.context import ROW, Exit
+from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, DepthFirstMachine, Frame
 from statesearch.engine.compiled.runner import Runner
+from statesearch.engine.compiled.transpositions_kernel import HEADER_WORDS
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Counters, Path, slack
+from statesearch.engine.transpositions import FIRST_CAPACITY, Policy
 from statesearch.problem import Cost
 
 _WORDS_FOR_A_SLOT = 8  # of the stack; every state on the path takes more than that, so chains stay short
+_MOST_PINNED_BYTES = 128 << 20  # of the pool, which cannot give back the parts of forgotten states
 
 
 class CompiledDepthFirst(Runner):
@@ -24,16 +27,20 @@ class CompiledDepthFirst(Runner):
         "entries": 1 << 14,
         "nearest": 1 << 14,
         "slots": 1 << 11,
-        "marks": MARKS // 8,
+        "records": 1 << 12,
+        "record_slots": FIRST_CAPACITY,
     }
 
-    def __init__(self, bound: Bound, meter: Meter) -> None:
+    def __init__(self, bound: Bound, meter: Meter, policy: Policy) -> None:
         self._machine: Any = DepthFirstMachine()
         super().__init__(self._machine, bound.with_own_pools(), meter)
-        self._machine.least_h = bound.word(math.inf)
-
-        self.buffers["marks"].array.fill(0)
+        self._machine.least_h = self._machine.endless = bound.word(math.inf)
+        self._table: Any = self._machine.transpositions
+        self._policy, self._record_words = policy, HEADER_WORDS + bound.width
         self._start_g: Cost = 0
+        self._bound: Cost = None
+        self._most_records = 0
+        self._fit_table()
 
     def point(self) -> None:
         machine, buffers, stack_words = self._machine, self.buffers, self.buffers["entries"].words
@@ -43,14 +50,45 @@ class CompiledDepthFirst(Runner):
             self.replace("slots", 1 << (stack_words // _WORDS_FOR_A_SLOT).bit_length())
         super().point()
         machine.nearest, machine.slots = buffers["nearest"].address, buffers["slots"].address
-        machine.mask, machine.marks = buffers["slots"].words - 1, buffers["marks"].address
+        machine.mask = buffers["slots"].words - 1
         if is_outgrown:
             self.call("link_again")
 
     def make_room(self, code: int) -> None:
         """The other buffers grow with the stack, and a memory limit must leave all of them as they are."""
-        self.reserve(24 * self.buffers["entries"].words)
-        super().make_room(code)
+        if code == Exit.NEEDS_ROOM:
+            self._make_room_in_table()
+        else:
+            self.reserve(24 * self.buffers["entries"].words)
+            super().make_room(code)
+
+    def _make_room_in_table(self) -> None:
+        table, policy, pool = self._table, self._policy, self.bound.shared.pool
+        self._most_records = max(self._most_records, table.count)
+        if pool and pool.size > policy.share * _MOST_PINNED_BYTES:
+            table.count = policy.capacity = policy.horizon = 0
+        elif not policy.doubles(table.repeats, table.looked_up, self.expanded, 10 * self._record_words + 8):
+            records = self.buffers["records"].array[: table.count * self._record_words]
+            records = records.reshape(-1, self._record_words)
+            # Costs are not negative, so the bits of floats are in the same order as the floats.
+            middle = np.partition(records[:, 0], table.count // 2)[table.count // 2]
+            kept = records[records[:, 0] < middle]
+            records[: len(kept)], table.count = kept, len(kept)
+            policy.forgot_from(self.bound.amount(int(middle)), table.repeats, table.looked_up)
+        table.repeats = table.looked_up = 0
+        self._fit_table()
+        self.call("file_again")
+
+    def _fit_table(self) -> None:
+        """Give the table the memory that the policy allows it, with its slots empty."""
+        table, policy, buffers = self._table, self._policy, self.buffers
+        words = 1 << max(policy.capacity - 1, 1).bit_length()  # each has two slots
+        buffers["records"].grow(policy.room * self._record_words, lambda _: None)
+        buffers["record_slots"].grow(words, lambda _: None)
+        buffers["record_slots"].array[:words] = 0
+        table.records, table.slots = buffers["records"].address, buffers["record_slots"].address
+        table.mask, table.room, table.capacity = 2 * words - 1, policy.room, max(policy.capacity, 1)
+        table.horizon = self.bound.word(policy.horizon)
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         machine, word, stack = self._machine, self.bound.word, self.buffers["entries"]
@@ -63,6 +101,11 @@ class CompiledDepthFirst(Runner):
         stack.array[: FRAME_BYTES // 8] = 0
         machine.root, machine.bound, machine.over = len(path) - 1, word(slack(bound)), word(math.inf)
         self._start_g = g
+        if bound != self._bound:
+            self._bound = bound
+            self._policy.begin_iteration()
+            self._table.iteration += 1
+            self._table.horizon = word(self._policy.horizon)
         for depth, state in enumerate(path):  # each state becomes the only child of the one before
             is_last = depth == machine.root
             frame: Any = Frame.from_address(stack.address + machine.top)  # type: ignore[attr-defined]
@@ -81,12 +124,11 @@ class CompiledDepthFirst(Runner):
         return bool(self._machine.met_dead_end)
 
     def counters(self) -> Counters:
-        return Counters(self.budget.expanded, self._machine.generated, 0, self._machine.stored)
+        stored = max(self._machine.stored, self._most_records, self._table.count)
+        return Counters(self.budget.expanded, self._machine.generated, 0, stored)
 
-    def least_distinct(self) -> int:
-        if self.bound.shared.pool:  # a state gets another row each time that its parts are interned anew
-            return self._machine.stored  # type: ignore[no-any-return]
-        return int(np.count_nonzero(self.buffers["marks"].array.view(np.uint8)))
+    def has_forgotten(self) -> bool:
+        return self._policy.has_forgotten
 
     def next_bound(self) -> Cost:
         return self.bound.number(self.bound.amount(self._machine.over))

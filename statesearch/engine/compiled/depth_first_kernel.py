@@ -5,13 +5,16 @@ registers, and only those within the bound are kept. The stack is our own, so th
 at any depth. It holds a frame for each state on the path, followed by the entries of the kept children.
 Frames are also chained by their state's hash, to tell quickly whether a state is on the path. Places
 are offsets into the stack, which moves when it grows.
+
+Where the table of transpositions is in use, all the children are kept at first, and then *sifted*. So they
+are if the heuristic reads a big table: `take` then only fetches each child's part of it, so that the waits
+for memory overlap, and the sifting does the estimating.
 """
 
 import math
 
 from statesearch.compiler.kernels.structs import (
     Amount,
-    Byte,
     Pointer,
     either,
     exit_with,
@@ -30,13 +33,15 @@ from statesearch.engine.compiled.context import (
     Exit,
     copy_words,
     expand,
+    fetch_ahead,
+    fetches_ahead,
     has_pool,
     release,
 )
+from statesearch.engine.compiled.transpositions_kernel import Transpositions
 from statesearch.engine.loops import Stop
 
 FRAME_BYTES = 64
-MARKS = 1 << 14
 
 
 @struct
@@ -57,18 +62,20 @@ class DepthFirstMachine:
 
     context: Context
     budget: Budget
+    transpositions: Transpositions
     top: int
     depth: int
     root: int
     slots: Pointer[int]
     mask: int
-    marks: Pointer[Byte]  # one is set for the hash of each state that is met
     bound: Amount
+    endless: Amount  # infinity, or what stands for it
     over: Amount  # the least f above the bound
-    g: Amount  # this and the next three are for `take`
+    g: Amount  # this and the next four are for `take`
     h: Amount
     parent_row: int
     kept_end: int
+    kept_up_to: Amount  # the greatest f of a child that is kept
     generated: int
     stored: int
     met_dead_end: int
@@ -76,23 +83,24 @@ class DepthFirstMachine:
     nearest: int  # the entries on the way to the state with that estimate
     nearest_size: int
     unchanged: int  # how many of those are still on the path
-    pinned: int  # the pool keeps what lies below this, for `nearest` and the first states on the path
+    pinned: int  # the pool keeps what lies below this, for `nearest`, the table and the first states
 
     def take(self, entry: int) -> int:
-        """Weigh a child. Unless it is within the bound, the next one is written over it."""
+        """Weigh a child. Unless it is kept, the next one is written over it."""
         cost, stride = pointer(Amount, entry)[COST], self.context.stride()
         is_way_back = self.context.same_row(entry + 8 * ROW, self.parent_row) and self.depth > 0
         if is_way_back or cost == math.inf:
             return entry
         self.generated += 1
-        h = self.context.estimate(self.h, entry, REFUSED)
-        self.met_dead_end |= h == math.inf
-        h = h if h > 0 else 0
-        f = self.g + cost + h
-        if f > self.bound:
-            self.over = either(f < self.over, f, self.over)
-            return entry
-        pointer(Amount, entry)[SPARE] = h
+        if fetches_ahead(self.context.data):
+            fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
+        else:
+            h = self._estimate(entry, REFUSED)
+            f = self.g + cost + h
+            if f > self.kept_up_to:
+                self.over = either(f < self.over, f, self.over)
+                return entry
+            pointer(Amount, entry)[SPARE] = h
         self.kept_end = entry + stride
         return entry + stride
 
@@ -110,8 +118,7 @@ class DepthFirstMachine:
                 return Stop.PAUSED
             entry = stack + top.next
             row, h = entry + 8 * ROW, pointer(Amount, entry)[SPARE]
-            code = self.context.hash_row(row)
-            slot, self.marks[code & (MARKS - 1)] = code & self.mask, 1
+            slot = self.context.hash_row(row) & self.mask
             if self._is_on_path(row, slot):
                 top.next += self.context.stride()
                 continue
@@ -122,6 +129,8 @@ class DepthFirstMachine:
             if not is_goal:
                 if self.budget.expanded >= self.budget.limit:
                     return Stop.LIMIT
+                if self.transpositions.count >= self.transpositions.capacity:
+                    return Exit.NEEDS_ROOM
                 self._release(top.mark)
                 self.g, self.h = top.g + pointer(Amount, entry)[COST], h
                 end = self._expand(row, stack + top.entry + 8 * ROW, first)
@@ -152,6 +161,9 @@ class DepthFirstMachine:
                 self.slots[frame.slot] = place
             place = frame.below
 
+    def file_again(self) -> None:
+        self.transpositions.file_all()
+
     def trace(self) -> None:
         context = self.context
         context.traced = self.depth - self.root
@@ -164,12 +176,40 @@ class DepthFirstMachine:
         """Where the kept children end."""
         context, generated = self.context, self.generated
         self.parent_row, self.kept_end = parent_row, first
+        will_sift = fetches_ahead(context.data) or self.g < self.transpositions.horizon
+        self.kept_up_to = self.endless if will_sift else self.bound
         count = expand(context.data, context.scratch, row, first, context.entries_end, self)
         if count == NO_ROOM:
             self.generated = generated  # these will come again
         context.require_moves(count)
         self.budget.expanded += 1
-        return self.kept_end
+        return self._sift(first) if will_sift else self.kept_end
+
+    def _estimate(self, entry: int, code_on_fault: int) -> Amount:
+        h = self.context.estimate(self.h, entry, code_on_fault)
+        self.met_dead_end |= h == math.inf
+        return h if h > 0 else 0
+
+    def _sift(self, first: int) -> int:
+        """Move the children that are to be searched to the front. Returns where they end."""
+        table, stride, count = self.transpositions, self.context.stride(), self.transpositions.count
+        entry = end = first
+        while entry < self.kept_end:
+            if fetches_ahead(self.context.data):
+                pointer(Amount, entry)[SPARE] = self._estimate(entry, Exit.FAULT)
+            g = self.g + pointer(Amount, entry)[COST]
+            f = g + pointer(Amount, entry)[SPARE]
+            matters = f <= self.bound or f < self.over
+            if matters and not (g < table.horizon and table.is_repeat(entry + 8 * ROW, g, f <= self.bound)):
+                if f <= self.bound:
+                    copy_words(end, entry, stride >> 3)
+                    end += stride
+                else:
+                    self.over = f
+            entry += stride
+        if has_pool(self.context.data) and table.count > count:
+            self.pinned = self.context.pool_top()
+        return end
 
     def _is_on_path(self, row: int, slot: int) -> bool:
         stack, place = self.context.entries, self.slots[slot]

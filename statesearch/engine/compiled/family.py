@@ -31,7 +31,7 @@ _KERNELS = {
     "best-first": Kernel(BestFirstMachine, _BEST_FIRST, takes_integers=False),
     "beam": Kernel(BestFirstMachine, (*_BEST_FIRST, "narrow"), takes_integers=False),
     "depth-first": Kernel(
-        DepthFirstMachine, ("advance", "enter", "link_again", "trace"), takes_integers=True
+        DepthFirstMachine, ("advance", "enter", "link_again", "file_again", "trace"), takes_integers=True
     ),
 }
 _MOST_PROGRAMS = 24

@@ -31,6 +31,7 @@ _PARAMETERS = {
     "is_goal": _ON_ROW,
     "estimate": _ON_ROW,
     "estimate_after": "i64 %data, i64 %scratch, i64 %h, i64 %row, i64 %entry",
+    "fetch_ahead": _ON_ROW,
     "priority": "i64 %data, i64 %scratch, i64 %g, i64 %h",
     "state_index": _ON_ROW,
     "intern": f"{_ON_ROW}, i64 %target",
@@ -87,9 +88,14 @@ def translate_hooks(
         f"  %width = {width}\n  %words = add i64 %width, {extra}\n  ret i64 %words\n}}\n"
         for name, extra in (("row_words", 0), ("entry_words", ROW + action.words))
     )
+    facts = {
+        "has_priority": space.priority is not None,
+        "fetches_ahead": space.fetch_ahead is not None,
+        "has_pool": layout.is_pooled,
+    }
     text += "".join(
         f"define i64 @hook_{name}(i64 %data) alwaysinline {{\n  ret i64 {int(answer)}\n}}\n"
-        for name, answer in (("has_priority", space.priority is not None), ("has_pool", layout.is_pooled))
+        for name, answer in facts.items()
     )
     listing = f"{_ON_ROW}, i64 %entries, i64 %end"
     text += (
@@ -251,6 +257,11 @@ class _Writer:
         # The bits of a float are above zero just when the float is.
         has_estimate = from_bit(t, t.compare("sgt", "%h", 0))
         return f"i64 {t.choose(has_estimate, incremental, lambda: integer(t.op(f'{plain} noinline'))).word}"
+
+    def _fetch_ahead(self, t: Translator) -> str:
+        if hook := self._hook(t, "fetch_ahead"):
+            operators.call(t, hook, self._state(t, "%row"))
+        return "i64 0"
 
     def _priority(self, t: Translator) -> str:
         hook = self._hook(t, "priority")

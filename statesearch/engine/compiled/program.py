@@ -24,12 +24,8 @@ from statesearch.engine.loops import Space
 _LINK_SECONDS, _KERNEL_SECONDS = 0.15, 0.25
 _CHARACTERS_A_SECOND = 180_000  # of the hooks' text, as LLVM compiles it
 _FIRST_REPLAY_SECONDS = 0.01  # little, beside the time that it took to translate and load
-_HOOKS = {
-    "list_moves": 5,
-    "is_goal": 3,
-    "estimate": 3,
-    "intern": 4,
-}  # those that Python calls, and their arguments
+# Those that Python calls, and how many arguments each takes.
+_HOOKS = {"list_moves": 5, "is_goal": 3, "estimate": 3, "intern": 4}
 
 
 @frozen

@@ -1,4 +1,4 @@
-"""One iteration of IDA* in Python: depth first within a bound on f, in memory proportional to the depth."""
+"""One iteration of IDA* in Python: depth first within a bound on f."""
 
 import math
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from attrs import evolve
 
 from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
 from statesearch.engine.loops import Counters, Path, Space, Stop, slack
+from statesearch.engine.python.transpositions import Transpositions
+from statesearch.engine.transpositions import Policy
 from statesearch.problem import Cost
 from statesearch.result import Event, Kind, Observer
 
@@ -21,13 +23,13 @@ class PythonDepthFirst:
 
     engine = "python"
 
-    def __init__(self, space: Space, observer: Observer | None = None) -> None:
-        self.space, self.observer = space, observer
+    def __init__(self, space: Space, policy: Policy, observer: Observer | None = None) -> None:
+        self.space, self.observer, self.table = space, observer, Transpositions(policy)
         self.expanded = self.generated = self.stored = 0
         self.met_dead_end = False
         self.waiting: list[_Node] = []
         self.trail: dict[Any, _Node] = {}  # the path to the state being expanded, in order
-        self.bound: Cost = 0
+        self.bound: Cost = None
         self.over: Cost = math.inf
         self.least_h: Cost = math.inf
         self.nearest: list[Any] = []
@@ -35,6 +37,8 @@ class PythonDepthFirst:
         self.unchanged = 0  # how much of `nearest` is still on the trail
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
+        if slack(bound) != self.bound:
+            self.table.begin_iteration()
         self.root, self.bound, self.over = len(path) - 1, slack(bound), math.inf
         self.trail = {state: (state, None, 0, 0, depth) for depth, state in enumerate(path[:-1])}
         h, self.unchanged = estimate(self.space, path[-1]), 0
@@ -56,6 +60,7 @@ class PythonDepthFirst:
             space.heuristic,
             space.heuristic_after,
         )
+        table, policy = self.table, self.table.policy
         deadline, inf = perf_counter() + seconds, math.inf
         state: Any = None
         child_h = 0
@@ -76,7 +81,8 @@ class PythonDepthFirst:
                     return Stop.LIMIT
                 parent = next(reversed(trail), waiting)  # the list is equal to no state
                 trail[state] = waiting.pop()
-                self.stored = max(self.stored, depth + 1)
+                if depth >= self.stored:
+                    self.stored = depth + 1
                 if observer is not None:
                     before = parent if depth else None
                     observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, before, action))
@@ -87,9 +93,12 @@ class PythonDepthFirst:
                         islice(reversed(trail), len(trail) - self.unchanged)
                     )[::-1]
                     self.least_h, self.unchanged = h, len(trail)
+                if len(table.known) >= policy.capacity > 0:
+                    self.stored = max(self.stored, len(table.known))
+                    table.make_room(self.expanded)
                 self.expanded += 1
 
-                children = []
+                children, horizon = [], policy.horizon
                 for action, child, cost in successors(state):
                     if type(cost) not in PLAIN or not cost >= 0:
                         cost = checked_cost(cost, state, action)
@@ -104,13 +113,16 @@ class PythonDepthFirst:
                         f, self.met_dead_end = inf, True
                     else:
                         f = g + cost + child_h
-                    if f <= bound:
+                    is_kept = f <= bound and not (g + cost < horizon and table.is_repeat(child, g + cost))
+                    if is_kept:
                         hash(child)
                         children.append((child, action, g + cost, child_h, depth + 1))
-                    elif f < self.over:
+                    elif bound < f < self.over and not (
+                        g + cost < horizon and table.has_reached(child, g + cost)
+                    ):
                         self.over = f
                     if observer is not None:
-                        event = Event(Kind.GENERATE, child, g + cost, child_h, f, state, action, f <= bound)
+                        event = Event(Kind.GENERATE, child, g + cost, child_h, f, state, action, is_kept)
                         observer(evolve(event, rank=(-depth, self.generated)))
                 waiting += reversed(children)
             return Stop.EMPTY
@@ -119,13 +131,13 @@ class PythonDepthFirst:
             raise
 
     def counters(self) -> Counters:
-        return Counters(self.expanded, self.generated, 0, self.stored)
+        return Counters(self.expanded, self.generated, 0, max(self.stored, len(self.table.known)))
 
     def sample(self) -> list[Any]:
         return list(islice(reversed(self.trail), 20))
 
-    def least_distinct(self) -> int:
-        return self.stored
+    def has_forgotten(self) -> bool:
+        return self.table.policy.has_forgotten
 
     def next_bound(self) -> Cost:
         return self.over
@@ -139,4 +151,5 @@ class PythonDepthFirst:
         return self.nearest or list(self.space.starts[:1])
 
     def close(self) -> None:
-        self.waiting, self.trail = [], {}
+        self.stored = self.counters().stored
+        self.waiting, self.trail, self.table.known = [], {}, {}
