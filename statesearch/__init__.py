@@ -18,6 +18,8 @@ from statesearch.algorithms.sweep import distances
 from statesearch.errors import CannotCompile, InputError, LimitReached, ProblemError, StateSearchError
 from statesearch.heuristics.abstraction import Abstraction
 from statesearch.heuristics.differential import Differential
+from statesearch.heuristics.pattern import Pattern
+from statesearch.heuristics.perimeter import Perimeter
 from statesearch.heuristics.recipes import Inadmissible, Recipe
 from statesearch.heuristics.spelling import Maximum
 from statesearch.hooks import vouch
@@ -71,6 +73,8 @@ __all__ = [
     "InputError",
     "LimitReached",
     "Maximum",
+    "Pattern",
+    "Perimeter",
     "Problem",
     "ProblemError",
     "Recipe",

@@ -37,6 +37,14 @@ def has(shelf: str, key: str) -> bool:
     return os.path.isfile(_path(shelf, key))
 
 
+def size(shelf: str, key: str) -> int:
+    """Zero if there is no such entry."""
+    try:
+        return os.path.getsize(_path(shelf, key))
+    except OSError:
+        return 0
+
+
 def has_any(shelf: str, start_of_key: str) -> bool:
     return any(folder(shelf).glob(f"{start_of_key}*.statesearch"))
 
@@ -55,15 +63,14 @@ def load(shelf: str, key: str) -> memoryview | None:
     return whole[:-_CHECKSUM]
 
 
-def store(shelf: str, key: str, content: bytes | memoryview) -> None:
+def store(shelf: str, key: str, *pieces: bytes | memoryview) -> None:
     """Write an entry atomically. Where the folder is read-only or full, go without."""
     with contextlib.suppress(OSError):
         folder(shelf).mkdir(parents=True, exist_ok=True, mode=0o700)
         handle, draft = tempfile.mkstemp(dir=folder(shelf), suffix=".statesearch")
         try:
             with open(handle, "wb") as file:
-                file.write(content)
-                file.write(_checksum(key, content))
+                file.writelines([*pieces, _checksum(key, *pieces)])
             os.replace(draft, _path(shelf, key))
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -82,8 +89,11 @@ def building(shelf: str, key: str) -> Iterator[None]:
         yield
 
 
-def _checksum(key: str, content: bytes | memoryview) -> bytes:
-    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(_CHECKSUM, "little")
+def _checksum(key: str, *pieces: bytes | memoryview) -> bytes:
+    total = zlib.crc32(key.encode())
+    for piece in pieces:
+        total = zlib.crc32(piece, total)
+    return total.to_bytes(_CHECKSUM, "little")
 
 
 def _evict(shelf: str) -> None:

@@ -14,6 +14,8 @@ _RESTS_ON = {
     "heuristic": ("successors", "is_goal"),
     "named_heuristics": ("successors", "is_goal"),
     "predecessors": ("successors",),
+    "reversible": ("successors",),
+    "canonical": ("successors", "is_goal"),
     "goals": ("is_goal",),
     "why_unsolvable": ("successors", "is_goal"),
     "heuristic_after": ("heuristic", "successors"),
@@ -61,6 +63,11 @@ def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
     return hook  # type: ignore[no-any-return]
 
 
+def is_reversible(problem: object) -> bool:
+    """Whether the problem says that each move can be undone at the same cost, and that has not lapsed."""
+    return getattr(problem, "reversible", None) is True and not _has_lapsed(problem, "reversible")
+
+
 def is_vouched_for(problem: object, name: str) -> bool:
     """Whether the hook comes from a class that vouches for it, whether or not that still holds."""
     pledge = _pledge_of(problem)
@@ -88,7 +95,8 @@ def _owner(problem: object, name: str) -> object:
 
 def _is_patched(cls: type, name: str) -> bool:
     """Whether a function from elsewhere has been put on the class in place of its own."""
-    return name in vars(cls) and getattr(vars(cls)[name], "__module__", None) != cls.__module__
+    hook = vars(cls).get(name, True)
+    return not isinstance(hook, bool) and getattr(hook, "__module__", None) != cls.__module__
 
 
 @lru_cache(maxsize=64)

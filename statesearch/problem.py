@@ -24,7 +24,8 @@ class Problem(Generic[State, Action]):
     These optional hooks unlock more. They are not defined here, so that a subclass may use their
     names for fields of its own.
 
-    - `predecessors(state)` and `goals()`: backward search.
+    - `goals()`, with `predecessors(state)` or `reversible = True`: backward search.
+    - `canonical(state)`: the one state that stands for all those that are symmetric to it.
     - `why_unsolvable()`: a reason if there is provably no solution, else None.
     - `state_index(state)` with `state_count`: a number below `state_count` for each state.
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.

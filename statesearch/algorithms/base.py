@@ -12,8 +12,8 @@ from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Path, Space, Stop
 from statesearch.errors import InputError, ProblemError
-from statesearch.hooks import is_proven, optional_hook
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, require_hashable
+from statesearch.hooks import optional_hook
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 
 
 @frozen
@@ -37,6 +37,16 @@ class Algorithm:
     @property
     def informed(self) -> bool:
         """Whether it reads the heuristic."""
+        return True
+
+    @property
+    def searches_the_space(self) -> bool:
+        """Whether it searches the space that it is given, which may then be of canonical states."""
+        return True
+
+    @property
+    def follows_the_heuristic(self) -> bool:
+        """Whether it would gain if the heuristic grew. Workers in other processes have their own."""
         return True
 
     def run(self, task: Task) -> Run:
@@ -111,32 +121,5 @@ def forward(
         after,
         index,
         is_consistent=is_consistent,
-    )
-
-
-def backward_assumptions(problem: AnyProblem) -> list[str]:
-    """What is taken on trust about whichever of `predecessors` and `goals` the problem has."""
-    claims = {"predecessors": "predecessors() reverses every move", "goals": "goals() lists every goal"}
-    return [
-        claim
-        for name, claim in claims.items()
-        if optional_hook(problem, name) and not is_proven(problem, name)
-    ]
-
-
-def backward(problem: AnyProblem, purpose: str) -> Space:
-    """A problem's space with every move reversed, from its goals."""
-    predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
-    if not (predecessors and goals):
-        raise ProblemError(
-            f"{purpose} needs {type(problem).__name__}.predecessors(state), "
-            "giving (action, previous_state, cost), "
-            "and goals(), giving the goal states; "
-            "a subclass that changes the moves or the goals must give them again"
-        )
-    starts = list(goals())
-    for state in starts:
-        require_hashable(state)
-    return Space(
-        problem, starts, predecessors, state_index=optional_hook(problem, "state_index"), backward=True
+        fetch_ahead=getattr(heuristic, "fetch_ahead", None),
     )

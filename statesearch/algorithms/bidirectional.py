@@ -5,7 +5,9 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome, backward, backward_assumptions
+from statesearch.algorithms.backward import backward, backward_assumptions, require_reversible, turned_round
+from statesearch.algorithms.base import Algorithm, Outcome
+from statesearch.algorithms.symmetry import reduced
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Path, Space, Stop
 from statesearch.problem import AnyProblem
@@ -13,7 +15,7 @@ from statesearch.problem import AnyProblem
 
 @frozen
 class Bidirectional(Algorithm):
-    """Optimal. Needs `predecessors` and `goals`, and reads no heuristic.
+    """Optimal. Needs `goals`, with `predecessors` or `reversible`, and reads no heuristic.
 
     The first meeting need not be the best. The search ends when the two frontiers' least costs
     add up to the best meeting's, since every other path has a state on each (Nicholson, 1966).
@@ -25,7 +27,9 @@ class Bidirectional(Algorithm):
         return backward_assumptions(problem)
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        reverse = backward(space.problem, "bidirectional search")
+        reverse = reduced(backward(space.problem, "bidirectional search"))
+        require_reversible(space.problem, space.starts)
+        require_reversible(space.problem, reverse.starts)
         if not reverse.starts:
             return Outcome()
         ahead, behind = driver.best_first(Order(1, 0), evolve(space, is_goal=None), reverse)
@@ -49,9 +53,11 @@ class Bidirectional(Algorithm):
                 best, meeting = found[0], found[1:] if loop is ahead else found[:0:-1]
         if meeting is None:
             return Outcome()
-        there, back = ahead.path(meeting[0]), behind.path(meeting[1])
-        states, actions = there.states + back.states[-2::-1], there.actions + back.actions[::-1]
-        return Outcome(Path(states, actions, there.cost + back.cost), 1)
+        there = ahead.path(meeting[0])
+        rest = turned_round(behind.path(meeting[1]), space.problem, space.successors)
+        return Outcome(
+            Path(there.states + rest.states[1:], there.actions + rest.actions, there.cost + rest.cost), 1
+        )
 
     def __str__(self) -> str:
         return "bidirectional"

@@ -9,8 +9,10 @@ from statesearch.algorithms.base import Algorithm, Outcome
 from statesearch.algorithms.explore import explore
 from statesearch.engine.contract import estimate
 from statesearch.engine.driver import Driver, Slices, Standing
+from statesearch.engine.limits import NO_LIMIT
 from statesearch.engine.loops import DepthFirstLoop, Space, Stop
 from statesearch.errors import InputError, LimitReached
+from statesearch.problem import Cost
 
 _SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 _MOST_REMEMBERED = 1_000_000_000
@@ -62,6 +64,23 @@ class IDAStar(Algorithm):
 
     def __str__(self) -> str:
         return "ida" if self.transpositions is None else f"ida:{self.transpositions}"
+
+
+def iteration(
+    loop: DepthFirstLoop, space: Space, bound: Cost, driver: Driver, most: int = NO_LIMIT
+) -> Slices[Cost]:
+    """Go through all that lies within a bound, in a space with no goal. Returns the next bound.
+
+    That is None if it would take the loop past `most` expansions.
+    """
+    over = math.inf
+    for start in space.starts:
+        estimate(space, start)  # a table is filled through its heuristic, and threads would skip the start
+        loop.begin([start], 0, bound)
+        if (yield from driver.drive(loop, Standing(lambda: bound), most - loop.expanded)) is Stop.PAUSED:
+            return None
+        over = min(over, loop.next_bound())
+    return over
 
 
 def _proof_of_no_solution(space: Space, driver: Driver) -> Outcome | None:

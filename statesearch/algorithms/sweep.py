@@ -4,15 +4,20 @@ import math
 import weakref
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from decimal import Decimal
+from functools import partial
+from numbers import Real
 from typing import Any
 
 from attrs import evolve
 
+from statesearch.algorithms.backward import backward as backward_space
+from statesearch.algorithms.backward import require_reversible, turned_round
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.starts import checked_starts
 from statesearch.engine.driver import Driver, Progress, Slices, Standing
 from statesearch.engine.limits import Limits, Meter
-from statesearch.engine.loops import BestFirstLoop, Order, Path, Space
+from statesearch.engine.loops import NOISE, BestFirstLoop, Order, Path, Space
 from statesearch.errors import InputError
 from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Cost
@@ -31,13 +36,16 @@ def batches(loop: BestFirstLoop, meter: Meter) -> Iterator[range]:
 
 
 class Distances(Mapping[Any, Cost]):
-    """Each reachable state's least cost from the start, as it was when the search ran.
+    """Each reachable state's least cost from the start, or else to the goals, as it was when the search ran.
 
     The states stay packed as the engine has them, and are built as they are asked for. A call that
     goes through them all has the search's limits afresh, and may raise `LimitReached`.
     """
 
-    def __init__(self, loop: BestFirstLoop, driver: Driver) -> None:
+    def __init__(
+        self, loop: BestFirstLoop, driver: Driver, as_walked: Callable[[Path], Path] | None = None
+    ) -> None:
+        self._as_walked = as_walked
         self._loop, self.stats, self.engine = loop, driver.stats(), driver.engine
         self._limits = driver.meter.limits
         self._index: dict[Any, tuple[int, Cost]] | None = None
@@ -73,8 +81,9 @@ class Distances(Mapping[Any, Cost]):
         return self._loop.by_index()
 
     def path(self, state: object) -> Path:
-        """A cheapest way to a state: its `states`, `actions` and `cost`."""
-        return self._loop.path(self._find(state)[0])
+        """A cheapest way to a state, or from it to a goal: its `states`, `actions` and `cost`."""
+        path = self._loop.path(self._find(state)[0])
+        return self._as_walked(path) if self._as_walked else path
 
     def counts(self) -> dict[Cost, int]:
         """How many states lie at each distance, nearest first."""
@@ -82,6 +91,24 @@ class Distances(Mapping[Any, Cost]):
         for nodes in batches(self._loop, Meter.started(self._limits)):
             counts.update(self._loop.closed_costs(nodes))
         return dict(sorted(counts.items()))
+
+    def at(self, cost: Cost) -> list[Any]:
+        """The states at this distance. Floats that differ only by rounding count as the same."""
+        if not isinstance(cost, Real | Decimal) or cost != cost:
+            raise InputError(f"a distance is a number, not {cost!r}")
+        wanted = [each for each in self.counts() if _is_same_distance(each, cost)]
+        if not wanted:
+            return []
+        meter = Meter.started(self._limits)
+        return [
+            state
+            for nodes in batches(self._loop, meter)
+            for state in self._loop.closed_between(nodes, wanted[0], wanted[-1])
+        ]
+
+    def farthest(self) -> list[Any]:
+        """The states at the greatest distance."""
+        return self.at(max(self.counts(), default=0))
 
     def _find(self, state: object) -> tuple[int, Cost]:
         """Ask the loop; but after many look-ups in a compiled one, a dict of all states repays its cost."""
@@ -104,6 +131,13 @@ class Distances(Mapping[Any, Cost]):
         }
 
 
+def _is_same_distance(found: Cost, wanted: Cost) -> bool:
+    is_rounded = isinstance(found, float) or isinstance(wanted, float)
+    if is_rounded and not found % 1 == wanted % 1 == 0:
+        return math.isclose(found, wanted, rel_tol=NOISE)
+    return bool(found == wanted)
+
+
 class _NamedDistances(Distances):
     """For a problem whose states only stand for something else, as a graph's numbers do for its nodes."""
 
@@ -113,12 +147,16 @@ class _NamedDistances(Distances):
         driver: Driver,
         name_of: Callable[[Any], Any],
         state_of: Callable[[Any], Any],
+        as_walked: Callable[[Path], Path] | None,
     ) -> None:
-        super().__init__(loop, driver)
+        super().__init__(loop, driver, as_walked)
         self._name_of, self._state_of = name_of, state_of
 
     def pairs(self, meter: Meter | None = None) -> Iterator[tuple[Any, Cost]]:
         return ((self._name_of(state), cost) for state, cost in super().pairs(meter))
+
+    def at(self, cost: Cost) -> list[Any]:
+        return list(map(self._name_of, super().at(cost)))
 
     def path(self, state: object) -> Path:
         path = super().path(state)
@@ -170,6 +208,7 @@ def distances(
     budget: Cost = None,
     *,
     starts: Iterable[Any] | None = None,
+    backward: bool = False,
     engine: str = "auto",
     time_limit: float | None = None,
     expansion_limit: int | None = None,
@@ -179,17 +218,24 @@ def distances(
 ) -> Distances:
     """Map every state within `budget` of the start, or of the nearest of `starts`, to its cost.
 
-    A limit raises `LimitReached`.
+    With `backward`, it is each state's cost to the goals, or to `starts`. A limit raises `LimitReached`.
 
     Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
     is false.
     """
     driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit), progress=progress)
-    loop = _swept(
-        evolve(forward(problem, None, checked_starts(problem, starts)), lasting=True),
-        driver,
-        math.inf if budget is None else budget,
-    )
+    chosen, as_walked = checked_starts(problem, starts), None
+    if backward:
+        space = backward_space(problem, "distances with backward=True", None if starts is None else chosen)
+        require_reversible(problem, space.starts)
+        as_walked = partial(turned_round, problem=problem, successors=problem.successors)
+    else:
+        space = forward(problem, None, chosen)
+    if not space.starts:
+        raise InputError("goals() lists no state, so there is nothing to measure the distances to")
+    loop = _swept(evolve(space, lasting=True), driver, math.inf if budget is None else budget)
     state_names = optional_hook(problem, "state_names")
-    naming = state_names() if state_names and by_name else None
-    return _NamedDistances(loop, driver, *naming) if naming else Distances(loop, driver)
+    if state_names and by_name:
+        name_of, state_of = state_names()
+        return _NamedDistances(loop, driver, name_of, state_of, as_walked)
+    return Distances(loop, driver, as_walked)

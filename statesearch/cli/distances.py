@@ -7,20 +7,26 @@ import typer
 
 from statesearch.algorithms.sweep import distances
 from statesearch.cli import options
-from statesearch.cli.terminal import NO_SOLUTION, SOLVED, terminal
+from statesearch.cli.terminal import NO_SOLUTION, SOLVED, Terminal, terminal
+from statesearch.errors import InputError
 from statesearch.lab.records import as_line, plain
 from statesearch.lab.workers.parcels import Source
-from statesearch.problem import action_texts, state_label
+from statesearch.problem import AnyProblem, Cost, action_texts, state_label, state_text
 from statesearch.saving import save
 from statesearch.views.sheet import Sheet, as_csv, csv_bytes, number_text, printable
 
-_MOST_LISTED = 200
+_MOST_LISTED, _MOST_DRAWN = 200, 20
 
 
 def command(
     source: Source,
     budget: Annotated[float | None, typer.Option(help="Leave out states that cost more than this.")] = None,
     counts: Annotated[bool, typer.Option("--counts", help="Count the states at each distance.")] = False,
+    farthest: Annotated[bool, typer.Option("--farthest", help="Show only the farthest states.")] = False,
+    at: Annotated[float | None, typer.Option(help="Show only the states at this distance.")] = None,
+    backward: Annotated[
+        bool, typer.Option("--backward", help="Give each state's cost to the goals.")
+    ] = False,
     to: Annotated[
         str | None, typer.Option(help="Show a cheapest path to this state, written as it is listed.")
     ] = None,
@@ -31,10 +37,20 @@ def command(
     pick: options.Pick = None,
     **limits: Any,
 ) -> int:
-    """List the least cost from the start to every state."""
+    """List the least cost from the start to every state, or from every state to the goals."""
+    if [counts, farthest, at is not None, to is not None].count(True) > 1:
+        raise InputError("give only one of --counts, --farthest, --at and --to")
     with terminal() as screen:
-        problem = options.load(source, pick, needs_goal=False).spare_inputs(out).one()
-        found = distances(problem, budget, engine=engine, progress=screen.searching, by_name=False, **limits)
+        problem = options.load(source, pick, needs_goal=backward).spare_inputs(out).one()
+        found = distances(
+            problem,
+            budget,
+            backward=backward,
+            engine=engine,
+            progress=screen.searching,
+            by_name=False,
+            **limits,
+        )
         screen.clear()
         if to is not None:
             wanted = _squeezed(to)
@@ -52,7 +68,14 @@ def command(
             # Sums of floats that differ only by rounding are one distance.
             key = float(number_text(cost)) if isinstance(cost, float) else cost
             tally[key] = tally.get(key, 0) + count
-        if counts or not (csv or out or json or len(found) <= _MOST_LISTED):
+        cost = max(tally) if farthest else at
+        if cost is not None:
+            states = found.farthest() if farthest else found.at(cost)
+            if not (csv or out or json):
+                return _show(screen, problem, states, cost, len(found))
+            cost = found[states[0]] if states else cost
+            headings, rows = ["state", "distance"], [(state_label(problem, state), cost) for state in states]
+        elif counts or not (csv or out or json or len(found) <= _MOST_LISTED):
             headings, rows = ["distance", "states"], list(tally.items())
         else:
             ordered = sorted(found.items(), key=lambda pair: pair[1])
@@ -74,9 +97,21 @@ def command(
             shown = rows if counts else rows[:_MOST_LISTED]
             screen.say(Sheet(headings, shown).text(), *["..."] * (len(shown) < len(rows)))
         if not (csv or json):
-            hint = "; --csv lists them" * (not out and len(found) > _MOST_LISTED)
+            hint = "; --csv lists them" if not out and len(found) > _MOST_LISTED else ""
             screen.say(f"{len(found):,} states, the farthest at {number_text(max(tally))}{hint}")
         return SOLVED
+
+
+def _show(screen: Terminal, problem: AnyProblem, states: list[Any], cost: Cost, total: int) -> int:
+    """As the problem draws them."""
+    texts = [state_text(problem, state) for state in states[:_MOST_DRAWN]]
+    for text in texts:
+        screen.say(*text.splitlines())
+        if "\n" in text:
+            screen.say("")
+    hint = "; --csv lists them all" if len(states) > len(texts) else ""
+    screen.say(f"{len(states):,} of {total:,} states at distance {number_text(cost)}{hint}")
+    return SOLVED if states else NO_SOLUTION
 
 
 def _squeezed(label: str) -> list[str]:

@@ -22,7 +22,7 @@ _ALGORITHMS = (
     "astar, ida, dijkstra, greedy, weighted:2, best-first:1,10, bfs, "
     "dfs, bidirectional, anytime, beam:100, or jps on a grid"
 )
-_HEURISTICS = "A name that the puzzle offers, zero, differential:10, max:A,B, or file.py:NAME"
+_HEURISTICS = "A name that the puzzle offers, zero, perimeter, differential:10, max:A,B, or file.py:NAME"
 Algorithm = Annotated[
     str | None, typer.Option(help=f"{_ALGORITHMS}. By default the puzzle picks an optimal one.")
 ]

@@ -18,7 +18,7 @@ from statesearch.lab.records import Record, as_line, as_record, failure_record
 from statesearch.lab.workers.parcels import Source
 from statesearch.plugins import is_file_spec, load_object
 from statesearch.result import Result
-from statesearch.solving.plans import plan_for
+from statesearch.solving.plans import is_left_to_us, plan_for
 from statesearch.solving.search import solve
 from statesearch.views.sheet import number_text
 from statesearch.views.trace import MOST_STEPS, Trace
@@ -63,14 +63,16 @@ def command(
             return _batch(screen, loaded, records, json)
 
         problem, number = loaded.one(), loaded.numbers[0]
-        last = plan_for(problem, algorithm, estimate)[-1]
+        last = plan_for(problem, algorithm, estimate).last
         steps = Trace(problem) if trace else None
         if spread and str(last.algorithm) == "ida":
             from statesearch.lab.parallel import solve_in_parallel
 
             result = solve_in_parallel(problem, last.heuristic, jobs=jobs, scheduler=scheduler, **settings)
         else:
-            if spread:
+            if scheduler is None and is_left_to_us(problem, algorithm):
+                settings["jobs"] = jobs
+            elif spread:
                 complain("note: only ida can share one instance between jobs")
             algorithm = algorithm or ("astar" if trace else None)
             better = None if json else _improvement

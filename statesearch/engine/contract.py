@@ -11,6 +11,7 @@ from statesearch.errors import ProblemError
 from statesearch.problem import Cost, require_hashable
 
 PLAIN = frozenset([int, float])
+_MAXIMISING = '. To maximise a score, see "My puzzle is too hard" (docs/hard.md#maximising-a-score)'
 
 
 def _number(value: Any) -> Cost:
@@ -23,9 +24,10 @@ def _number(value: Any) -> Cost:
 def checked_cost(value: object, state: object, action: object) -> Cost:
     cost = _number(value)
     if cost != cost or cost < 0:
+        hint = _MAXIMISING if cost == cost else ""
         raise ProblemError(
             f"the move {action!r} from {state!r} costs {value!r}; "
-            "a move is (action, next_state, cost), and a cost is a number, zero or more"
+            f"a move is (action, next_state, cost), and a cost is a number, zero or more{hint}"
         )
     return cost
 

@@ -63,9 +63,9 @@ class Driver:
         jobs: int = 1,
         resumable: bool = False,
     ) -> None:
-        self.meter, self.observer = Meter(limits), observer
+        self.meter, self.observer = Meter(limits, jobs), observer
         self._choice = Choice(engine, self.meter, is_watched=observer is not None)
-        self._progress, self._jobs, self._resumable = progress, jobs, resumable
+        self._progress, self._resumable = progress, resumable
         self._stepping = resumable and observer is not None  # then a slice is one expansion
         self._loops: list[Loop] = []
         self._earlier = _NOTHING  # of loops that have ended
@@ -127,7 +127,7 @@ class Driver:
     def depth_first(self, space: Space, remembered: int | None = None) -> DepthFirstLoop:
         """It remembers up to so many states; by default, as many as fit its share of the memory."""
         space = evolve(space, pauses=True) if self._resumable else space
-        return self.adopt(self._choice.depth_first(space, self._jobs, remembered, self.observer))
+        return self.adopt(self._choice.depth_first(space, self.meter.jobs, remembered, self.observer))
 
     def adopt(self, loop: L) -> L:
         self._loops.append(loop)
@@ -140,7 +140,10 @@ class Driver:
         self._loops.remove(loop)
 
     def attempt(self, search: Callable[[], Slices[T]]) -> Slices[T]:
-        """Run a search, from the beginning again whenever the engine changes."""
+        """Run a search, from the beginning again whenever the engine changes.
+
+        The compiled loops that then take over were bound before, so the hooks must work on the same data.
+        """
         while True:
             counts = True
             try:
@@ -195,6 +198,10 @@ class Driver:
                 yield Pause(standing)
             if is_done:
                 return stop
+
+    def work(self) -> Counters:
+        """Of the attempt that is under way."""
+        return Counters.total(loop.counters() for loop in self._loops)
 
     def stats(self) -> Stats:
         setup = self._choice.setup_seconds + self._table_seconds

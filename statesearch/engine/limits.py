@@ -48,8 +48,8 @@ class Limits:
 class Meter:
     """Measures one search against its limits. With no memory limit, it leaves the machine some room."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, jobs: int = 1) -> None:
+        self.limits, self.jobs = limits, jobs
         self.deadline = math.inf
         self._spare: float | None = None
         self._next_look = 0.0 if limits.memory is not None else perf_counter() + 0.1

@@ -30,6 +30,8 @@ class Space:
     heuristic: Heuristic | None = None
     heuristic_after: Callable[[Cost, Any, Any, Any], Cost] | None = None
     state_index: Callable[[Any], int] | None = None
+    is_index_dense: bool = True  # whether that stays below the problem's `state_count`
+    is_keyed: bool = False  # then each state is a pair, and two with the same first part are duplicates
     backward: bool = False
     lasting: bool = False  # the loop is read after its search, when the user's data may have changed
     pauses: bool = False  # the user's code runs between slices, and may resize that data
@@ -187,6 +189,9 @@ class BestFirstLoop(Loop, Protocol):
 
     def closed(self, nodes: range) -> Iterable[tuple[int, Any, Cost]]:
         """The number, state and g of each of these nodes that is closed."""
+
+    def closed_between(self, nodes: range, least: Cost, most: Cost) -> list[Any]:
+        """The states of those that are closed with such a g. No other state is built."""
 
     def closed_costs(self, nodes: range) -> Mapping[Cost, int]:
         """How many of these nodes are closed with each g, without building their states."""

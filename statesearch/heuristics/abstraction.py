@@ -6,47 +6,50 @@ from typing import Any
 
 from attrs import Factory, field, frozen
 
-from statesearch.algorithms.base import backward, forward
+from statesearch.algorithms.backward import backward, can_go_backward, require_reversible
+from statesearch.algorithms.base import forward
 from statesearch.algorithms.explore import explore
-from statesearch.algorithms.sweep import Distances, sweep
-from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Space
+from statesearch.heuristics.goal_tables import Table, costs_to_goals, table_of
 from statesearch.heuristics.recipes import Recipe
-from statesearch.heuristics.tables import (
-    Report,
-    cached_table,
-    is_consistent,
-    meter,
-    reporter,
-    table_driver,
-)
-from statesearch.hooks import optional_hook
+from statesearch.heuristics.tables import meter, table_driver
+from statesearch.hooks import is_reversible, optional_hook
 from statesearch.inspection.footprint import Footprint, footprint
 from statesearch.problem import AnyProblem, Cost, Heuristic, state_count
 
-_FORMAT = 1
-_BYTES_TO_BUILD = 16  # for each state, at the least
-_STATES_CHECKED = 1000
+KEEPS_MOVES = "the abstraction keeps every move and every goal"
 
 
 @frozen(eq=False)
-class _ByState:
+class Projected:
     project: Callable[[Any], Any]
-    table: dict[Any, Cost]
-    otherwise: Cost
+    table: Table
 
     def __call__(self, state: Any) -> Cost:
-        return self.table.get(self.project(state), self.otherwise)
+        return self.table(self.project(state))
 
 
 @frozen(eq=False)
-class _ByIndex:
-    project: Callable[[Any], Any]
-    index: Callable[[Any], int]
-    table: Any
+class Built:
+    """A table that a recipe keeps for its next search."""
 
-    def __call__(self, state: Any) -> Cost:
-        return self.table[self.index(self.project(state))]
+    estimate: Projected
+    made_from: Footprint
+    reached: frozenset[Any] | None = None  # the starts that it was explored from, if it was
+
+    def serves(self, now: Footprint, starts: Sequence[Any]) -> bool:
+        table = self.estimate.table
+        is_covered = self.reached is None or all(start in self.reached or table(start) for start in starts)
+        return is_covered and self.made_from.still_holds(now)
+
+
+def explored_table(space: Space, is_goal: Callable[[Any], object]) -> Table:
+    """Without a way backward: the costs of all that the starts can reach, and zero for the rest."""
+    meter().start()
+    graph = explore(space, meter())
+    goals = [k for k, state in enumerate(graph.states) if is_goal(state)]
+    costs = graph.distances_to(goals, table_driver(size_is_known=False).meter.limits)
+    return table_of({state: costs.get(k, math.inf) for k, state in enumerate(graph.states)}, 0)
 
 
 @frozen(eq=False)
@@ -54,93 +57,45 @@ class Abstraction(Recipe):
     """Estimates a state by the true cost of its projection in a smaller problem.
 
     It is admissible and consistent if every goal projects to a goal, and every move to a move that
-    costs no more, or to no move at all. Give the smaller problem `predecessors` and `goals` to have
-    the table built by compiled code; add `state_index` and `space_key` to keep it on disk.
+    costs no more, or to no move at all. Give the smaller problem `goals`, and `predecessors` or
+    `reversible`, to have the table built by compiled code; add `space_key` to keep it on disk.
     """
 
     smaller: AnyProblem
     project: Callable[[Any], Any]
-    _built: list[tuple[Heuristic, Footprint]] = field(default=Factory(list), init=False, repr=False)
+    _built: list[Built] = field(default=Factory(list), init=False, repr=False)
 
     def __str__(self) -> str:
         return "abstraction"
 
     def assumptions(self, problem: AnyProblem) -> list[str]:
-        return ["the abstraction keeps every move and every goal"]
+        return [KEEPS_MOVES]
 
     def build(self, problem: AnyProblem) -> Heuristic:
         return self.build_from(problem, [problem.initial])
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
         projected, before = list(map(self.project, starts)), self._footprint()
-        for built, made_from in self._built:
-            covers_start = (
-                not isinstance(built, _ByState) or built.otherwise or built.table.keys() >= set(projected)
-            )
-            if covers_start and made_from.still_holds(before):
-                return built
-        reversible = optional_hook(self.smaller, "predecessors") and optional_hook(self.smaller, "goals")
-        built = self._from_goals(before) if reversible else self._from_starts(projected)
-        self._built[:] = [(built, before.common_with(self._footprint()))]
-        return built
+        for built in self._built:
+            if built.serves(before, projected):
+                return built.estimate
+        if can_go_backward(self.smaller):
+            require_reversible(self.smaller, projected)
+            table, reached = self._from_goals(before), None
+        else:
+            table = explored_table(forward(self.smaller, None, projected), self.smaller.is_goal)
+            reached = frozenset(projected)
+        estimate = Projected(self.project, table)
+        self._built[:] = [Built(estimate, before.common_with(self._footprint()), reached)]
+        return estimate
 
     def _footprint(self) -> Footprint:
         hooks = "successors", "is_goal", "predecessors", "goals", "state_index", "space_key"
-        return footprint(*(optional_hook(self.smaller, name) for name in hooks))
+        return footprint(*(optional_hook(self.smaller, name) for name in hooks), is_reversible(self.smaller))
 
-    def _from_starts(self, starts: list[Any]) -> Heuristic:
-        meter().start()
-        graph = explore(forward(self.smaller, None, starts), meter())
-        goals = [k for k, state in enumerate(graph.states) if self.smaller.is_goal(state)]
-        costs = graph.distances_to(goals, table_driver(size_is_known=False).meter.limits)
-        return _ByState(
-            self.project, {state: costs.get(k, math.inf) for k, state in enumerate(graph.states)}, 0
-        )
-
-    def _from_goals(self, made_from: Footprint) -> Heuristic:
-        space = backward(self.smaller, "an abstraction")
-        index, space_key = space.state_index, optional_hook(self.smaller, "space_key")
-        count = state_count(self.smaller) if index else 0
-        is_kept = bool(index and space_key and made_from.complete)
-
-        def search(report: Report) -> Distances:
-            driver = table_driver(is_kept, lambda progress: report(progress.stats.expanded, count))
-            return sweep(space, driver)
-
-        def fill(report: Report) -> Any:
-            import numpy as np
-
-            table = np.full(count, math.inf)
-            indices, costs = search(report).by_index()
-            table[indices] = costs
-            report(count, count)
-            return table
-
-        if not space.starts:
-            return _ByState(self.project, {}, math.inf)
-        if not is_kept:
-            return _ByState(self.project, dict(search(reporter(str(self))).pairs(meter())), math.inf)
-        assert index and space_key
-        depends_on = "abstraction", _FORMAT, space_key(), count, made_from.digest
-        table = cached_table(
-            str(self),
-            fill,
-            _BYTES_TO_BUILD * count,
-            *depends_on,
-            is_sound=lambda table: _fits(table.cast("d"), space),
-        )
-        return _ByIndex(self.project, index, table.cast("d"))
-
-
-def _fits(table: Any, backward_space: Space) -> bool:
-    """Whether the table agrees with the moves as they are now, on the states around the goals."""
-    index = backward_space.state_index
-    assert index
-    graph = explore(backward_space, Meter(Limits()), _STATES_CHECKED)
-    rows = list(map(index, graph.states))
-    moves = [
-        (rows[previous], rows[number], cost)
-        for number, edges in enumerate(graph.edges)
-        for _, previous, cost in edges
-    ]
-    return is_consistent(table, 1, moves) and not any(table[index(goal)] for goal in backward_space.starts)
+    def _from_goals(self, made_from: Footprint) -> Table:
+        space, space_key = backward(self.smaller, "an abstraction"), optional_hook(self.smaller, "space_key")
+        require_reversible(self.smaller, space.starts)
+        count = state_count(self.smaller) if space.state_index else 0
+        key = (space_key(), made_from.digest) if space_key and made_from.complete else None
+        return costs_to_goals(str(self), space, count, key)

@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from statesearch.algorithms.base import backward_assumptions, forward
+from statesearch.algorithms.backward import backward_assumptions, require_reversible, way_back
+from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
@@ -125,7 +126,8 @@ class _Builder:
     def __init__(self, problem: AnyProblem, starts: Sequence[Any], pivots: int, name: str) -> None:
         self.problem, self.pivots, self.name = problem, pivots, name
         self.spaces = [forward(problem, None, starts)]
-        if predecessors := optional_hook(problem, "predecessors"):
+        require_reversible(problem, starts)
+        if predecessors := way_back(problem):
             self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
         self.width = pivots * len(self.spaces)
         self._states: list[Any] = []

@@ -62,6 +62,10 @@ class Larger:
     def consistent(self) -> bool:
         return claims_consistency(self.first) and claims_consistency(self.second)
 
+    @property
+    def fetch_ahead(self) -> Any:
+        return getattr(self.first, "fetch_ahead", None) or getattr(self.second, "fetch_ahead", None)
+
     def __call__(self, state: Any) -> Cost:
         return max(self.first(state), self.second(state))
 

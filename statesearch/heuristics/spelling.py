@@ -10,6 +10,7 @@ from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.differential import Differential
+from statesearch.heuristics.perimeter import Perimeter
 from statesearch.heuristics.recipes import (
     NEVER_OVERESTIMATES,
     HeuristicSpec,
@@ -51,7 +52,7 @@ class Maximum(Recipe):
 def offered_heuristics(problem: AnyProblem) -> dict[str, Any]:
     """The names of a class still serve its subclasses: whoever names a heuristic asks for it."""
     hook = getattr(problem, "named_heuristics", None)
-    general = {"zero": zero, "differential": Differential(), "max": Maximum()}
+    general = {"zero": zero, "differential": Differential(), "perimeter": Perimeter(), "max": Maximum()}
     return {"default": default_heuristic(problem), **general, **(hook() if callable(hook) else {})}
 
 
@@ -106,7 +107,7 @@ def heuristic_assumptions(problem: AnyProblem, spec: HeuristicSpec) -> list[str]
     found = find_heuristic(problem, spec)
     if found is zero:
         return []
-    if isinstance(found, Maximum | Differential):
+    if isinstance(found, Maximum | Differential | Perimeter):
         return found.assumptions(problem)
     if found == problem.heuristic:
         return [] if is_proven(problem, "heuristic") else [NEVER_OVERESTIMATES]

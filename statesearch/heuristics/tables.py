@@ -46,7 +46,7 @@ def table_driver(size_is_known: bool, report: Callable[[Progress], object] | Non
         outer.start()
     left = None if outer.deadline == float("inf") else max(0.0, outer.deadline - perf_counter())
     expansions = None if size_is_known else outer.limits.expansions
-    return Driver("auto", Limits(left, expansions, outer.limits.memory), progress=report)
+    return Driver("auto", Limits(left, expansions, outer.limits.memory), progress=report, jobs=outer.jobs)
 
 
 def require_room(name: str, size: int) -> None:

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.ida import IDAStar
+from statesearch.algorithms.symmetry import reduced
 from statesearch.engine.choice import Auto
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.limits import NO_LIMIT, Limits
@@ -81,7 +82,10 @@ class _Searcher:
     def __call__(self) -> Callable[[bytes], bytes]:
         self.parcel.unpack()
         problem, heuristic = loads(self.packed)
-        informed, plain = forward(problem, resolve_heuristic(problem, heuristic)), forward(problem)
+        informed, plain = (
+            reduced(forward(problem, resolve_heuristic(problem, heuristic))),
+            reduced(forward(problem)),
+        )
 
         def work(task: bytes) -> bytes:
             subtree: _Subtree = loads(task)
@@ -113,6 +117,7 @@ class _Searcher:
 @frozen(kw_only=True)
 class _RemoteIDAStar(IDAStar):
     executor: Executor
+    follows_the_heuristic = False
 
     def make_loop(self, space: Space, driver: Driver) -> DepthFirstLoop:
         return driver.adopt(_RemoteDepthFirst(space, self.executor))

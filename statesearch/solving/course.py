@@ -11,10 +11,13 @@ from statesearch.algorithms.base import Algorithm, Outcome, forward, ratio_round
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.algorithms.starts import checked_starts
+from statesearch.algorithms.symmetry import real_path, reduced, require_symmetry, symmetry_assumptions
 from statesearch.engine.driver import ALLOWANCE, Driver, Progress, Slices
+from statesearch.engine.limits import NO_LIMIT
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.memory import memory_used
 from statesearch.errors import LimitReached
+from statesearch.heuristics.perimeter import Growth, perimeter_in, with_ball_as_grown
 from statesearch.heuristics.recipes import (
     HeuristicSpec,
     claims_consistency,
@@ -25,28 +28,25 @@ from statesearch.heuristics.spelling import (
     heuristic_assumptions,
     heuristic_name,
 )
-from statesearch.hooks import is_proven
+from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem, Cost, Heuristic, zero
 from statesearch.result import Origin, Result, Status
+from statesearch.solving.advice import general_advice, hooks_to_add
+from statesearch.solving.own_plan import OwnPlan
 from statesearch.solving.plans import (
     Attempt,
+    Plan,
+    Turn,
     heuristic_for,
     in_words,
+    is_left_to_us,
+    next_checkpoint,
     plan_for,
     unsolvable_assumptions,
     why_unsolvable,
 )
 
-_QUICKER = (
-    "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
-)
 _LAPSED = "this class changes the moves or goals, so its inherited heuristic is used only if you name it"
-_ADVICE = {
-    "time": f"try {_QUICKER}",
-    "expansions": f"try {_QUICKER}",
-    "memory": f"try ida, which needs almost no memory, {_QUICKER}",
-    "width": "the beam ran dry, which proves nothing; try a wider one",
-}
 
 
 @define
@@ -71,20 +71,34 @@ class Course:
         self._problem, self._on_solution = problem, on_solution
         self._starts = checked_starts(problem, starts)
         self._own_starts = () if starts is None else self._starts
-        self._plan = plan_for(problem, algorithm, heuristic, from_initial=starts is None)
+        self._request = algorithm, heuristic
+        self._plan = self._new_plan()
         self._names = "", ""
         self._trust = _Trust()
         self._space: Space | None = None
         self._best: Outcome | None = None  # outlives a change of engine
+        self._is_reduced = False  # whether the space is of canonical states
+        self._growth: Growth | None = None
+        self._noted = 0  # how many of the driver's expansions the growth has been told of
+        self._earlier = Outcome(lower_bound=0)  # what was known when the search last started again
+        self._hooks_to_add: str | None = None
+        self._has_begun = False
+
+    def _new_plan(self) -> Plan:
+        plan = plan_for(self._problem, *self._request, from_initial=not self._own_starts)
+        is_ours = is_left_to_us(self._problem, self._request[0])
+        return OwnPlan(self._problem, self._request[1], self._starts) if is_ours else plan
 
     def truthful(self, progress: Progress) -> Progress:
         return evolve(progress, bound=None) if self._trust.overestimates else progress
 
     def results(self, driver: Driver) -> Generator[Result | None, None, None]:
         """None after each slice, and a result at each limit. The last result is then repeated for ever."""
-        self._driver = driver
+        if self._has_begun:  # an exception has ended the last try
+            self._plan = self._new_plan()
+        self._driver, self._has_begun = driver, True
         if not self._own_starts and (reason := why_unsolvable(self._problem)):
-            self._names = str(self._plan[0].algorithm), heuristic_name(self._plan[0].heuristic)
+            self._names = str(self._plan.attempt.algorithm), heuristic_name(self._plan.attempt.heuristic)
             self._trust = _Trust(unsolvable_assumptions(self._problem))
             last = self._unsolvable(reason, False)
         else:
@@ -93,32 +107,51 @@ class Course:
             yield last
 
     def _follow_plan(self) -> Generator[Result | None, None, Outcome]:
-        driver = self._driver
-        for attempt in self._plan:
-            limits, is_last = driver.meter.limits, attempt is self._plan[-1]
-            has_limit = limits.time is not None or limits.expansions is not None
-            driver.allow(None if is_last and has_limit else attempt.expansions)
-            outcome = yield from self._attempt(attempt, is_last)
+        plan = self._plan
+        while True:
+            outcome = yield from self._attempt(plan.attempt)
             if outcome and not (outcome.path or outcome.limit) and self._is_misled(outcome):
-                outcome = yield from self._attempt(evolve(attempt, heuristic=zero), is_last)
-            if outcome:
-                break
-        assert outcome
-        return outcome
+                plan.attempt = evolve(plan.attempt, heuristic=zero)
+            elif outcome:
+                return outcome
 
     def _is_misled(self, outcome: Outcome) -> bool:
         """Whether the way may lead through a state that a bad heuristic took for a dead end."""
         return self._trust.overestimates and (self._driver.met_dead_end or outcome.met_dead_end)
 
-    def _attempt(self, attempt: Attempt, is_last: bool) -> Generator[Result | None, None, Outcome | None]:
-        """None if it gives way to the next."""
+    def _attempt(self, attempt: Attempt) -> Generator[Result | None, None, Outcome | None]:
+        """None if it gives way to the next. It starts again whenever its perimeter has grown."""
+        driver = self._driver
         while True:
             try:
                 algorithm, space = self._prepare(attempt)
-                with closing(self._driver.attempt(partial(algorithm.search, space, self._driver))) as work:
-                    return (yield from self._relay(work, is_last))
+                while True:
+                    self._allow_until_review(0)
+                    with closing(driver.attempt(partial(algorithm.search, space, driver))) as work:
+                        outcome = yield from self._relay(work)
+                    if outcome or not self._growth or self._plan.attempt is not attempt:
+                        return outcome
+                    yield from self._grow(self._growth)
+                    heuristic = with_ball_as_grown(space.heuristic)
+                    self._space = space = evolve(
+                        space, heuristic=heuristic, fetch_ahead=getattr(heuristic, "fetch_ahead", None)
+                    )
             except LimitReached as reached:  # outside a loop, so there is nothing to go on with
                 yield self._stopped(reached.limit, 0, self._starts[:1])
+
+    def _grow(self, growth: Growth) -> Generator[Result | None, None, None]:
+        """If memory runs short, the search goes on with the perimeter that it has."""
+        driver = self._driver
+        driver.allow(None)
+        try:
+            with closing(growth.grow(driver)) as work:
+                for pause in work:
+                    if pause.limit == "memory":
+                        raise MemoryError
+                    yield pause.limit and self._stopped(pause.limit, 0, [])
+        except (LimitReached, MemoryError):
+            growth.stop()
+        self._noted = driver.stats().expanded
 
     def _prepare(self, attempt: Attempt) -> tuple[Algorithm, Space]:
         problem = self._problem
@@ -128,7 +161,10 @@ class Course:
         if not algorithm.informed or (is_default and not is_proven_default and heuristic_has_lapsed(problem)):
             spec = zero
         self._names = str(algorithm), heuristic_name(spec)
-        self._trust, self._space = _Trust(), None
+        earlier, self._trust, self._space, self._growth = self._trust, _Trust(), None, None
+        self._is_reduced = algorithm.searches_the_space and optional_hook(problem, "canonical") is not None
+        if self._is_reduced:
+            require_symmetry(problem, self._starts)
         heuristic: Heuristic | None
         if is_proven_default and spec is not zero:  # short queries come this way, and have no time to spare
             heuristic, assumptions = problem.heuristic, []
@@ -143,33 +179,92 @@ class Course:
             self._space = evolve(
                 self._space, heuristic_after=None
             )  # it speaks of the moves that were replaced
+        if self._is_reduced:
+            self._space = reduced(self._space)
+            self._trust.in_algorithm = self._trust.in_algorithm + symmetry_assumptions(problem)
+        if self._earlier.lower_bound and (
+            earlier.overestimates or (earlier.in_heuristic and not assumptions)
+        ):
+            self._earlier = evolve(
+                self._earlier, lower_bound=0
+            )  # this attempt does not assume what it rested on
+        perimeter = None if is_proven_default else perimeter_in(heuristic)
+        if perimeter and algorithm.follows_the_heuristic and not self._driver.observer:
+            self._growth, self._noted = perimeter.growth, self._driver.stats().expanded
         return algorithm, self._space
 
-    def _relay(self, work: Slices[Outcome], is_last: bool) -> Generator[Result | None, None, Outcome | None]:
+    def _relay(self, work: Slices[Outcome]) -> Generator[Result | None, None, Outcome | None]:
         while True:
             try:
                 news = next(work)
             except StopIteration as stop:
                 outcome: Outcome = stop.value
+                self._note_search()
                 if outcome.path and outcome.factor is not None:
                     self._audit(outcome.path)
-                return outcome
+                return self._as_played(outcome)
             if isinstance(news, Outcome):
                 self._improved(news)
             elif news.limit is None:
                 yield None
-            elif news.limit == ALLOWANCE and not is_last:
-                return None
             else:
-                limit = "expansions" if news.limit == ALLOWANCE else news.limit
-                yield self._stopped(limit, news.standing.bound(), news.standing.closest())
-                if is_last:
-                    self._driver.allow(None)  # whoever asks to go on does not want it given up
+                turn = self._turn_at(news.limit)
+                if turn is Turn.MOVE_ON:
+                    self._earlier = self._known(news.standing.bound(), news.standing.closest())
+                    return None
+                if turn is not Turn.GO_ON:
+                    given_up = "expansions" if news.limit == ALLOWANCE else news.limit
+                    limit = "memory" if turn is Turn.OUT_OF_MEMORY else given_up
+                    yield self._stopped(limit, news.standing.bound(), news.standing.closest())
+                    self._plan.is_insisted_on = True
+                self._allow_until_review(self._driver.work().expanded)
+
+    def _turn_at(self, limit: str) -> Turn:
+        """A search that is being watched keeps to one algorithm, unless its problem has a plan."""
+        driver, plan, space = self._driver, self._plan, self._space
+        assert space
+        if limit == "memory" and not driver.observer:
+            return plan.without_memory(space, driver.work())
+        if limit != ALLOWANCE:
+            return Turn.GIVE_UP
+        self._note_search()
+        work = driver.work()
+        turn = plan.review(space, work, driver.stats().expanded - work.expanded, driver.meter.limits)
+        return Turn.MOVE_ON if turn is not Turn.MOVE_ON and self._growth and self._growth.is_due() else turn
+
+    def _allow_until_review(self, expanded: int) -> None:
+        driver = self._driver
+        is_watched = driver.observer is not None and isinstance(self._plan, OwnPlan)
+        review = None if is_watched else self._plan.next_review(expanded, driver.meter.limits)
+        driver.allow(min(next_checkpoint(expanded), review or NO_LIMIT) if self._growth else review)
+
+    def _note_search(self) -> None:
+        if self._growth:
+            expanded = self._driver.stats().expanded
+            self._growth.note_search(max(0, expanded - self._noted))
+            self._noted = expanded
+
+    def _as_played(self, outcome: Outcome) -> Outcome:
+        if outcome.path and self._is_reduced:
+            return evolve(outcome, path=real_path(self._problem, self._starts, outcome.path))
+        return evolve(outcome, closest=self._real_states(outcome.closest)) if self._is_reduced else outcome
+
+    def _real_states(self, states: list[Any]) -> list[Any]:
+        if not (self._is_reduced and self._space and states) or states == self._starts[:1]:
+            return states
+        return real_path(self._problem, self._starts, Path(states, [], None)).states
+
+    def _known(self, bound: Cost, closest: list[Any]) -> Outcome:
+        """This, with whatever was known before the search started again."""
+        earlier = self._earlier
+        bound = max(bound or 0, earlier.lower_bound) if earlier.lower_bound else bound
+        closest = self._real_states(closest) if len(closest) > 1 or not earlier.closest else earlier.closest
+        return Outcome(None, None, bound, closest)
 
     def _stopped(self, limit: str, bound: Cost, closest: list[Any]) -> Result:
-        best = self._best
+        best, known = self._best, self._known(bound, closest)
         return self._result(
-            _with_bound(best, bound, limit) if best else Outcome(None, None, bound, closest, limit)
+            _with_bound(best, known.lower_bound, limit) if best else evolve(known, limit=limit)
         )
 
     def _audit(self, path: Path) -> None:
@@ -183,7 +278,7 @@ class Course:
     def _improved(self, outcome: Outcome) -> None:
         assert outcome.path
         if self._best is None or self._best.path is None or outcome.path.cost < self._best.path.cost:
-            self._best = _with_bound(outcome, outcome.lower_bound, None)
+            self._best = _with_bound(self._as_played(outcome), outcome.lower_bound, None)
             self._audit(outcome.path)
             if self._on_solution:
                 self._on_solution(self._result(self._best))
@@ -233,9 +328,18 @@ class Course:
             )
         if limit == "memory" and not self._driver.stats().expanded:
             return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
+        general = general_advice(limit, self._names[0])
         if self._names[1] == "zero" and heuristic_has_lapsed(self._problem):
-            return f"{_LAPSED}; or {_ADVICE[limit]}"
-        return _ADVICE[limit]
+            return f"{_LAPSED}; or {general}"
+        if limit == "width" or is_proven(self._problem, "heuristic") or not self._driver.stats().expanded:
+            return general
+        if self._hooks_to_add is None:
+            self._hooks_to_add = hooks_to_add(self._problem, self._starts)
+        if self._hooks_to_add:
+            return f"{self._hooks_to_add}; or {general}"
+        if self._request[0] is not None and not perimeter_in(self._space.heuristic):
+            return f"name no algorithm, so that the search can start from the goals too; or {general}"
+        return f"add a Pattern, or `canonical(state)` if the puzzle is symmetric; or {general}"
 
     def _report(self, status: Status, **findings: Any) -> Result:
         driver = self._driver

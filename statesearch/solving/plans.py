@@ -1,6 +1,7 @@
 """What a search will try, and with which heuristic."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Any
 
 from attrs import frozen
@@ -8,6 +9,8 @@ from attrs import frozen
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.engine.driver import Driver
+from statesearch.engine.limits import Limits
+from statesearch.engine.loops import Counters, Space
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.heuristics.spelling import (
     find_heuristic,
@@ -15,6 +18,8 @@ from statesearch.heuristics.spelling import (
 )
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem, Heuristic, Problem, zero
+
+_FIRST_CHECKPOINT = 256
 
 
 @frozen
@@ -29,18 +34,71 @@ class Attempt:
     expansions: int | None = None
 
 
+class Turn(Enum):
+    GO_ON = auto()
+    MOVE_ON = auto()  # to the plan's new `attempt`
+    GIVE_UP = auto()
+    OUT_OF_MEMORY = auto()
+
+
+class Plan:
+    """A list of attempts. The course asks it what to do whenever an attempt has made so many expansions."""
+
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        self.attempt, *self._later = attempts
+        self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
+
+    @property
+    def last(self) -> Attempt:
+        return self._later[-1] if self._later else self.attempt
+
+    def next_review(self, expanded: int, limits: Limits) -> int | None:
+        has_limit = limits.time is not None or limits.expansions is not None
+        return self.attempt.expansions if self._later or not (has_limit or self.is_insisted_on) else None
+
+    def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
+        """`earlier` counts the expansions before this attempt."""
+        most = self.next_review(work.expanded, limits)
+        if most is None or work.expanded < most:
+            return Turn.GO_ON
+        if not self._later:
+            return Turn.GIVE_UP
+        self.attempt = self._later.pop(0)
+        return Turn.MOVE_ON
+
+    def without_memory(self, space: Space, work: Counters) -> Turn:
+        return Turn.OUT_OF_MEMORY
+
+
+def next_checkpoint(expanded: int) -> int:
+    """They lie at fixed counts, so that what is decided at them does not depend on the engine."""
+    checkpoint = _FIRST_CHECKPOINT
+    while checkpoint <= expanded:
+        checkpoint += checkpoint // 4
+    return checkpoint
+
+
 def plan_for(
     problem: AnyProblem,
     algorithm: Algorithm | str | None,
     heuristic: HeuristicSpec,
     from_initial: bool = True,
-) -> Sequence[Attempt]:
+) -> Plan:
     """Raises if a name is unknown. A problem's own plan speaks of its initial state."""
     if heuristic not in (None, "default"):
         find_heuristic(problem, heuristic)
     if algorithm is None and from_initial and (hook := optional_hook(problem, "default_plan")):
-        return hook(heuristic)  # type: ignore[no-any-return]
-    return [Attempt(resolve_algorithm(problem, "astar" if algorithm is None else algorithm), heuristic)]
+        return Plan(hook(heuristic))
+    return Plan([Attempt(resolve_algorithm(problem, "astar" if algorithm is None else algorithm), heuristic)])
+
+
+def is_left_to_us(problem: AnyProblem, algorithm: Algorithm | str | None) -> bool:
+    """Whether nobody has said what to run. A plug-in that vouches for its hooks and has no plan wants A*."""
+    return (
+        algorithm is None
+        and not is_proven(problem, "heuristic")
+        and not optional_hook(problem, "default_plan")
+    )
 
 
 def heuristic_for(

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from statesearch import CannotCompile, Problem, Search, distances, optimal_solutions, solve
 from statesearch.compiler.pools import Pool
 from statesearch.compiler.types.tables import DictShape
+from statesearch.engine.compiled import depth_first
 from statesearch.engine.compiled.depth_first import CompiledDepthFirst
 from tests import problems
 from tests.graphs import assert_legal
@@ -181,7 +182,9 @@ class Spelling(Problem):
                 yield letter, word + letter, 1
 
 
-def test_ida_gives_the_pool_back_as_it_returns(monkeypatch):
+@pytest.mark.parametrize("algorithm", ["ida:0", "ida:16"])
+def test_ida_gives_the_pool_back_as_it_returns(algorithm, monkeypatch):
+    monkeypatch.setattr(depth_first, "_MOST_PINNED_BYTES", 6000)
     sizes, advance = [], CompiledDepthFirst.advance
 
     def watched(loop, pause_at, limit, seconds):
@@ -190,7 +193,7 @@ def test_ida_gives_the_pool_back_as_it_returns(monkeypatch):
         return stop
 
     monkeypatch.setattr(CompiledDepthFirst, "advance", watched)
-    result = solve(Spelling(10), "ida", engine="compiled")
+    result = solve(Spelling(10), algorithm, engine="compiled")
     assert (result.status, result.stats.expanded > 100_000) == ("unsolvable", True)
     assert max(sizes) < 10_000
 
@@ -217,7 +220,16 @@ class Hoard(Problem):
 """,
     )
     done = cli(
-        "solve", "hoard.py:Hoard", "--engine", "compiled", "--memory-limit", "300MB", "--json", status=3
+        "solve",
+        "hoard.py:Hoard",
+        "--algorithm",
+        "astar",
+        "--engine",
+        "compiled",
+        "--memory-limit",
+        "300MB",
+        "--json",
+        status=3,
     )
     record = json.loads(done.stdout.splitlines()[0])
     assert record["limit"] == "memory"

@@ -59,6 +59,7 @@ class Builder:
         self.refusals: list[Note] = []
         self.where = ""
         self.long_texts: dict[str, str] = {}  # the constant string that a register points to
+        self.narrow_words: set[str] = set()  # the registers that were read from a narrow sequence
         self.size = 0  # in registers
         self._blocks: list[Block] = []
         self._fault_blocks: dict[Note, Block] = {}

@@ -59,7 +59,7 @@ class List(Items):
         item = join(self.item, item)
         facts = (
             item,
-            self.narrow and narrow and can_be_narrow(item),
+            self.narrow and narrow and (item is NEVER or can_be_narrow(item)),
             self.written or written,
             self.grows or grows,
         )

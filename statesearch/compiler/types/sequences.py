@@ -88,7 +88,9 @@ class Items(Shape):
         if self.item is NEVER:
             t.fault(OUT_OF_RANGE, IndexError)
         if self.narrow:
-            return Value(self.item, (t.op(f"sext i8 {t.load(address, index, 'i8')} to i64"),))
+            word = t.op(f"sext i8 {t.load(address, index, 'i8')} to i64")
+            t.narrow_words.add(word)
+            return Value(self.item, (word,))
         start = t.raw("mul", index, self.item.words)
         return Value(
             self.item, tuple(t.load(address, t.raw("add", start, k)) for k in range(self.item.words))

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from statesearch.compiler import arithmetic, operators, prelude
-from statesearch.compiler.data import characters
+from statesearch.compiler.data import characters, fingerprints, shared_arrays
 from statesearch.compiler.ir import native, vectors
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
@@ -40,7 +40,9 @@ from statesearch.compiler.types.text import TEXT, known_text, text_at
 from statesearch.compiler.types.text_enums import NamedText
 from statesearch.compiler.types.tuples import Tuple, as_sequence, tuple_of
 from statesearch.compiler.types.unions import kinds_of, split
-from statesearch.compiler.walk import construction, laziness, reflection, strings
+from statesearch.compiler.walk import comprehensions, construction, laziness, reflection, strings
+from statesearch.compiler.walk import fingerprints as compiled_fingerprints
+from statesearch.compiler.walk import shared_arrays as compiled_arrays
 from statesearch.compiler.walk.frames import Generator, Walker
 
 _EMPTY, _ZERO = tuple_of([]), integer(0)
@@ -101,7 +103,7 @@ def _collect(kind: type, t: Walker, source: Value = _EMPTY) -> Value:
     def one(source: Value) -> Value:
         if kind in (bytes, bytearray) and isinstance(source.shape, Number | Array):
             source = t.use(prelude.sequences.repeated, tuple_of([integer(0)]), _count_of_bytes(t, source))
-        source = as_sequence(t, source)
+        source = comprehensions.gathered(t, source) or as_sequence(t, source)
         if kind is tuple and isinstance(source.shape, Tuple):
             return tuple_of(fields_of(source))
         return sequences.collect(t, kind, source)
@@ -302,4 +304,10 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.character_table: _character_table,
     stubs.unsupported_method: _unsupported_method,
 }
-PRIMITIVES = _BUILTINS | _OPERATORS | _STUBS
+_FOR_TABLES: dict[Any, Callable[..., Value | None]] = {
+    fingerprints.fingerprint: compiled_fingerprints.fingerprint,
+    shared_arrays.read: compiled_arrays.read,
+    shared_arrays.replace: compiled_arrays.replace,
+    shared_arrays.fetch: compiled_arrays.fetch,
+}
+PRIMITIVES = _BUILTINS | _OPERATORS | _STUBS | _FOR_TABLES

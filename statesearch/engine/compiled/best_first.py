@@ -72,7 +72,7 @@ class CompiledBestFirst(Runner):
         frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
         self._nodes.revisit = order.revisit
         self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE
-        self._choose_table(state_count(space.problem) if space.state_index else 0)
+        self._choose_table(state_count(space.problem) if space.state_index and space.is_index_dense else 0)
         self.buffers["entries"].grow(2 * bound.entry_words + 8, self.reserve)
         self.point()
         if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
@@ -232,6 +232,12 @@ class CompiledBestFirst(Runner):
         states = self.bound.states(rows, HEADER_WORDS, self._node_words)
         g, status = self._columns(nodes.start, nodes.stop)
         return compress(zip(nodes, states, g.tolist(), strict=True), (status == CLOSED).tolist())
+
+    def closed_between(self, nodes: range, least: Cost, most: Cost) -> list[Any]:
+        g, status = self._columns(nodes.start, nodes.stop)
+        words = self.buffers["nodes"].array[nodes.start * self._node_words : nodes.stop * self._node_words]
+        chosen = words.reshape(-1, self._node_words)[(status == CLOSED) & (least <= g) & (g <= most)]
+        return self.bound.states(memoryview(chosen.tobytes()), HEADER_WORDS, self._node_words)
 
     def closed_costs(self, nodes: range) -> dict[Cost, int]:
         g, status = self._columns(nodes.start, nodes.stop)

@@ -41,6 +41,12 @@ def row_words(data: int) -> int:
 
 
 @external
+def key_words(data: int, scratch: int) -> int:
+    """How many of a row's words tell its state from others."""
+    raise NotImplementedError
+
+
+@external
 def entry_words(data: int) -> int:
     raise NotImplementedError
 
@@ -161,13 +167,13 @@ class Context:
 
     def same_row(self, one: int, other: int) -> bool:
         difference = 0
-        for k in range(self.width()):
+        for k in range(key_words(self.data, self.scratch)):
             difference |= pointer(int, one)[k] ^ pointer(int, other)[k]
         return difference == 0
 
     def hash_row(self, row: int) -> int:
         total = 0
-        for k in range(self.width()):
+        for k in range(key_words(self.data, self.scratch)):
             total = (total ^ pointer(int, row)[k]) * _MIXER
             total ^= (total >> 32) & 0xFFFFFFFF
         total *= _MIXER

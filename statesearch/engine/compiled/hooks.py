@@ -12,6 +12,7 @@ from statesearch.compiler.ir.builder import STATE_POOL
 from statesearch.compiler.ir.module import Fact, Note
 from statesearch.compiler.lasting import require_hashable, unhashable_part
 from statesearch.compiler.rows.layout import Layout
+from statesearch.compiler.rows.parts import Fields
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import ALREADY_REFUSED, NEVER, Opaque, Postponed
 from statesearch.compiler.types.numbers import FLOAT, INT, Number, from_bit, from_double, integer, to_double
@@ -34,6 +35,7 @@ _PARAMETERS = {
     "fetch_ahead": _ON_ROW,
     "priority": "i64 %data, i64 %scratch, i64 %g, i64 %h",
     "state_index": _ON_ROW,
+    "key_words": "i64 %data, i64 %scratch",
     "intern": f"{_ON_ROW}, i64 %target",
     "release": "i64 %data, i64 %scratch, i64 %mark",
 }
@@ -275,6 +277,14 @@ class _Writer:
     def _state_index(self, t: Translator) -> str:
         hook = self._hook(t, "state_index")
         return f"i64 {operators.index(t, operators.call(t, hook, self._state(t, '%row'))) if hook else -1}"
+
+    def _key_words(self, t: Translator) -> str:
+        root = self.layout.root
+        if not self._space.is_keyed:
+            return f"i64 {self._width}"
+        if not isinstance(root, Fields):
+            t.refuse("a key that does not keep its shape", where_is(self._space.successors))
+        return f"i64 {root.parts[0].size(t, self._sizes)}"
 
     def _intern(self, t: Translator) -> str:
         """Turns a row that Python has encoded into the one row that stands for its state."""

@@ -85,8 +85,8 @@ class Nodes:
         return self.header(node).g
 
     def hash(self, row: int) -> int:
-        index = state_index(self.context.data, self.context.second_scratch(), row)
-        return index if index >= 0 and self.is_dense else self.context.hash_row(row)
+        index = state_index(self.context.data, self.context.second_scratch(), row) if self.is_dense else -1
+        return index if index >= 0 else self.context.hash_row(row)
 
     def expect(self, row: int) -> None:
         """Work out the hash of an entry's row, and fetch its slot while the other moves are listed."""

@@ -14,7 +14,7 @@ from statesearch.engine.contract import checked_priority, explain
 from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Revisit, Space, Stop
 from statesearch.engine.python.events import WatchedFrontier, WatchedNodes
 from statesearch.engine.python.frontier import Frontier
-from statesearch.engine.python.nodes import Nodes
+from statesearch.engine.python.nodes import ByKey, Nodes
 from statesearch.problem import Cost, zero
 from statesearch.result import Kind, Observer
 
@@ -55,6 +55,8 @@ class PythonBestFirst:
         priority = _priority(order, self._budget)
         if observer is None:
             self._nodes = Nodes(order.revisit)
+            if space.is_keyed:
+                self._nodes.numbers = ByKey()
             self._frontier = Frontier(self._nodes, order, priority)
         else:
             self._nodes = nodes = WatchedNodes(space, order, observer)
@@ -138,6 +140,9 @@ class PythonBestFirst:
     def closed(self, numbers: range) -> list[tuple[int, Any, Cost]]:
         nodes = self._nodes
         return [(node, nodes.state[node], nodes.g(node)) for node in numbers if nodes.status[node] == CLOSED]
+
+    def closed_between(self, numbers: range, least: Cost, most: Cost) -> list[Any]:
+        return [state for _, state, g in self.closed(numbers) if least <= g <= most]
 
     def closed_costs(self, numbers: range) -> Counter[Cost]:
         return Counter(g for _, _, g in self.closed(numbers))

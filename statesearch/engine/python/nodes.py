@@ -9,6 +9,13 @@ from statesearch.engine.loops import CLOSED, NONE, OPEN, Path, Revisit
 from statesearch.problem import Cost
 
 
+class ByKey(dict[Any, int]):
+    """The numbers of states that are pairs, of which only the first part counts."""
+
+    def setdefault(self, state: Any, node: int) -> int:
+        return super().setdefault(state[0], node)
+
+
 class Nodes:
     """A node is a number, and what is known of it stands in lists."""
 
@@ -30,7 +37,7 @@ class Nodes:
         return self.numbers.get(state, NONE)
 
     def start(self, state: object) -> int:
-        self.numbers[state] = node = len(self.state)
+        node = self.numbers.setdefault(state, len(self.state))
         self.state.append(state)
         self.costs.append(0)
         self.status.append(OPEN)

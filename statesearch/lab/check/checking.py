@@ -2,27 +2,26 @@
 
 import math
 import random
-from collections import Counter
 from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
 from attrs import evolve
 
-from statesearch.algorithms.base import backward, forward
+from statesearch.algorithms.backward import backward, can_go_backward
+from statesearch.algorithms.base import forward
 from statesearch.algorithms.explore import StateGraph, explore
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
 from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
 from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
-from statesearch.hooks import optional_hook
+from statesearch.lab.check.contradictions import ROUNDING, contradictions
 from statesearch.lab.check.findings import HeuristicReport, Inconsistency, Overestimate
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state, state_label
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 from statesearch.solving.search import solve
 
 _MOST_EXAMPLES, _HOOK_SAMPLE, _WALK = 100, 2000, 200
-_ROUNDING = 1e-9
 
 
 def check_heuristic(
@@ -85,7 +84,7 @@ def check_heuristic(
             Inconsistency(states[k], h[k], action, states[child], h[child], step)
             for k, action, child, step in broken[:_MOST_EXAMPLES]
         ],
-        faults=list(dict(_faults(space, graph, h, sorted(sample, reverse=True))).values()),
+        faults=list(dict(contradictions(space, graph, h, sorted(sample, reverse=True))).values()),
         accuracy=math.fsum(ratios) / len(ratios) if ratios else None,
         seconds_per_call=seconds,
         rival=None
@@ -105,7 +104,7 @@ def _clearly(larger: Cost, smaller: Cost) -> bool:
     exact = not (isinstance(larger, float) or isinstance(smaller, float))
     if exact or larger == math.inf or larger % 1 == smaller % 1 == 0:
         return bool(larger > smaller)
-    return float(larger) - float(smaller) > _ROUNDING * abs(float(larger))
+    return float(larger) - float(smaller) > ROUNDING * abs(float(larger))
 
 
 def _contest(h: list[Cost], other: Heuristic, states: list[Any]) -> tuple[int, int]:
@@ -125,7 +124,7 @@ def _seeds(
     path = solve(problem, "weighted:3", space.heuristic, engine="python", expansion_limit=5 * count).states
     goals = path[-1:] + [state for state in near_start.states if problem.is_goal(state)][:100]
     around = evolve(space, starts=goals)
-    if optional_hook(problem, "goals") and optional_hook(problem, "predecessors"):
+    if can_go_backward(problem):
         around = backward(problem, "")
     yield from path
     yield from explore(around, meter, count // 2).states[: count // 2]
@@ -138,59 +137,3 @@ def _seeds(
             if not moves:
                 break
             state = rng.choice(moves)[1]
-
-
-def _faults(space: Space, graph: StateGraph, h: list[Cost], sample: list[int]) -> Iterator[tuple[str, str]]:
-    """Each kind of contradiction within or between the hooks, and an example of it."""
-    problem, states = space.problem, graph.states
-    predecessors, goals = optional_hook(problem, "predecessors"), optional_hook(problem, "goals")
-    reverse = predecessors and evolve(space, successors=predecessors, backward=True)
-    assert space.heuristic
-
-    def name(state: object) -> str:
-        return state_label(problem, state)
-
-    def links(which: Space, state: object) -> Counter[tuple[Any, Cost]]:
-        return Counter((other, cost) for _, other, cost in checked_moves(which, state) if cost != math.inf)
-
-    def joins(which: Space, state: object, other: object, cost: Cost) -> bool:
-        return any(
-            end == other and math.isclose(step, cost, rel_tol=_ROUNDING) for end, step in links(which, state)
-        )
-
-    for k in sample:
-        state = states[k]
-        if links(space, state) != Counter((states[child], cost) for _, child, cost in graph.edges[k]):
-            yield "successors", f"successors gives other moves from {name(state)} when it is called again"
-        if checked_estimate(space.heuristic(state), state, -math.inf) != h[k]:
-            yield "heuristic", f"the heuristic gives another value for {name(state)} when it is called again"
-        for action, child, cost in graph.edges[k]:
-            move = (
-                f"the move from {name(state)} to {name(states[child])}"
-                if reverse or space.heuristic_after
-                else ""
-            )
-            if reverse and not joins(reverse, states[child], state, cost):
-                yield "predecessors", f"predecessors lacks {move} at cost {cost}"
-            if space.heuristic_after and 0 < h[k] < math.inf:
-                after = space.heuristic_after(h[k], state, action, states[child])
-                if not math.isclose(after, h[child], rel_tol=_ROUNDING):
-                    yield (
-                        "after",
-                        f"the incremental heuristic gives {after} for {move}, and the plain one {h[child]}",
-                    )
-        for previous, cost in links(reverse, state) if reverse else ():
-            if not joins(space, previous, state, cost):
-                yield (
-                    "predecessors",
-                    f"predecessors has a move from {name(previous)} to {name(state)} that successors lacks",
-                )
-        if space.state_index and not 0 <= space.state_index(state) < getattr(problem, "state_count", 0):
-            yield "index", f"state_index of {name(state)} is not below state_count"
-    if space.state_index and len(set(map(space.state_index, states))) < len(states):
-        yield "index", "state_index gives two states the same number"
-    if goals:
-        listed = set(goals())
-        for state in listed.union(states):
-            if bool(problem.is_goal(state)) != (state in listed):
-                yield "goals", f"goals and is_goal disagree about {name(state)}"

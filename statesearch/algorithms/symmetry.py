@@ -1,0 +1,86 @@
+"""Searches over a problem's canonical states, and then follows the path again over the real ones."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from statesearch.algorithms.claims import asymmetry, is_same_cost, moves_in, sample_moves
+from statesearch.engine.loops import Path, Space
+from statesearch.errors import ProblemError
+from statesearch.hooks import is_proven, optional_hook
+from statesearch.problem import AnyProblem, Cost, state_label
+
+_MOVES_TRIED = 200
+
+
+@frozen(eq=False)
+class _Canonical:
+    moves: Callable[[Any], Any]
+    canonical: Callable[[Any], Any]
+
+    def successors(self, state: Any) -> Iterator[tuple[Any, Any, Cost]]:
+        for action, child, cost in self.moves(state):
+            yield action, self.canonical(child), cost
+
+
+def reduced(space: Space) -> Space:
+    """With one state for each class of symmetric ones. Its actions may mean nothing to the player.
+
+    Symmetric states are equally far from a goal, so an admissible heuristic stays so. A consistent one
+    need not, since it may tell them apart.
+    """
+    canonical = optional_hook(space.problem, "canonical")
+    if canonical is None:
+        return space
+    return evolve(
+        space,
+        starts=list(dict.fromkeys(map(canonical, space.starts))),
+        successors=_Canonical(space.successors, canonical).successors,
+        heuristic_after=None,
+        is_consistent=False,
+    )
+
+
+def symmetry_assumptions(problem: AnyProblem) -> list[str]:
+    is_trusted = optional_hook(problem, "canonical") and not is_proven(problem, "canonical")
+    return ["canonical() merges only states that are symmetric"] if is_trusted else []
+
+
+def require_symmetry(problem: AnyProblem, starts: Sequence[Any]) -> None:
+    """Raise if `canonical` merges unlike states near these."""
+    if not symmetry_assumptions(problem):
+        return
+    space = Space(problem, starts, problem.successors, problem.is_goal)
+    moves_from = moves_in(space)
+    for state in starts[:_MOVES_TRIED]:
+        _require_alike(problem, state, moves_from)
+    for move in sample_moves(space, _MOVES_TRIED):
+        _require_alike(problem, move.child, moves_from)
+
+
+def _require_alike(problem: Any, state: object, moves_from: Any) -> None:
+    if fault := asymmetry(problem, problem.canonical, moves_from, state):
+        raise ProblemError(fault)
+
+
+def real_path(problem: Any, starts: Sequence[Any], path: Path) -> Path:
+    """The player's own way through the same classes. It takes the cheapest move between each two."""
+    canonical = problem.canonical
+    moves_from = moves_in(Space(problem, starts, problem.successors))
+    states = [next(start for start in starts if canonical(start) == path.states[0])]
+    actions, steps, total = [], [], 0
+    for wanted in path.states[1:]:
+        ways = [move for move in moves_from(states[-1]) if canonical(move.child) == wanted]
+        if not ways:
+            _require_alike(problem, states[-1], moves_from)
+            raise ProblemError(f"canonical hides a dead end at {state_label(problem, states[-1])}")
+        move = min(ways, key=lambda way: way.cost)
+        states.append(move.child)
+        actions.append(move.action)
+        steps.append(move.cost)
+        total += move.cost
+    is_dearer = path.cost is not None and total > path.cost and not is_same_cost(total, path.cost)
+    for state in states if is_dearer else states[-1:]:
+        _require_alike(problem, state, moves_from)
+    return Path(states, actions, total, steps)

@@ -1,0 +1,163 @@
+"""What runs on a user's own problem when no algorithm is named."""
+
+import json
+
+import pytest
+
+from examples.cube import Cube
+from examples.topspin import TopSpin
+from statesearch import Problem, ProblemError, Steps, solve
+from statesearch.engine.limits import Meter
+from statesearch.errors import LimitReached
+from statesearch.heuristics import perimeter
+from statesearch.solving import own_plan
+from tests.graphs import Named, assert_legal, observable
+
+
+@pytest.fixture(autouse=True)
+def everything_is_big(monkeypatch):
+    monkeypatch.setattr(own_plan, "SMALL", 2000)
+    monkeypatch.setattr(own_plan, "SMALL_WITH_A_HEURISTIC", 4000)
+    monkeypatch.setattr(perimeter.Growth, "_load", lambda *_: None)
+    perimeter._shared.clear()
+
+
+class Plain(Problem):
+    initial = 0, 0
+    reversible = True
+
+    def is_goal(self, cell):
+        return cell == (40, 30)
+
+    def goals(self):
+        return [(40, 30)]
+
+    def successors(self, cell):
+        for dx, dy in (1, 0), (0, 1), (-1, 0), (0, -1):
+            yield (dx, dy), (cell[0] + dx, cell[1] + dy), 1
+
+
+class Bare(Cube):
+    reversible = False
+    goals = None
+
+
+def test_a_small_problem_gets_astar(engine):
+    result = solve(Cube("U R"), engine=engine)
+    assert observable(result) == observable(solve(Cube("U R"), "astar"))
+    assert (result.algorithm, result.assumes) == ("astar", "")
+
+
+@pytest.mark.parametrize(
+    ("problem", "heuristic", "ran", "cost"),
+    [
+        (Plain(), None, ("bidirectional", "zero"), 70),
+        (Plain(), lambda cell: 0, ("astar", "<lambda>"), 70),
+        (Cube("U R' B' L R2 D2"), None, ("ida", "perimeter"), 6),
+        (Cube("U R' B' L R2 D2"), "perimeter", ("ida", "perimeter"), 6),
+        (Cube("U R' B' L R2 D2"), lambda cube: int(cube[0] != 0), ("ida", "max:<lambda>,perimeter"), 6),
+        (Bare("U R' B'"), None, ("astar", "default"), 3),
+    ],
+)
+def test_it_moves_to_what_the_hooks_allow_and_says_so(problem, heuristic, ran, cost):
+    results = []
+    for engine in "python", "compiled":
+        perimeter._shared.clear()
+        results.append(solve(problem, heuristic=heuristic, engine=engine))
+    python, compiled = results
+    assert observable(python) == observable(compiled)
+    assert ((python.algorithm, python.heuristic), python.cost, python.optimal) == (ran, cost, True)
+    assert_legal(problem, python)
+
+
+def test_uneven_costs_keep_it_from_deepening():
+    class Weighted(TopSpin):
+        reversible = True
+
+        def successors(self, ring):
+            for place, child, _ in super().successors(ring):
+                yield place, child, 1 + place**0.5
+
+    assert solve(Weighted.scrambled(12, 7, seed=1)).algorithm == "bidirectional"
+
+
+@pytest.fixture
+def little_memory(monkeypatch):
+    """It runs out once, after a few slices."""
+    looks = iter(range(10**9))
+
+    def check(meter, seconds_needed=0):
+        if next(looks) == 12:
+            raise LimitReached("memory")
+
+    monkeypatch.setattr(Meter, "check", check)
+
+
+def test_ida_takes_over_when_memory_runs_out(little_memory):
+    result = solve(Bare("U R' B' L"), engine="compiled")
+    assert (result.algorithm, result.cost, result.optimal) == ("ida", 4, True)
+
+
+def test_with_no_other_limit_it_gives_up_in_the_end(little_memory):
+    result = solve(Bare("U R' B' L R2 D2 L2 F' L'"), engine="compiled")
+    assert (result.limit, result.algorithm) == ("memory", "ida")
+    assert 4 <= result.lower_bound <= 9
+    assert result.reason.startswith("these moves look reversible; add `reversible = True` and `goals()`")
+
+
+def test_a_real_limit_on_memory_leaves_room_for_ida(write, cli):
+    write(
+        "bare.py", "from cube import Cube\nclass Bare(Cube):\n    goals = None\nfive = Bare('U R B L2 D')\n"
+    )
+    with open("examples/cube.py") as source:
+        write("cube.py", source.read())
+    record = json.loads(cli("solve", "bare.py:five", "--memory-limit", "250MB", "--json").stdout)
+    assert (record["algorithm"], record["cost"]) == ("ida", 5)
+
+
+def test_the_lower_bound_never_falls_when_the_algorithm_changes():
+    bounds = [solve(Plain(), expansion_limit=limit).lower_bound for limit in range(1500, 2400, 50)]
+    assert bounds == sorted(bounds)
+
+
+def test_a_watched_search_stays_astar():
+    steps = Steps(Plain(), None)
+    assert sum(event.kind == "start" for event in steps) == 1
+    assert steps.result.algorithm == "astar"
+
+
+def test_hooks_that_break_their_claims_are_shown_before_they_are_relied_on():
+    class Wrong(Plain):
+        def goals(self):
+            return [(4, 3)]
+
+    with pytest.raises(ProblemError, match=r"goals and is_goal disagree about \(4, 3\)"):
+        solve(Wrong())
+
+
+class WithGoals(Cube):
+    reversible = False
+
+
+class WithoutGoals(Cube):
+    goals = None
+
+
+@pytest.mark.parametrize(
+    ("problem", "algorithm", "advice"),
+    [
+        (Bare("U R F"), None, "these moves look reversible; add `reversible = True` and `goals()`;"),
+        (WithGoals("U R F"), None, "these moves look reversible; add `reversible = True`;"),
+        (WithoutGoals("U R F"), None, "add `goals()`"),
+        (Named("S>A 1, A>B 1, B>C 1, C>G 1"), None, "add `predecessors(state)` and `goals()`"),
+        (Cube("U R F"), "astar", "name no algorithm"),
+        (Cube("U R F"), None, "add a Pattern"),
+    ],
+)
+def test_the_advice_fits_the_problem(problem, algorithm, advice):
+    assert solve(problem, algorithm, expansion_limit=2).reason.startswith(advice)
+
+
+def test_a_negative_cost_points_to_maximising():
+    with pytest.raises(ProblemError, match="To maximise a score"):
+        solve(Named("S>G -1"))
