@@ -90,13 +90,18 @@ def ours(problems, *setup, engine="compiled", bytes_each=False, **options):
     return timed
 
 
-def yardstick(name, *calls):
-    """Run a hand-written C++ search once for each list of arguments. It times itself."""
+def built_yardstick(name):
     source, program = DATA.parent / "yardsticks" / f"{name}.cpp", ROOT / "build" / name
     if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
         source.stat()
         program.parent.mkdir(exist_ok=True)
         subprocess.run(["g++", "-O3", "-o", program, source], check=True)
+    return program
+
+
+def yardstick(name, *calls):
+    """Run a hand-written C++ search once for each list of arguments. It times itself."""
+    program = built_yardstick(name)
 
     def timed():
         runs = [json.loads(subprocess.check_output([program, *map(str, each)])) for each in calls]

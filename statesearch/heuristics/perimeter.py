@@ -114,8 +114,9 @@ class Perimeter(Recipe):
 class _Estimate:
     core: ByFingerprint
     shells: list[Shell]
-    canonical: Callable[[Any], Any] | None
-    growth: "Growth | None"
+    canonical: Callable[[Any], Any] | None = None
+    growth: "Growth | None" = None
+    expanded: int = 0  # by its last step
 
     @property
     def fetch_ahead(self) -> Callable[[Any], None] | None:
@@ -170,13 +171,14 @@ class Growth:
         self._budget = min(recipe.memory, self._shared.ball.size + meter().room() / 2)
 
     def estimate(self) -> _Estimate:
-        found = self._shared.ball
-        return _Estimate(
-            found.core, found.shells, self._canonical, self if self._recipe.radius is None else None
-        )
+        found, growth = self._shared.ball, self if self._recipe.radius is None else None
+        return _Estimate(found.core, found.shells, self._canonical, growth, found.forecast.expanded)
 
     def note_search(self, expansions: int) -> None:
         self._shared.searched += expansions
+
+    def is_possible(self) -> bool:
+        return self._shared.ball.price(self._budget) < math.inf
 
     def is_due(self) -> bool:
         return self._shared.searched >= _SHARE_OF_PRICE * self._shared.ball.price(self._budget)
@@ -186,7 +188,7 @@ class Growth:
 
     def grow(self, driver: Driver) -> Slices[None]:
         shared, before = self._shared, self._shared.ball
-        if before.price(self._budget) == math.inf:  # another thread has taken the last step
+        if not self.is_possible():  # another thread has taken the last step
             return
         grown = self._load(before.beyond)  # another process may have done the work
         if grown is None:
@@ -247,7 +249,7 @@ class Growth:
 
     def _fits(self, found: Ball) -> bool:
         """Whether it allows for the moves as they are now, on a sample of those near the goals."""
-        estimate = _Estimate(found.core, found.shells, None, None)
+        estimate = _Estimate(found.core, found.shells)
         costs = dict.fromkeys(self._space.starts, 0)
         for move in sample_moves(self._space, _MOVES_TRIED):
             costs.setdefault(move.child, costs[move.state] + move.cost)

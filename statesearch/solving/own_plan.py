@@ -26,7 +26,7 @@ SMALL_WITH_A_HEURISTIC = 1_000_000
 _STORED_FOR_AN_EXPANSION = 1.5  # at least, if the states multiply
 _MOST_STEPS_IN_A_MOVE = 24  # IDA* takes an iteration for each
 _MOVES_TRIED = 400
-_PATIENCE = 50  # with no limit to stop it, IDA* gets so many times the expansions of all that went before
+_PATIENCE = 50  # once no perimeter can grow, IDA* gets so many times the expansions of all that went before
 
 
 class OwnPlan(Plan):
@@ -34,23 +34,20 @@ class OwnPlan(Plan):
         super().__init__([Attempt("astar", heuristic)])
         self._problem, self._starts = problem, starts
         self._has_even_steps: bool | None = None
+        self._has_deepened = self._has_run_out = False
 
     def next_review(self, expanded: int, limits: Limits) -> int | None:
         return next_checkpoint(expanded)
 
     def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
         if self.attempt.algorithm == "ida":
-            has_limit = limits.time is not None or limits.expansions is not None
-            is_hopeless = work.expanded > _PATIENCE * max(earlier, SMALL) and not (
-                has_limit or self.is_insisted_on
-            )
-            return Turn.OUT_OF_MEMORY if is_hopeless else Turn.GO_ON
+            return self._review_deepening(space, work, earlier, limits)
         is_blind = space.heuristic is None or is_only_a_perimeter(space.heuristic)
         if work.stored < (SMALL if is_blind else SMALL_WITH_A_HEURISTIC) or not can_go_backward(
             self._problem
         ):
             return Turn.GO_ON
-        if self._suits_deepening(space, work):
+        if not self._has_deepened and self._suits_deepening(space, work):
             return self._deepen(space)
         if space.heuristic is None and self.attempt.algorithm == "astar":
             require_way_back(backward(self._problem, ""), self._starts)
@@ -59,12 +56,26 @@ class OwnPlan(Plan):
         return Turn.GO_ON
 
     def without_memory(self, space: Space, work: Counters) -> Turn:
+        self._has_run_out = True
         if self.attempt.algorithm != "ida" and self._suits_deepening(space, work):
             return self._deepen(space)
         return Turn.OUT_OF_MEMORY
 
+    def _review_deepening(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
+        """IDA* that gets nowhere gives way to A*, unless that has had all the memory already."""
+        perimeter = perimeter_in(space.heuristic)
+        if perimeter and perimeter.growth and perimeter.growth.is_possible():
+            return Turn.GO_ON
+        if work.expanded <= _PATIENCE * max(SMALL, earlier, perimeter.expanded if perimeter else 0):
+            return Turn.GO_ON
+        if not self._has_run_out:
+            self.attempt = Attempt("astar", self.attempt.heuristic)
+            return Turn.MOVE_ON
+        has_limit = limits.time is not None or limits.expansions is not None
+        return Turn.GO_ON if has_limit or self.is_insisted_on else Turn.OUT_OF_MEMORY
+
     def _deepen(self, space: Space) -> Turn:
-        heuristic = self.attempt.heuristic
+        heuristic, self._has_deepened = self.attempt.heuristic, True
         if can_go_backward(self._problem) and not perimeter_in(space.heuristic):
             if heuristic in (None, "default"):
                 heuristic = Perimeter()

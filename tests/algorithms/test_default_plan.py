@@ -105,6 +105,18 @@ def test_with_no_other_limit_it_gives_up_in_the_end(little_memory):
     assert result.reason.startswith("these moves look reversible; add `reversible = True` and `goals()`")
 
 
+def test_it_does_not_give_up_while_the_perimeter_can_grow(monkeypatch):
+    monkeypatch.setattr(own_plan, "_PATIENCE", 0)
+    result = solve(Cube("U R' B' L R2 D2 L2 F'"), engine="compiled")
+    assert (result.algorithm, result.cost) == ("ida", 8)
+
+
+def test_ida_that_gets_nowhere_gives_way_to_astar_while_there_is_memory(monkeypatch):
+    monkeypatch.setattr(own_plan, "_PATIENCE", 0)
+    result = solve(Cube("U R' B' L R2 D2 L2"), heuristic="perimeter:1", engine="compiled")
+    assert (result.algorithm, result.cost) == ("astar", 7)
+
+
 def test_a_real_limit_on_memory_leaves_room_for_ida(write, cli):
     write(
         "bare.py", "from cube import Cube\nclass Bare(Cube):\n    goals = None\nfive = Bare('U R B L2 D')\n"
