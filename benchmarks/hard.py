@@ -79,7 +79,7 @@ def corners_table():
     return Done(seconds=time.perf_counter() - began)
 
 
-CUBES, RINGS = list(map(Cube, THIRTEEN_TURNS)), [shuffled(14, seed) for seed in range(1, 6)]
+CUBES, RINGS = list(map(Cube, THIRTEEN_TURNS)), [shuffled(16, seed) for seed in range(1, 6)]
 WORKS["cube"] = Work(
     "Five cubes of 13 turns, with an empty cache",
     {
@@ -110,7 +110,7 @@ WORKS["cube-fifteen"] = Work(
     once=True,
 )
 WORKS["topspin"] = Work(
-    "Five shuffled TopSpin rings of 14, in 2 GB, with an empty cache",
+    "Five shuffled TopSpin rings of 16, in 2 GB, with an empty cache",
     {
         "by default": partial(with_empty_cache, solved, RINGS, memory_limit="2GB"),
         "bidirectional": partial(with_empty_cache, solved, RINGS, "bidirectional", memory_limit="2GB"),

@@ -57,7 +57,9 @@ def test_links_lead_somewhere():
             assert target.exists(), (page.name, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                assert anchor in [
+                    heading.lower().replace(".", "").replace(" ", "-") for heading in headings
+                ], (
                     page.name,
                     anchor,
                 )

@@ -146,6 +146,18 @@ def test_names_stay_text_in_the_terminal_and_in_csv(cli, write, tmp_path):
     assert rows == [["state", "distance"], ["[red]", "0"], ["'=1+1", "1"], ["\x1b[2Jé", "3"]]
 
 
+def test_distances_shows_the_hardest_positions_and_levels_of_a_chosen_difficulty(cli):
+    board = "distances", "tiles", "4 1 3 2 0 5", "--size", "2x3", "--backward"
+    assert cli(*board, "--farthest").stdout == "4 5 .\n1 2 3\n\n1 of 360 states at distance 21\n"
+    assert sorted(cli(*board, "--at", 1, "--csv").stdout.splitlines()) == [
+        "1 2 . / 4 5 3,1",
+        "1 2 3 / 4 . 5,1",
+        "state,distance",
+    ]
+    assert cli(*board, "--at", 22, status=1).stdout == "0 of 360 states at distance 22\n"
+    assert "only one of" in cli(*board, "--at", 1, "--farthest", status=2).stderr
+
+
 def test_distances_with_a_budget_counts_and_a_path(cli):
     board = "tiles", "1 2 3 4 5 6 7 8 0"
     assert (
