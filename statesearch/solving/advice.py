@@ -5,25 +5,57 @@ from typing import Any
 
 from statesearch.algorithms.backward import way_back
 from statesearch.algorithms.claims import first_unmatched, moves_in, sample_moves
+from statesearch.algorithms.ida import IDAStar
+from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Space
-from statesearch.hooks import optional_hook
+from statesearch.engine.memory import memory_used
+from statesearch.heuristics.perimeter import perimeter_in
+from statesearch.heuristics.recipes import heuristic_has_lapsed
+from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem
+from statesearch.solving.stage import Stage
 
 _QUICKER = (
     "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
 )
+_FRUGAL = "ida, which needs little memory"
+_LAPSED = "this class changes the moves or goals, so its inherited heuristic is used only if you name it"
 _MOVES_TRIED, _LEAST_MOVES_TRIED, _SECONDS = 200, 4, 0.02
 
 
-def general_advice(limit: str, algorithm: str) -> str:
-    if limit == "width":
-        return "the beam ran dry, which proves nothing; try a wider one"
-    if limit == "memory" and not algorithm.startswith("ida"):
-        return f"try ida, which needs little memory, {_QUICKER}"
-    return f"try {_QUICKER}"
+class Adviser:
+    """For one search, which may meet many limits. It tries the moves only once."""
+
+    def __init__(self, is_named: bool) -> None:
+        self._is_named = is_named  # whether the caller chose the algorithm
+        self._hooks_to_add: str | None = None
+
+    def after(self, limit: str, stage: Stage, driver: Driver) -> str:
+        problem, has_searched = stage.problem, driver.stats().expanded > 0
+        if stage.space is None:
+            return (
+                "the heuristic's table was not finished; raise the limit, or choose one that needs no table"
+            )
+        if limit == "memory" and not has_searched:
+            return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
+        if limit == "width":
+            return "the beam ran dry, which proves nothing; try a wider one"
+        is_frugal = isinstance(stage.algorithm, IDAStar)
+        general = f"try {_QUICKER}" if limit != "memory" or is_frugal else f"try {_FRUGAL}, {_QUICKER}"
+        if stage.heuristic_name == "zero" and heuristic_has_lapsed(problem):
+            return f"{_LAPSED}; or {general}"
+        if is_proven(problem, "heuristic") or not has_searched:
+            return general
+        if self._hooks_to_add is None:
+            self._hooks_to_add = _hooks_to_add(problem, stage.starts)
+        if self._hooks_to_add:
+            return f"{self._hooks_to_add}; or {general}"
+        if self._is_named and not perimeter_in(stage.space.heuristic):
+            return f"name no algorithm, so that the search can start from the goals too; or {general}"
+        return f"add a Pattern, or `canonical(state)` if the puzzle is symmetric; or {general}"
 
 
-def hooks_to_add(problem: AnyProblem, starts: Sequence[Any]) -> str:
+def _hooks_to_add(problem: AnyProblem, starts: Sequence[Any]) -> str:
     """What would let a search go backward from the goals; empty if it can."""
     has_goals = optional_hook(problem, "goals") is not None
     if way_back(problem):

@@ -30,6 +30,8 @@ _PATIENCE = 50  # once no perimeter can grow, IDA* gets so many times the expans
 
 
 class OwnPlan(Plan):
+    adds_to_what_went_before = True
+
     def __init__(self, problem: AnyProblem, heuristic: HeuristicSpec, starts: Sequence[Any]) -> None:
         super().__init__([Attempt("astar", heuristic)])
         self._problem, self._starts = problem, starts

@@ -44,6 +44,10 @@ class Turn(Enum):
 class Plan:
     """A list of attempts. The course asks it what to do whenever an attempt has made so many expansions."""
 
+    adds_to_what_went_before = (
+        False  # whether each attempt assumes all that the last did, so that its bound holds
+    )
+
     def __init__(self, attempts: Sequence[Attempt]) -> None:
         self.attempt, *self._later = attempts
         self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up

@@ -49,12 +49,11 @@ def solve(
     better solution of an anytime search, and `progress` how things stand, ten times a second.
     `jobs` is how many threads share a compiled IDA* search.
     """
-    course = Course(problem, algorithm, heuristic, starts, on_solution)
     limits = Limits(time_limit, expansion_limit, memory_limit)
     report = progress and (lambda now: progress(course.truthful(now)))
-    with closing(
-        course.results(Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs)))
-    ) as results:
+    driver = Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs))
+    course: Course = Course(problem, algorithm, heuristic, starts, driver, on_solution)
+    with closing(course.results()) as results:
         return _next_result(results)
 
 
@@ -73,7 +72,9 @@ class Search:
         observer: Observer | None = None,
         on_solution: Callable[[Result], object] | None = None,
     ) -> None:
-        self._course = Course(problem, algorithm, heuristic, starts, on_solution)
+        if isinstance(starts, Iterator):  # it is read again after an exception
+            starts = list(starts)
+        self._new_course = partial(Course, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._new_driver = partial(
             Driver, engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True
         )
@@ -81,7 +82,7 @@ class Search:
 
     def _begin(self) -> None:
         self._driver = self._new_driver()
-        self._results = self._course.results(self._driver)
+        self._results = self._new_course(self._driver).results()
 
     def run(
         self,
