@@ -70,3 +70,15 @@ def compiled(function, *example):
         return result[-1].unpack([[word] for word in out[: result[-1].words].tolist()], 1)[0]
 
     return run
+
+
+def compare(native, function, inputs, outcomes):
+    """Unless it faults, the native version must give the function's value."""
+    for arguments in inputs:
+        try:
+            found = native(*arguments)
+        except Faulted:
+            outcomes["fault"] += 1
+        else:
+            assert found == function(*arguments)
+            outcomes["same"] += 1

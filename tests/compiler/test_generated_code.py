@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile
-from tests.compiler.native import Faulted, compiled, defined
+from tests.compiler.native import compare, compiled, defined
 
 EDGES = [0, 1, -1, 2, 3, -3, 7, 62, 63, 64, 255, 2**31, 2**53 + 1, 2**62, 2**63 - 1, -(2**63), -(2**63) + 1]
 SMALL = st.integers(-5, 5)
@@ -123,14 +123,7 @@ def test_compiled_code_returns_what_python_returns_or_faults():
                 native = compiled(function, 0, 0, 0)
             except CannotCompile:
                 return
-            for arguments in inputs:
-                try:
-                    found = native(*arguments)
-                except Faulted:
-                    outcomes["fault"] += 1
-                else:
-                    assert found == function(*arguments)
-                    outcomes["same"] += 1
+            compare(native, function, inputs, outcomes)
 
     check()
     assert outcomes["same"] > 500 < outcomes["fault"]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile
-from tests.compiler.native import Faulted, compiled, defined
+from tests.compiler.native import compare, compiled, defined
 
 WORLD = {
     "itertools": itertools,
@@ -164,14 +164,7 @@ def hold_against_python(bodies):
             except CannotCompile:
                 outcomes["refused"] += len(inputs)
                 return
-            for arguments in inputs:
-                try:
-                    found = native(*arguments)
-                except Faulted:
-                    outcomes["fault"] += 1
-                else:
-                    assert found == function(*arguments)
-                    outcomes["same"] += 1
+            compare(native, function, inputs, outcomes)
 
     check()
     assert outcomes["same"] > outcomes["fault"] + outcomes["refused"]

@@ -8,11 +8,10 @@ parts: a slot has the same bits of the hash, and the part's offset in words.
 from typing import Any
 
 from statesearch.compiler.prelude.stubs import peek, poke, routine, unchecked
-from statesearch.compiler.prelude.tables import scattered
+from statesearch.compiler.prelude.tables import MIXER, scattered
 
 START, TOP, END, TABLE, MASK, MOST_MASK, COUNT = range(7)
 _HIGH = -1 << 32
-_MIXER = 0x2545F4914F6CDD1D
 
 
 @routine
@@ -24,7 +23,7 @@ def intern(pool: int, address: int, size: int, spare: int) -> Any:
     last = peek(address, whole) & ((1 << 8 * (size & 7)) - 1) if size & 7 else 0
     code = size + last
     for k in range(whole):
-        code = (code ^ code >> 29 ^ peek(address, k)) * _MIXER
+        code = (code ^ code >> 29 ^ peek(address, k)) * MIXER
     tag = scattered(code) << 32
     header, table, slot = tag | size << 8 | spare, peek(pool, TABLE), tag >> 32 & peek(pool, MASK)
     while entry := peek(table, slot):

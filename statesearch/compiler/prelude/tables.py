@@ -22,7 +22,7 @@ from statesearch.compiler.prelude.stubs import (
 MOST_SCANNED = 8
 _EMPTY, _REMOVED = 0, -1
 _TAG = 0x7FFFFFFF << 32
-_MIXER = 0x2545F4914F6CDD1D
+MIXER = 0x2545F4914F6CDD1D
 
 
 def slots_for(keys: int) -> int:
@@ -33,7 +33,7 @@ def slots_for(keys: int) -> int:
 @unchecked
 def scattered(code: int) -> int:
     """Each bit of the result depends on all of the hash's."""
-    code = (code ^ (code >> 32 & 0xFFFFFFFF)) * _MIXER
+    code = (code ^ (code >> 32 & 0xFFFFFFFF)) * MIXER
     return code ^ (code >> 32 & 0xFFFFFFFF)
 
 

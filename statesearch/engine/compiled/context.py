@@ -18,12 +18,12 @@ from statesearch.compiler.kernels.structs import (
     struct,
 )
 from statesearch.compiler.prelude.pool import TOP
+from statesearch.compiler.prelude.tables import MIXER
 
 COST, PLACE, SPARE, ROW = range(4)  # the words of an entry
 FAULTED, NO_ROOM, REFUSED = -1, -2, -3  # what a hook gives in place of a count; the last is from `take`
 NO_NUMBER = 0x7FF8000000000000  # the bits of NaN, which a hook gives in place of a number
 SCRATCH_WORDS = SCRATCH_BYTES // 8 + 8
-_MIXER = 0x2545F4914F6CDD1D
 
 
 class Exit(IntEnum):
@@ -174,9 +174,9 @@ class Context:
     def hash_row(self, row: int) -> int:
         total = 0
         for k in range(key_words(self.data, self.scratch)):
-            total = (total ^ pointer(int, row)[k]) * _MIXER
+            total = (total ^ pointer(int, row)[k]) * MIXER
             total ^= (total >> 32) & 0xFFFFFFFF
-        total *= _MIXER
+        total *= MIXER
         return total ^ ((total >> 32) & 0xFFFFFFFF)
 
 
