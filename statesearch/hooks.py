@@ -68,6 +68,10 @@ def is_reversible(problem: object) -> bool:
     return getattr(problem, "reversible", None) is True and not _has_lapsed(problem, "reversible")
 
 
+def has_lapsed_hook(problem: object, name: str) -> bool:
+    return bool(getattr(problem, name, None)) and _has_lapsed(problem, name)
+
+
 def is_vouched_for(problem: object, name: str) -> bool:
     """Whether the hook comes from a class that vouches for it, whether or not that still holds."""
     pledge = _pledge_of(problem)

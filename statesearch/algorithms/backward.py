@@ -1,6 +1,7 @@
 """A problem's moves in reverse, from `predecessors` or because it is `reversible`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from attrs import evolve
@@ -15,7 +16,7 @@ from statesearch.algorithms.claims import (
 )
 from statesearch.engine.loops import Path, Space
 from statesearch.errors import ProblemError
-from statesearch.hooks import is_proven, is_reversible, optional_hook
+from statesearch.hooks import has_lapsed_hook, is_proven, is_reversible, optional_hook
 from statesearch.problem import AnyProblem, require_hashable, state_label
 
 _MOVES_TRIED = 600  # from each end
@@ -39,11 +40,11 @@ def backward_assumptions(problem: AnyProblem) -> list[str]:
         if optional_hook(problem, name) and not is_proven(problem, name)
     ]
     return (
-        ["every move can be undone at the same cost", *unproven] if _relies_on_undoing(problem) else unproven
+        ["every move can be undone at the same cost", *unproven] if relies_on_undoing(problem) else unproven
     )
 
 
-def _relies_on_undoing(problem: AnyProblem) -> bool:
+def relies_on_undoing(problem: AnyProblem) -> bool:
     return is_reversible(problem) and not optional_hook(problem, "predecessors")
 
 
@@ -51,7 +52,12 @@ def listed_goals(problem: AnyProblem, purpose: str) -> list[Any]:
     goals = optional_hook(problem, "goals")
     if not goals:
         raise _needs(problem, purpose, [_GOALS])
-    states = list(goals())
+    listed = goals()
+    if not isinstance(listed, Iterable):
+        raise ProblemError(
+            f"goals() gives {listed!r:.80}; it must give a list of states, even if there is one"
+        )
+    states = list(listed)
     for state in states:
         require_hashable(state)
     return states
@@ -65,10 +71,10 @@ _WAY_BACK = (
 
 
 def _needs(problem: AnyProblem, purpose: str, missing: list[str]) -> ProblemError:
-    return ProblemError(
-        f"{purpose} needs {type(problem).__name__} to have {'; and '.join(missing)}. "
-        "A subclass that changes the moves or the goals must give these again"
-    )
+    message = f"{purpose} needs {type(problem).__name__} to have {'; and '.join(missing)}"
+    if any(has_lapsed_hook(problem, name) for name in ("goals", "predecessors", "reversible")):
+        message += ". A subclass that changes the moves or the goals must give these again"
+    return ProblemError(message)
 
 
 def backward(problem: AnyProblem, purpose: str, ends: Sequence[Any] | None = None) -> Space:
@@ -79,7 +85,7 @@ def backward(problem: AnyProblem, purpose: str, ends: Sequence[Any] | None = Non
     predecessors = way_back(problem)
     if not predecessors:
         lacks_goals = ends is None and not optional_hook(problem, "goals")
-        raise _needs(problem, purpose, [_GOALS, _WAY_BACK] if lacks_goals else [_WAY_BACK])
+        raise _needs(problem, purpose, [_WAY_BACK, _GOALS] if lacks_goals else [_WAY_BACK])
     starts = listed_goals(problem, purpose) if ends is None else ends
     return Space(
         problem, starts, predecessors, state_index=optional_hook(problem, "state_index"), backward=True
@@ -88,7 +94,7 @@ def backward(problem: AnyProblem, purpose: str, ends: Sequence[Any] | None = Non
 
 def require_reversible(problem: AnyProblem, starts: Sequence[Any]) -> None:
     """If the way back is the moves themselves, raise for one near these states that cannot be undone."""
-    if _relies_on_undoing(problem):
+    if relies_on_undoing(problem):
         space = Space(problem, starts, problem.successors)
         if move := first_unmatched(sample_moves(space, _MOVES_TRIED), moves_in(space)):
             raise ProblemError(f"{not_reversible(problem, move)}; write predecessors(state) in its place")
@@ -99,8 +105,8 @@ def require_way_back(reverse: Space, starts: Sequence[Any]) -> None:
     problem, goals = reverse.problem, reverse.starts
     ahead = Space(problem, starts, problem.successors)
     if not is_proven(problem, "goals"):
-        _require_goals(ahead, goals)
-    if _relies_on_undoing(problem):
+        _require_goals(ahead, reverse)
+    if relies_on_undoing(problem):
         require_reversible(problem, starts)
         require_reversible(problem, goals)
     elif not is_proven(problem, "predecessors"):
@@ -111,18 +117,26 @@ def require_way_back(reverse: Space, starts: Sequence[Any]) -> None:
                 raise ProblemError(f"predecessors lacks {move_in_words(problem, move)} at cost {move.cost}")
 
 
-def _require_goals(ahead: Space, goals: Sequence[Any]) -> None:
-    problem, listed = ahead.problem, set(goals)
-    met = [move.child for move in sample_moves(evolve(ahead, is_goal=problem.is_goal), _MOVES_TRIED)]
-    for state in (*goals[:_MOVES_TRIED], *ahead.starts, *met):
+def _require_goals(ahead: Space, reverse: Space) -> None:
+    problem, goals = ahead.problem, reverse.starts
+    listed, spaces = set(goals), (evolve(ahead, is_goal=problem.is_goal), reverse)
+    met = (move.child for space in spaces for move in sample_moves(space, _MOVES_TRIED))
+    for state in chain(goals[:_MOVES_TRIED], ahead.starts, met):
         if bool(problem.is_goal(state)) != (state in listed):
-            raise ProblemError(f"goals and is_goal disagree about {state_label(problem, state)}")
+            raise goals_disagree(problem, state)
+
+
+def goals_disagree(problem: AnyProblem, state: object) -> ProblemError:
+    return ProblemError(
+        f"goals and is_goal disagree about {state_label(problem, state)}; "
+        "goals() must give a list of all the goal states, and of nothing else"
+    )
 
 
 def turned_round(path: Path, problem: AnyProblem, successors: Callable[[Any], Any]) -> Path:
     """A path that was found from a goal, as the player would walk it."""
     states, steps = path.states[::-1], path.steps[::-1]
-    if not _relies_on_undoing(problem):
+    if not relies_on_undoing(problem):
         return Path(states, path.actions[::-1], path.cost, steps)
     moves_from, actions = moves_in(Space(problem, states, successors)), []
     for state, child, undone, cost in zip(states, states[1:], path.actions[::-1], steps, strict=False):

@@ -39,9 +39,8 @@ class Algorithm:
         """Whether it reads the heuristic."""
         return True
 
-    @property
-    def searches_the_space(self) -> bool:
-        """Whether it searches the space that it is given, which may then be of canonical states."""
+    def merges_symmetric_states(self, problem: AnyProblem) -> bool:
+        """Whether it may be given a space of canonical states."""
         return True
 
     @property

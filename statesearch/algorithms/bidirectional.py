@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from statesearch.algorithms.backward import backward, backward_assumptions, require_reversible, turned_round
 from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.algorithms.symmetry import reduced
+from statesearch.algorithms.symmetry import merges_backward, reduced_backward
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Path, Space, Stop
 from statesearch.problem import AnyProblem
@@ -26,8 +26,11 @@ class Bidirectional(Algorithm):
     def assumptions(self, problem: AnyProblem) -> list[str]:
         return backward_assumptions(problem)
 
+    def merges_symmetric_states(self, problem: AnyProblem) -> bool:
+        return merges_backward(problem)
+
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        reverse = reduced(backward(space.problem, "bidirectional search"))
+        reverse = reduced_backward(backward(space.problem, "bidirectional search"))
         require_reversible(space.problem, space.starts)
         require_reversible(space.problem, reverse.starts)
         if not reverse.starts:
@@ -54,7 +57,10 @@ class Bidirectional(Algorithm):
         if meeting is None:
             return Outcome()
         there = ahead.path(meeting[0])
-        rest = turned_round(behind.path(meeting[1]), space.problem, space.successors)
+        back = behind.path(meeting[1])
+        if merges_backward(space.problem):
+            back = evolve(back, states=[space.problem.canonical(back.states[0]), *back.states[1:]])
+        rest = turned_round(back, space.problem, space.successors)
         return Outcome(
             Path(there.states + rest.states[1:], there.actions + rest.actions, there.cost + rest.cost), 1
         )

@@ -68,10 +68,10 @@ class IDAStar(Algorithm):
 
 def iteration(
     loop: DepthFirstLoop, space: Space, bound: Cost, driver: Driver, most: int = NO_LIMIT
-) -> Slices[Cost]:
+) -> Slices[Cost | None]:
     """Go through all that lies within a bound, in a space with no goal. Returns the next bound.
 
-    That is None if it would take the loop past `most` expansions.
+    It gives up, and returns None, once the loop has made `most` expansions.
     """
     over = math.inf
     for start in space.starts:

@@ -25,7 +25,9 @@ class Reformulated(Algorithm):
 
     name: str
     rewrite: Callable[[Heuristic], Any]
-    searches_the_space = False
+
+    def merges_symmetric_states(self, problem: Any) -> bool:
+        return False
 
     def assumptions(self, problem: Any) -> list[str]:
         if is_proven(problem, "named_algorithms") and self in problem.named_algorithms().values():

@@ -47,6 +47,8 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
         hook = optional_hook(problem, "named_algorithms")
         offered = hook() if hook else {}
         found = offered.get(algorithm.strip().lower())
+        if found is None and algorithm.strip().lower().startswith("perimeter"):
+            raise InputError(f"{algorithm} is a heuristic, not an algorithm")
         if found is None:
             raise unknown(
                 "algorithm", algorithm, [*(example for example, _ in ALGORITHMS.values()), *offered]

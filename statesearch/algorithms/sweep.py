@@ -187,6 +187,13 @@ def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
     return Distances(_swept(space, driver, budget), driver)
 
 
+def _with_rounding(budget: Cost) -> Cost:
+    """Three steps of 0.1 are within a budget of 0.3. Whole numbers and exact fractions are not affected."""
+    return (
+        budget + min(NOISE * budget, 1e-6) if isinstance(budget, int | float) and budget < 2**32 else budget
+    )
+
+
 def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
     if not budget >= 0:
         raise InputError(f"the budget must be zero or more, not {budget!r}")
@@ -195,7 +202,7 @@ def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
         (loop,) = driver.best_first(
             Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
         )
-        loop.restrict(ceiling=None if budget == math.inf else budget)
+        loop.restrict(ceiling=None if budget == math.inf else _with_rounding(budget))
         yield from driver.drive(loop, Standing(loop.lowest))
         driver.keep(loop)
         return loop

@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from statesearch.algorithms.backward import relies_on_undoing
 from statesearch.algorithms.claims import asymmetry, is_same_cost, moves_in, sample_moves
 from statesearch.engine.loops import Path, Space
 from statesearch.errors import ProblemError
@@ -40,6 +41,20 @@ def reduced(space: Space) -> Space:
         heuristic_after=None,
         is_consistent=False,
     )
+
+
+def merges_backward(problem: AnyProblem) -> bool:
+    """States with like moves ahead need not have like moves behind, unless each move can be undone."""
+    return optional_hook(problem, "canonical") is not None and relies_on_undoing(problem)
+
+
+def reduced_backward(space: Space) -> Space:
+    """It keeps every goal, since all goals may share a class however unlike their neighbours are."""
+    if not merges_backward(space.problem):
+        return space
+    near_goals = [move.child for move in sample_moves(space, _MOVES_TRIED // 10)]
+    require_symmetry(space.problem, near_goals)
+    return evolve(reduced(space), starts=space.starts)
 
 
 def symmetry_assumptions(problem: AnyProblem) -> list[str]:

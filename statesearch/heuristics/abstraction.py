@@ -17,8 +17,6 @@ from statesearch.hooks import is_reversible, optional_hook
 from statesearch.inspection.footprint import Footprint, footprint
 from statesearch.problem import AnyProblem, Cost, Heuristic, state_count
 
-KEEPS_MOVES = "the abstraction keeps every move and every goal"
-
 
 @frozen(eq=False)
 class Projected:
@@ -69,7 +67,7 @@ class Abstraction(Recipe):
         return "abstraction"
 
     def assumptions(self, problem: AnyProblem) -> list[str]:
-        return [KEEPS_MOVES]
+        return ["the abstraction keeps every move and every goal"]
 
     def build(self, problem: AnyProblem) -> Heuristic:
         return self.build_from(problem, [problem.initial])

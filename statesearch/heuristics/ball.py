@@ -165,5 +165,5 @@ def with_core(space: Space, least_cost: Cost, driver: Driver, expansions: int) -
 def _states_in(words: memoryview) -> float:
     """How many states a filter has, going by the share of its first bits that are set."""
     sample = words[: 1 << 16]
-    clear = 1 - int.from_bytes(sample, "little").bit_count() / (32 * len(sample) + 1)
-    return max(1, -32 * len(words) * math.log(clear) / _BITS_SET)
+    unset = 1 - int.from_bytes(sample, "little").bit_count() / (32 * len(sample) + 1)
+    return max(1, -32 * len(words) * math.log(unset) / _BITS_SET)

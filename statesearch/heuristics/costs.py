@@ -1,5 +1,6 @@
 """Compact tables of costs, which compiled code reads in place."""
 
+import array
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -41,6 +42,9 @@ class Costs:
             return cls(tuple(items), math.inf)
         return cls.viewing(memoryview(items.tobytes()).cast(typecode))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Costs, (_picklable(self.items), self.endless)
+
     @property
     def is_compact(self) -> bool:
         return isinstance(self.items, memoryview)
@@ -48,6 +52,10 @@ class Costs:
     def at(self, place: int) -> Cost:
         cost = self.items[place]
         return math.inf if cost == self.endless else cost
+
+
+def _picklable(items: Sequence[Cost]) -> Sequence[Cost]:
+    return array.array(items.format, items.tobytes()) if isinstance(items, memoryview) else items
 
 
 def _typecode_for(costs: Any) -> Any:
@@ -96,6 +104,9 @@ class ByFingerprint:
         return cls(
             memoryview(slots.tobytes()).cast("q"), Costs.placed(len(slots), places, costs), spread, otherwise
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ByFingerprint, (_picklable(self.keys), self.costs, self.spread, self.otherwise)
 
     def __call__(self, state: Any) -> Cost:
         return self.of_key(fingerprint(state))

@@ -1,6 +1,6 @@
 """Fills a table over a `state_index` by iterative deepening, so that no state has to be stored.
 
-While it is filled, an entry has two bytes: 255 less the cost, and a tag for the parent that brought it.
+While it is filled, an entry has two bytes: one for the cost, and a tag for the parent that brought it.
 Each pass follows a move only if it lowers the cost or comes from that parent, and so meets a state about
 once. Doing a step twice changes nothing, so the search may start again or change its engine.
 """
@@ -21,9 +21,18 @@ from statesearch.problem import Cost
 
 BYTES_FOR_AN_ENTRY = 4  # with the finished table, and a copy of that
 HIGHEST = 254
-_AT_GOAL = 255 << 8
+_UNREACHED = 0
+_TAGS = 251  # a prime that fits a byte
 
 _Node: TypeAlias = tuple[Any, tuple[int, int]]  # a state, its index, and the entry for this way to it
+
+
+def _entry(cost: int, tag: int) -> int:
+    return (cost + 1) << 8 | tag
+
+
+def _cost_in(entry: Any) -> Any:
+    return (entry >> 8) - 1
 
 
 @frozen(eq=False)
@@ -35,11 +44,11 @@ class _Filler:
     def successors(self, node: _Node) -> Iterator[tuple[None, _Node, int]]:
         """Costs are rounded down and capped, which only lowers an estimate."""
         state, (index, entry) = node
-        tag, met = index % 251, []
+        g, met = _cost_in(entry), []
         for _, child, cost in self.moves(state):
             if cost != math.inf:
-                step = min(math.floor(cost), (entry >> 8) - 1)
-                label = self.index(child), ((entry >> 8) - step) << 8 | tag
+                step = min(math.floor(cost), HIGHEST - g)
+                label = self.index(child), _entry(g + step, index % _TAGS)
                 if label not in met:
                     met.append(label)
                     yield None, (child, label), step
@@ -52,7 +61,7 @@ class _Filler:
         index, entry = node[1]
         while True:
             old = read(self.entries, index)
-            if old >> 8 >= entry >> 8:
+            if old != _UNREACHED and _cost_in(old) <= _cost_in(entry):
                 return 0 if old == entry else math.inf
             if replace(self.entries, index, old, entry):
                 return 0
@@ -63,7 +72,7 @@ def filled_by_deepening(space: Space, count: int, driver: Driver, report: Report
 
     assert space.state_index
     filler = _Filler(space.successors, space.state_index, shared_array("H", count))
-    goals = [(goal, (space.state_index(goal), _AT_GOAL)) for goal in space.starts]
+    goals = [(goal, (space.state_index(goal), _entry(0, 0))) for goal in space.starts]
     nodes = Space(
         space.problem,
         goals,
@@ -73,17 +82,23 @@ def filled_by_deepening(space: Space, count: int, driver: Driver, report: Report
         backward=True,
         fetch_ahead=filler.fetch_ahead,
     )
-    entries, bound = np.asarray(filler.entries), 0
+    entries = np.asarray(filler.entries)
+    bound: Cost = 0
+
+    def is_final() -> bool:
+        """Once every entry is within the bound, no later pass could lower any."""
+        are_all_reached = entries.min() != _UNREACHED
+        return bool(bound == math.inf or (are_all_reached and _cost_in(int(entries.max())) <= bound))
 
     def search() -> Slices[None]:
         nonlocal bound
         loop = driver.depth_first(nodes, remembered=0)
-        # Once every entry is within the bound, no later pass could lower any.
-        while bound != math.inf and not 0 < 255 - bound <= entries.min() >> 8:
+        while not is_final():
             bound = yield from iteration(loop, nodes, bound, driver)
             report(int(np.count_nonzero(entries)), count)
 
     driver.complete(search)
     costs = np.empty(count, np.uint8)
     np.right_shift(entries, 8, out=costs, casting="unsafe")
-    return Costs.viewing(memoryview(np.invert(costs, out=costs).tobytes()))
+    costs -= 1  # an unreached entry wraps round to 255, which stands for infinity
+    return Costs.viewing(memoryview(costs.tobytes()))

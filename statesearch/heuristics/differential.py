@@ -63,6 +63,7 @@ class Landmarks:
     at_goals: tuple[Cost, ...]
     base: Heuristic
     nothing: Cost  # zero, of the table's type
+    is_of_reachable_states = True
 
     @property
     def consistent(self) -> bool:

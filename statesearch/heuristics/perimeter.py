@@ -15,7 +15,7 @@ from attrs import define, field, frozen
 from statesearch import cache
 from statesearch.algorithms.backward import backward, backward_assumptions, require_way_back
 from statesearch.algorithms.claims import sample_moves
-from statesearch.algorithms.symmetry import reduced, require_symmetry, symmetry_assumptions
+from statesearch.algorithms.symmetry import merges_backward, reduced_backward, symmetry_assumptions
 from statesearch.compiler.data.fingerprints import fingerprint
 from statesearch.compiler.data.shared_arrays import fetch
 from statesearch.engine.driver import Driver, Slices
@@ -23,7 +23,7 @@ from statesearch.engine.limits import parse_bytes, setting_up
 from statesearch.engine.loops import Space
 from statesearch.errors import InputError
 from statesearch.heuristics import ball
-from statesearch.heuristics.ball import Ball, Shell, bits_for, with_core, word_for
+from statesearch.heuristics.ball import Ball, Forecast, Shell, bits_for, with_core, word_for
 from statesearch.heuristics.costs import ByFingerprint
 from statesearch.heuristics.least_cost import least_cost
 from statesearch.heuristics.recipes import (
@@ -42,7 +42,7 @@ _FORMAT = 1
 _SHARE_OF_PRICE = 1 / 3  # searches pay so much of a step before it is taken; later ones gain by it too
 _CHEAP = 1_000_000  # expansions; up to here, a radius is refused only for a step that does not fit
 _MOVES_TRIED = 200
-_MOST_SHARED = 4
+_MOST_SHARED, _MOST_IDLE_BYTES = 4, 32 << 20  # a bigger ball is held only until another is used
 
 
 @define
@@ -74,7 +74,10 @@ class Perimeter(Recipe):
         if self.radius is not None and not (
             isinstance(self.radius, int | float) and 0 <= self.radius < math.inf
         ):
-            raise InputError(f"a perimeter's radius is a cost, as in perimeter:7, not {self.radius!r}")
+            raise InputError(
+                f"a perimeter's radius is a cost, as in perimeter:7, not {self.radius!r:.60}; "
+                'a size is given as memory="2GB"'
+            )
         if not (isinstance(self.memory, int | float) and self.memory > 0):
             raise InputError(
                 f'a perimeter\'s memory is a number of bytes, or text such as "2GB", not {self.memory!r}'
@@ -116,7 +119,7 @@ class _Estimate:
     shells: list[Shell]
     canonical: Callable[[Any], Any] | None = None
     growth: "Growth | None" = None
-    expanded: int = 0  # by its last step
+    forecast: Forecast | None = None
 
     @property
     def fetch_ahead(self) -> Callable[[Any], None] | None:
@@ -158,9 +161,9 @@ class Growth:
     def __init__(self, recipe: Perimeter, problem: AnyProblem, starts: Sequence[Any]) -> None:
         reverse = backward(problem, "a perimeter")
         require_way_back(reverse, starts)
-        require_symmetry(problem, reverse.starts)
-        self._recipe, self._canonical = recipe, optional_hook(problem, "canonical")
-        self._space = reduced(Space(problem, reverse.starts, reverse.successors, backward=True))
+        self._recipe = recipe
+        self._canonical = optional_hook(problem, "canonical") if merges_backward(problem) else None
+        self._space = reduced_backward(Space(problem, reverse.starts, reverse.successors, backward=True))
         self._least_cost = max(least_cost(problem.successors), least_cost(reverse.successors))
         made_from = footprint(
             problem.successors, reverse.successors, optional_hook(problem, "goals"), self._canonical
@@ -172,7 +175,7 @@ class Growth:
 
     def estimate(self) -> _Estimate:
         found, growth = self._shared.ball, self if self._recipe.radius is None else None
-        return _Estimate(found.core, found.shells, self._canonical, growth, found.forecast.expanded)
+        return _Estimate(found.core, found.shells, self._canonical, growth, found.forecast)
 
     def note_search(self, expansions: int) -> None:
         self._shared.searched += expansions
@@ -214,10 +217,15 @@ class Growth:
                 earlier = now
 
     def _require_room(self, radius: Cost, now: Ball, earlier: Ball | None) -> None:
+        """Cheap steps are simply taken. Before a dear one, the growth so far shows what the radius needs."""
         price, needed = now.price(self._budget), now.least_bytes(1)
-        if _CHEAP < price < math.inf and earlier and earlier.shells and now.shells:
+        is_stuck = price == math.inf
+        is_foreseen = (
+            not is_stuck and price > _CHEAP and earlier is not None and bool(earlier.shells and now.shells)
+        )
+        if earlier and is_foreseen:
             needed = _bytes_to_reach(radius, now, earlier)
-        if price == math.inf or (now.shells and price > _CHEAP and needed > self._budget):
+        if is_stuck or (is_foreseen and needed > self._budget):
             size = f"at least {needed / 2**30:,.2f} GB" if needed > self._budget else "more memory"
             raise InputError(
                 f"{self._recipe} would need {size}, and may take {self._budget / 2**30:,.2f} GB; "
@@ -235,8 +243,9 @@ class Growth:
             with _lock:
                 _shared[self._key] = shared
                 _shared.move_to_end(self._key)
-                if len(_shared) > _MOST_SHARED:
-                    _shared.popitem(last=False)
+                for place, key in enumerate(list(_shared)[-2::-1], 1):
+                    if place >= _MOST_SHARED or _shared[key].ball.size > _MOST_IDLE_BYTES:
+                        del _shared[key]
         return shared
 
     def _load(self, further_than: Cost) -> Ball | None:

@@ -93,6 +93,13 @@ def may_be_admissible(heuristic: Heuristic | None) -> bool:
     return getattr(heuristic, "admissible", True) is not False
 
 
+def knows_every_state(heuristic: Heuristic | None) -> bool:
+    """False for a table of only what the start can reach, which a canonical state need not be in."""
+    if isinstance(heuristic, Larger):
+        return knows_every_state(heuristic.first) and knows_every_state(heuristic.second)
+    return not getattr(heuristic, "is_of_reachable_states", False)
+
+
 def claims_consistency(heuristic: Heuristic) -> bool:
     """Whether it is marked `consistent`, or is the hook of a problem with `heuristic_is_consistent`."""
     owner = getattr(heuristic, "__self__", None)

@@ -61,6 +61,10 @@ def find_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic | Reci
     if spec is None:
         return default_heuristic(problem)
     if not isinstance(spec, str):
+        if isinstance(spec, type) and issubclass(spec, Recipe):
+            raise InputError(f"give an instance of the heuristic, as in {spec.__name__}(), not its class")
+        if isinstance(spec, list | tuple):
+            raise InputError("a search takes one heuristic; Maximum(a, b) makes one of several")
         if not (callable(spec) or isinstance(spec, Recipe)):
             raise InputError(f"a heuristic is a name or a function of a state, not {spec!r:.60}")
         return spec if isinstance(spec, Recipe) else _from_outside(problem, spec)

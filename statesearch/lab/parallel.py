@@ -16,7 +16,7 @@ from statesearch.engine.limits import NO_LIMIT, Limits
 from statesearch.engine.loops import Counters, DepthFirstLoop, Path, Space, Stop
 from statesearch.engine.subtrees import SplitDepthFirst
 from statesearch.errors import CannotCompile, LimitReached, ProblemError
-from statesearch.heuristics.recipes import HeuristicSpec
+from statesearch.heuristics.recipes import HeuristicSpec, knows_every_state
 from statesearch.heuristics.spelling import resolve_heuristic
 from statesearch.lab.workers.cluster import open_executor
 from statesearch.lab.workers.local import Executor, Failure, Job
@@ -82,10 +82,9 @@ class _Searcher:
     def __call__(self) -> Callable[[bytes], bytes]:
         self.parcel.unpack()
         problem, heuristic = loads(self.packed)
-        informed, plain = (
-            reduced(forward(problem, resolve_heuristic(problem, heuristic))),
-            reduced(forward(problem)),
-        )
+        informed, plain = forward(problem, resolve_heuristic(problem, heuristic)), reduced(forward(problem))
+        if knows_every_state(informed.heuristic):
+            informed = reduced(informed)
 
         def work(task: bytes) -> bytes:
             subtree: _Subtree = loads(task)

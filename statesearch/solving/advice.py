@@ -18,7 +18,6 @@ from statesearch.solving.stage import Stage
 _QUICKER = (
     "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
 )
-_FRUGAL = "ida, which needs little memory"
 _LAPSED = "this class changes the moves or goals, so its inherited heuristic is used only if you name it"
 _MOVES_TRIED, _LEAST_MOVES_TRIED, _SECONDS = 200, 4, 0.02
 
@@ -40,8 +39,11 @@ class Adviser:
             return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
         if limit == "width":
             return "the beam ran dry, which proves nothing; try a wider one"
-        is_frugal = isinstance(stage.algorithm, IDAStar)
-        general = f"try {_QUICKER}" if limit != "memory" or is_frugal else f"try {_FRUGAL}, {_QUICKER}"
+        general = (
+            f"try {_QUICKER}" if stage.space.heuristic or not stage.algorithm.informed else "add a heuristic"
+        )
+        if limit == "memory" and not isinstance(stage.algorithm, IDAStar):
+            general = f"try ida, which needs little memory; or {general}"
         if stage.heuristic_name == "zero" and heuristic_has_lapsed(problem):
             return f"{_LAPSED}; or {general}"
         if is_proven(problem, "heuristic") or not has_searched:
@@ -51,8 +53,14 @@ class Adviser:
         if self._hooks_to_add:
             return f"{self._hooks_to_add}; or {general}"
         if self._is_named and not perimeter_in(stage.space.heuristic):
-            return f"name no algorithm, so that the search can start from the goals too; or {general}"
-        return f"add a Pattern, or `canonical(state)` if the puzzle is symmetric; or {general}"
+            return f"name no algorithm, so that the search can move on to a perimeter; or {general}"
+        pattern = "a bigger Pattern" if "pattern" in stage.heuristic_name else "a Pattern"
+        symmetry = (
+            ""
+            if optional_hook(problem, "canonical")
+            else ", or `canonical(state)` if the puzzle is symmetric"
+        )
+        return f"add {pattern}{symmetry}; or {general}"
 
 
 def _hooks_to_add(problem: AnyProblem, starts: Sequence[Any]) -> str:

@@ -97,15 +97,16 @@ class Course:
                 yield self._stopped(reached.limit, Standing(lambda: 0))
 
     def _search(self) -> Results[Outcome | None]:
-        driver, stage, attempt = self._driver, self._stage, self._plan.attempt
+        driver, stage = self._driver, self._stage
         while True:
             assert stage.space
             self._noted = driver.stats().expanded if stage.growth else 0
             self._allow_until_review(0)
             with closing(driver.attempt(partial(stage.algorithm.search, stage.space, driver))) as work:
-                outcome = yield from self._relay(work)
-            if outcome or not stage.growth or self._plan.attempt is not attempt:
-                return outcome
+                ending = yield from self._relay(work)
+            if ending is not Turn.GROW:
+                return ending if isinstance(ending, Outcome) else None
+            assert stage.growth
             yield from self._grow(stage.growth)
             stage.take_up_growth()
 
@@ -121,7 +122,7 @@ class Course:
         except (LimitReached, MemoryError):
             growth.stop()
 
-    def _relay(self, work: Slices[Outcome]) -> Results[Outcome | None]:
+    def _relay(self, work: Slices[Outcome]) -> Results[Outcome | Turn]:
         while True:
             try:
                 news = next(work)
@@ -135,9 +136,9 @@ class Course:
                 self._improved(news)
             elif news.limit is None:
                 yield None
-            elif (turn := self._turn_at(news.limit)) is Turn.MOVE_ON:
+            elif (turn := self._turn_at(news.limit)) in (Turn.MOVE_ON, Turn.GROW):
                 self._earlier = self._known(news.standing)
-                return None
+                return turn
             else:
                 if turn is not Turn.GO_ON:
                     limit = "expansions" if news.limit == ALLOWANCE else news.limit
@@ -155,7 +156,7 @@ class Course:
         self._note_search()
         work = driver.work()
         turn = self._plan.review(space, work, driver.stats().expanded - work.expanded, driver.meter.limits)
-        return Turn.MOVE_ON if turn is Turn.GO_ON and growth and growth.is_due() else turn
+        return Turn.GROW if turn is Turn.GO_ON and growth and growth.is_due() else turn
 
     def _allow_until_review(self, expanded: int) -> None:
         review = self._plan.next_review(expanded, self._driver.meter.limits)

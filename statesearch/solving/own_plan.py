@@ -1,13 +1,14 @@
 """The plan for a user's own problem, when no algorithm is named. Each of its steps is optimal.
 
 It starts as A*. Where the states multiply and the costs go up in even steps, it moves on to IDA*: early if a
-perimeter can guide that, and otherwise when memory runs out. With no heuristic and slower growth, it searches
-from both ends.
+perimeter can guide that, and otherwise when memory runs out. Where they grow more slowly it stays with A*, or
+goes back to it; and with no heuristic it then searches from both ends.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from statesearch.algorithms.backward import backward, can_go_backward, require_way_back
@@ -18,25 +19,27 @@ from statesearch.engine.loops import Counters, Space
 from statesearch.heuristics.perimeter import Perimeter, is_only_a_perimeter, perimeter_in
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
 from statesearch.heuristics.spelling import Maximum
+from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, zero
 from statesearch.solving.plans import Attempt, Plan, Turn, next_checkpoint
 
 SMALL = 100_000  # states that A* may store before another algorithm is thought of
 SMALL_WITH_A_HEURISTIC = 1_000_000
 _STORED_FOR_AN_EXPANSION = 1.5  # at least, if the states multiply
+_STEEP = 2  # with less growth from one cost to the next, storing the states is quicker while they fit
+_FRAME_SECONDS, _LATER_IN_A_FRAME = 0.1, 20  # a change would overrun so short a limit, and so waits longer
 _MOST_STEPS_IN_A_MOVE = 24  # IDA* takes an iteration for each
 _MOVES_TRIED = 400
 _PATIENCE = 50  # once no perimeter can grow, IDA* gets so many times the expansions of all that went before
 
 
 class OwnPlan(Plan):
-    adds_to_what_went_before = True
-
     def __init__(self, problem: AnyProblem, heuristic: HeuristicSpec, starts: Sequence[Any]) -> None:
         super().__init__([Attempt("astar", heuristic)])
         self._problem, self._starts = problem, starts
         self._has_even_steps: bool | None = None
-        self._has_deepened = self._has_run_out = False
+        self._first = self.attempt
+        self._has_deepened = self._has_run_out = self._was_blind = False
 
     def next_review(self, expanded: int, limits: Limits) -> int | None:
         return next_checkpoint(expanded)
@@ -45,47 +48,65 @@ class OwnPlan(Plan):
         if self.attempt.algorithm == "ida":
             return self._review_deepening(space, work, earlier, limits)
         is_blind = space.heuristic is None or is_only_a_perimeter(space.heuristic)
-        if work.stored < (SMALL if is_blind else SMALL_WITH_A_HEURISTIC) or not can_go_backward(
-            self._problem
-        ):
+        small = SMALL if is_blind else SMALL_WITH_A_HEURISTIC
+        if limits.time is not None and limits.time < _FRAME_SECONDS:
+            small *= _LATER_IN_A_FRAME
+        if work.stored < small or not self._gains_by_going_backward(work):
             return Turn.GO_ON
         if not self._has_deepened and self._suits_deepening(space, work):
-            return self._deepen(space)
+            return self._deepen(work, space)
         if space.heuristic is None and self.attempt.algorithm == "astar":
-            require_way_back(backward(self._problem, ""), self._starts)
-            self.attempt = Attempt("bidirectional", zero)
-            return Turn.MOVE_ON
+            return self._search_from_both_ends()
         return Turn.GO_ON
 
     def without_memory(self, space: Space, work: Counters) -> Turn:
         self._has_run_out = True
         if self.attempt.algorithm != "ida" and self._suits_deepening(space, work):
-            return self._deepen(space)
+            return self._deepen(work, space)
         return Turn.OUT_OF_MEMORY
 
     def _review_deepening(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
-        """IDA* that gets nowhere gives way to A*, unless that has had all the memory already."""
+        """While there is memory, IDA* keeps the job only where the states multiply too fast to be stored."""
         perimeter = perimeter_in(space.heuristic)
-        if perimeter and perimeter.growth and perimeter.growth.is_possible():
+        forecast = perimeter and perimeter.forecast
+        may_grow = perimeter and perimeter.growth and perimeter.growth.is_possible()
+        patience = _PATIENCE * max(SMALL, earlier, forecast.expanded if forecast else 0)
+        is_stuck = not may_grow and work.expanded > patience
+        if self._has_run_out:
+            has_limit = limits.time is not None or limits.expansions is not None
+            return Turn.OUT_OF_MEMORY if is_stuck and not (has_limit or self.is_insisted_on) else Turn.GO_ON
+        if not is_stuck and not (forecast and forecast.growth < _STEEP):
             return Turn.GO_ON
-        if work.expanded <= _PATIENCE * max(SMALL, earlier, perimeter.expanded if perimeter else 0):
-            return Turn.GO_ON
-        if not self._has_run_out:
-            self.attempt = Attempt("astar", self.attempt.heuristic)
-            return Turn.MOVE_ON
-        has_limit = limits.time is not None or limits.expansions is not None
-        return Turn.GO_ON if has_limit or self.is_insisted_on else Turn.OUT_OF_MEMORY
+        if self._was_blind:
+            return self._search_from_both_ends()
+        self.attempt, self.adds_to_what_went_before = self._first, False
+        return Turn.MOVE_ON
 
-    def _deepen(self, space: Space) -> Turn:
-        heuristic, self._has_deepened = self.attempt.heuristic, True
-        if can_go_backward(self._problem) and not perimeter_in(space.heuristic):
-            if heuristic in (None, "default"):
-                heuristic = Perimeter()
+    def _gains_by_going_backward(self, work: Counters) -> bool:
+        """Not if there are more goals than states so far. With none, A* will find out whether that is so."""
+        goals = optional_hook(self._problem, "goals")
+        if not (goals and can_go_backward(self._problem)):
+            return False
+        listed = goals()
+        return not isinstance(listed, Iterable) or 0 < len(list(islice(listed, work.stored))) < work.stored
+
+    def _search_from_both_ends(self) -> Turn:
+        require_way_back(backward(self._problem, "bidirectional search"), self._starts)
+        self.attempt, self.adds_to_what_went_before = Attempt("bidirectional", zero), True
+        return Turn.MOVE_ON
+
+    def _deepen(self, work: Counters, space: Space) -> Turn:
+        heuristic = self._first.heuristic if space.heuristic else None
+        self._has_deepened, self._was_blind = True, space.heuristic is None
+        if self._gains_by_going_backward(work) and not perimeter_in(space.heuristic):
+            if space.heuristic is None:
+                heuristic = Perimeter(alone=True)
             else:
-                heuristic = (
-                    Maximum(heuristic, Perimeter(alone=True)) if space.heuristic else Perimeter(alone=True)
-                )
-        self.attempt = Attempt("ida", heuristic)
+                is_default = heuristic in (None, "default")
+                heuristic = Perimeter() if is_default else Maximum(heuristic, Perimeter(alone=True))
+        elif space.heuristic is None:
+            heuristic = zero
+        self.attempt, self.adds_to_what_went_before = Attempt("ida", heuristic), True
         return Turn.MOVE_ON
 
     def _suits_deepening(self, space: Space, work: Counters) -> bool:

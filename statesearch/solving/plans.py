@@ -37,6 +37,7 @@ class Attempt:
 class Turn(Enum):
     GO_ON = auto()
     MOVE_ON = auto()  # to the plan's new `attempt`
+    GROW = auto()  # the perimeter, and then start the same attempt again
     GIVE_UP = auto()
     OUT_OF_MEMORY = auto()
 
@@ -44,12 +45,9 @@ class Turn(Enum):
 class Plan:
     """A list of attempts. The course asks it what to do whenever an attempt has made so many expansions."""
 
-    adds_to_what_went_before = (
-        False  # whether each attempt assumes all that the last did, so that its bound holds
-    )
-
     def __init__(self, attempts: Sequence[Attempt]) -> None:
         self.attempt, *self._later = attempts
+        self.adds_to_what_went_before = False  # whether this attempt assumes all that the last one did
         self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
 
     @property

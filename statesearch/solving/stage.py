@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
+from statesearch.algorithms.backward import goals_disagree, listed_goals
 from statesearch.algorithms.base import Outcome, forward
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.spelling import resolve_algorithm
@@ -12,7 +13,12 @@ from statesearch.algorithms.symmetry import real_path, reduced, require_symmetry
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
 from statesearch.heuristics.perimeter import Growth, perimeter_in, with_ball_as_grown
-from statesearch.heuristics.recipes import claims_consistency, heuristic_has_lapsed, may_be_admissible
+from statesearch.heuristics.recipes import (
+    claims_consistency,
+    heuristic_has_lapsed,
+    knows_every_state,
+    may_be_admissible,
+)
 from statesearch.heuristics.spelling import heuristic_assumptions, heuristic_name
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem, Heuristic, zero
@@ -46,7 +52,9 @@ class Stage:
     def prepare(self, driver: Driver, own_starts: Sequence[Any]) -> None:
         """Build the heuristic, which may raise `LimitReached`. `own_starts` are the caller's, if any."""
         problem, spec, algorithm = self.problem, self._spec, self.algorithm
-        is_reduced = algorithm.searches_the_space and optional_hook(problem, "canonical") is not None
+        is_reduced = optional_hook(problem, "canonical") is not None and algorithm.merges_symmetric_states(
+            problem
+        )
         if is_reduced:
             require_symmetry(problem, self.starts)
         heuristic: Heuristic | None
@@ -55,6 +63,7 @@ class Stage:
         else:
             heuristic = heuristic_for(problem, spec, own_starts, driver)
             assumptions = heuristic_assumptions(problem, spec) if heuristic else []
+            is_reduced = is_reduced and knows_every_state(heuristic)
             perimeter = perimeter_in(heuristic)
             if perimeter and algorithm.follows_the_heuristic and not driver.observer:
                 self.growth = perimeter.growth
@@ -82,6 +91,10 @@ class Stage:
         trust = self.trust
         if trust.in_heuristic and not trust.overestimates:
             assert self.space
+            if perimeter_in(self.space.heuristic) and path.states[-1] not in listed_goals(
+                self.problem, "a perimeter"
+            ):
+                raise goals_disagree(self.problem, path.states[-1])
             trust.evidence = overestimate_on(path, self.space, deadline)
             trust.overestimates = bool(trust.evidence)
 

@@ -1,5 +1,6 @@
 """What runs on a user's own problem when no algorithm is named."""
 
+import itertools
 import json
 
 import pytest
@@ -115,6 +116,55 @@ def test_ida_that_gets_nowhere_gives_way_to_astar_while_there_is_memory(monkeypa
     monkeypatch.setattr(own_plan, "_PATIENCE", 0)
     result = solve(Cube("U R' B' L R2 D2 L2"), heuristic="perimeter:1", engine="compiled")
     assert (result.algorithm, result.cost) == ("astar", 7)
+
+
+class Lattice(Problem):
+    """At first the states multiply, but there are only 5**6 of them."""
+
+    initial, goal, reversible = (0,) * 6, (4,) * 6, True
+
+    def is_goal(self, point):
+        return point == self.goal
+
+    def goals(self):
+        return [self.goal]
+
+    def successors(self, point):
+        for axis in range(6):
+            for to in point[axis] - 1, point[axis] + 1:
+                if 0 <= to < 5:
+                    yield axis, (*point[:axis], to, *point[axis + 1 :]), 1
+
+
+def test_it_goes_back_to_storing_states_when_their_growth_slows(monkeypatch):
+    monkeypatch.setattr(own_plan, "SMALL", 400)
+    result = solve(Lattice())
+    assert (result.algorithm, result.cost) == ("bidirectional", 24)
+    assert result.stats.expanded < 1.3 * solve(Lattice(), "astar").stats.expanded
+
+
+@pytest.mark.parametrize("listed", [lambda: [], lambda: ((n, 99) for n in itertools.count())])
+def test_it_does_not_start_from_no_goals_or_from_countless_ones(listed):
+    problem = Plain()
+    problem.goals = listed
+    assert observable(solve(problem)) == observable(solve(Plain(), "astar"))
+
+
+def test_a_goal_that_is_not_listed_is_shown():
+    class Either(Cube):
+        def __init__(self, scramble, other):
+            super().__init__(scramble)
+            self.other = Cube(other).initial
+
+        def is_goal(self, cube):
+            return cube in (Cube.goals(self)[0], self.other)
+
+        def goals(self):
+            return Cube.goals(self)
+
+    for other in "U", "U R' B' L R2":
+        with pytest.raises(ProblemError, match="goals and is_goal disagree"):
+            solve(Either("U R' B' L R2 D2 L2 F'", other), "ida", "perimeter:4")
 
 
 def test_a_real_limit_on_memory_leaves_room_for_ida(write, cli):

@@ -55,6 +55,11 @@ def test_backward_distances_to_other_states(problem):
     assert [found.get(node, math.inf) for node in range(len(true))] == pytest.approx(true)
 
 
+def test_a_budget_allows_for_rounding(engine):
+    tenths = Numbered([(n, n + 1, 0.1) for n in range(5)], [5], [0] * 6, "d")
+    assert distances(tenths, 0.3, engine=engine).at(0.3) == [3]
+
+
 def test_levels_of_a_chosen_difficulty():
     found = distances(Cube(""), 3, backward=True)
     assert (len(found.at(2)), len(found.farthest()), found.at(2.5)) == (243, 3240, [])
@@ -151,6 +156,37 @@ def test_symmetry_keeps_the_least_cost_and_the_players_own_moves(setup, problem,
     else:
         assert (python.cost if python else math.inf) == pytest.approx(to_goal(problem)[1])
     assert not check_heuristic(problem, "zero").faults
+
+
+class WithGoalsMerged(Mirrored):
+    """Goals are alike, as nothing comes after them. What comes before them is not."""
+
+    def __init__(self, problem, two_way):
+        source = TwoWay(problem) if two_way else problem
+        Numbered.__init__(
+            self, source.edges, source.targets, [0] * len(source.estimates), source.costs.typecode
+        )
+        self.initial, self.reversible, self.first_goal = 0, two_way, source.targets[0]
+        if two_way:
+            self.predecessors = None
+
+    def canonical(self, node):
+        return self.first_goal if self.is_target[node] else node
+
+
+@pytest.mark.parametrize("setup", [("bidirectional",), ("ida", "perimeter")])
+@given(problem=st.builds(WithGoalsMerged, problems(), st.booleans()))
+def test_states_need_to_be_alike_only_in_what_lies_ahead(setup, problem):
+    result = solve(problem, *setup)
+    assert (result.cost if result else math.inf) == pytest.approx(to_goal(problem)[0])
+    if result:
+        assert_legal(problem, result)
+
+
+@given(problems().map(Mirrored))
+def test_landmarks_are_not_asked_about_a_twin_that_the_start_cannot_reach(problem):
+    result = solve(problem, heuristic="differential:2")
+    assert (result.cost if result else math.inf) == pytest.approx(to_goal(problem)[1])
 
 
 class Jugs(Problem):

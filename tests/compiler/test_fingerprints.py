@@ -122,6 +122,17 @@ def test_states_that_are_much_alike_do_not_collide():
     assert len(set(map(fingerprint, states))) == len(states)
 
 
+def test_classes_are_told_apart():
+    @dataclass(frozen=True)
+    class Crate:
+        held: object
+        count: int = 3
+
+    assert (
+        len(set(map(fingerprint, [Box(1), Crate(1), (1, 3), Side.LEFT, enum.Enum("Hand", "LEFT").LEFT]))) == 5
+    )
+
+
 def test_a_readable_value_has_the_same_fingerprint_in_another_process():
     value = ("a string", frozenset(["x", "y"]), None)
     code = f"from statesearch.compiler.data.fingerprints import fingerprint; print(fingerprint({value}))"

@@ -1,4 +1,5 @@
 import math
+import pickle
 from unittest import mock
 
 import pytest
@@ -11,7 +12,7 @@ from examples.topspin import TopSpin
 from statesearch import Abstraction, InputError, Pattern, Problem, ProblemError, check_heuristic, solve
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits
-from statesearch.heuristics import goal_tables, tables
+from statesearch.heuristics import goal_tables, projection, tables
 from statesearch.heuristics.costs import ByFingerprint, Costs
 from tests.graphs import Named, Numbered, observable, problems, to_goal
 
@@ -179,11 +180,49 @@ def test_a_projection_that_loses_moves_is_refused_with_one(project):
         solve(shuffled(8), heuristic=Pattern(project))
 
 
+class Maze(Problem):
+    """A wall has one door, far from both ends, and a key lies off the way."""
+
+    initial, reversible = (0, 0, False), True
+
+    def is_goal(self, state):
+        return state[:2] == (39, 0)
+
+    def goals(self):
+        return [(39, 0, True), (39, 0, False)]
+
+    def successors(self, state):
+        x, y, has_key = state
+        if (x, y) == (0, 30):
+            yield "key", (x, y, not has_key), 1
+        for to in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
+            if 0 <= min(to) <= max(to) < 40 and (to[0] != 20 or (to[1] == 0 and has_key)):
+                yield to, (*to, has_key), 1
+
+
+def test_a_pattern_that_leaves_out_a_key_must_give_it(monkeypatch):
+    monkeypatch.setattr(projection, "_SECONDS", 60)
+    for project in lambda state: state[:2], lambda state: (*state[:2], False):
+        with pytest.raises(ProblemError, match="the value that allows the most"):
+            solve(Maze(), heuristic=Pattern(project))
+    assert (
+        solve(Maze(), heuristic=Pattern(lambda state: (*state[:2], True))).cost == solve(Maze()).cost == 100
+    )
+
+
+def test_a_table_that_was_used_can_be_pickled():
+    stack, table = shuffled(7), Pattern(places_of_the_largest)
+    with built_on("compiled"):
+        built = table.build(stack)
+    assert pickle.loads(pickle.dumps(table)).build(stack)(stack.initial) == built(stack.initial)
+
+
 def test_what_it_needs_is_named():
     with pytest.raises(ProblemError, match=r"Pattern needs Named to have a method goals\(\)"):
         solve(Named("S>G 1"), heuristic=Pattern(str.lower))
-    with pytest.raises(ProblemError, match="cannot be hashed"):
-        solve(shuffled(), heuristic=Pattern(list))
+    for project in list, lambda stack: (size for size in stack):
+        with pytest.raises(ProblemError, match="make a tuple"):
+            solve(shuffled(), heuristic=Pattern(project))
     with pytest.raises(ProblemError, match="each pattern needs a number of its own"):
         solve(shuffled(7), heuristic=Pattern(places_of_the_largest, state_index=sum, state_count=343))
     with pytest.raises(InputError, match=r"needs [\d,.]+ GB"):

@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 from fractions import Fraction
 from unittest import mock
 
@@ -129,6 +131,16 @@ def test_it_keeps_to_its_memory():
     assert shared.ball.size <= 300 << 10
 
 
+def test_compiled_code_does_not_keep_a_shell_alive():
+    solve(Cube("U R' B' L R2 D2 L2 F'"), "ida", "perimeter:6", engine="compiled")
+    (shared,) = perimeter._shared.values()
+    memory = weakref.ref(shared.ball.shells[0].words.obj)
+    del shared
+    perimeter._shared.clear()
+    gc.collect()
+    assert memory() is None
+
+
 def test_it_combines_with_the_problems_own_heuristic():
     report = check_heuristic(shuffled(8), "perimeter", against="gaps")
     assert (report.admissible, report.dominance.partition(":")[0]) == (True, "perimeter dominates gaps")
@@ -172,7 +184,7 @@ def test_endless_free_moves_around_the_goal_do_not_hold_it_up():
 
 
 def test_what_it_needs_is_named():
-    with pytest.raises(ProblemError, match=r"goals\(\).*reversible = True.*predecessors"):
+    with pytest.raises(ProblemError, match=r"reversible = True.*predecessors.*goals\(\)"):
         solve(Named("S>G 1"), heuristic="perimeter")
     with pytest.raises(InputError, match=r"would need at least [\d,.]+ GB"):
         solve(Cube("U"), heuristic=Perimeter(9, memory="1MB"))

@@ -211,7 +211,12 @@ class Bindings:
                 raise
             except Exception:  # a step may run the user's code, such as a cached property
                 return None
-            return Image(words, [slot.kept for slot in self._slots])
+            else:
+                return Image(words, [slot.kept for slot in self._slots])
+            finally:
+                for slot in self._slots:
+                    if slot.source is _NOTHING:  # it will be packed again in any case
+                        slot.kept = None
 
 
 def _is_one_of_a_kind(value: object) -> bool:

@@ -8,6 +8,7 @@ mixed eight at a time, so that a row of small numbers takes only a few steps.
 import contextlib
 import enum
 import struct
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from numbers import Number
@@ -71,10 +72,21 @@ def _code(value: Any) -> int:
     if kind.__eq__ in (frozenset.__eq__, set.__eq__):
         return _of_set(value)
     if isinstance(value, enum.Enum):
-        return _mix(MEMBER, value.value if isinstance(value, enum.Flag) else _places(kind)[value.name])
+        return _mix(
+            MEMBER + mark_of(kind), value.value if isinstance(value, enum.Flag) else _places(kind)[value.name]
+        )
     if kind is dict:
         return _of_set(value.items())
-    return _of_sequence([getattr(value, name) for name in _compared_fields(value)])
+    return _of_sequence([getattr(value, name) for name in _compared_fields(value)]) ^ mark_of(kind)
+
+
+@lru_cache(maxsize=64)
+def mark_of(kind: Any) -> int:
+    """Tells classes apart. One that inherits its `__eq__` may equal its base, and so has that one's mark."""
+    owner = (
+        kind if issubclass(kind, enum.Enum) else next(each for each in kind.__mro__ if "__eq__" in vars(each))
+    )
+    return 0 if owner is tuple else zlib.crc32(owner.__qualname__.encode()) << 24
 
 
 def _compared_fields(value: Any) -> tuple[str, ...]:

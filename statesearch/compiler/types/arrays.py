@@ -23,6 +23,7 @@ from statesearch.compiler.types.unions import join_all
 from statesearch.immutable import ImmutableArray
 
 BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, array.array, ImmutableArray, memoryview)
+_MOST_HELD_BYTES = 1 << 20  # a bigger table is bound anew each time, so that a program does not keep it alive
 
 
 @frozen(cache_hash=True)
@@ -60,6 +61,8 @@ class Array(Shape):
             packer.is_volatile = True
             if packer.copying:
                 value = np.array(value if isinstance(value, np.ndarray) else memoryview(value))
+        elif isinstance(value, memoryview) and value.nbytes > _MOST_HELD_BYTES:
+            packer.is_volatile = True
         if isinstance(value, array.array):
             packer.kept.append(value)
             return list(value.buffer_info())

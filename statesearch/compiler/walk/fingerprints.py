@@ -2,7 +2,17 @@
 
 from statesearch.compiler import prelude
 from statesearch.compiler.context import Context
-from statesearch.compiler.data.fingerprints import BITS, MEMBER, MIXER, NOTHING, SEQUENCE, SET, TEXT, WHOLE
+from statesearch.compiler.data.fingerprints import (
+    BITS,
+    MEMBER,
+    MIXER,
+    NOTHING,
+    SEQUENCE,
+    SET,
+    TEXT,
+    WHOLE,
+    mark_of,
+)
 from statesearch.compiler.operators import computed
 from statesearch.compiler.shapes import Value
 from statesearch.compiler.types import sequences, text
@@ -47,13 +57,13 @@ def _of_one_kind(t: Context, value: Value) -> str:
     if shape is text.TEXT or isinstance(shape, NamedText):
         return _of_text(t, shape.text(t, value) if isinstance(shape, NamedText) else value)
     if isinstance(shape, Member):
-        return _mix(t, MEMBER, value.word)
+        return _mix(t, MEMBER + mark_of(shape.kind), value.word)
     if isinstance(shape, SetShape):
         return _of_set(t, sequences.view(t, fields_of(value)[0]))
     if isinstance(shape, Items):
         return _of_items(t, shape, value)
     if isinstance(shape, Record) and shape.family and not prelude.is_prelude(shape.cls):
-        return _of_fields(t, [_code(t, each) for each in fields_of(value)])
+        return t.raw("xor", _of_fields(t, [_code(t, each) for each in fields_of(value)]), mark_of(shape.cls))
     t.refuse(f"a {shape.name} as the key of a table; use numbers, strings, tuples or frozensets")
 
 
