@@ -49,11 +49,13 @@ class Maximum(Recipe):
         return "max:" + ",".join(map(heuristic_name, self.parts))
 
 
+_FOR_ANY_PROBLEM = {"zero": zero, "differential": Differential(), "perimeter": Perimeter(), "max": Maximum()}
+
+
 def offered_heuristics(problem: AnyProblem) -> dict[str, Any]:
     """The names of a class still serve its subclasses: whoever names a heuristic asks for it."""
     hook = getattr(problem, "named_heuristics", None)
-    general = {"zero": zero, "differential": Differential(), "perimeter": Perimeter(), "max": Maximum()}
-    return {"default": default_heuristic(problem), **general, **(hook() if callable(hook) else {})}
+    return {"default": default_heuristic(problem), **_FOR_ANY_PROBLEM, **(hook() if callable(hook) else {})}
 
 
 def find_heuristic(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic | Recipe:

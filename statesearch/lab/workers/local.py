@@ -118,13 +118,17 @@ class LocalExecutor:
 
     def run(self, tasks: Iterable[Any]) -> Iterator[tuple[Any, Any] | None]:
         waiting, looked = iter(tasks), perf_counter()
+        finished: list[tuple[Any, Any]] = []
         while True:
+            # A worker gets its next task first, so that it need not wait while its last is dealt with.
             while len(self._busy) < self.size and (task := next(waiting, self)) is not self:
                 self._start(task, kills=0)
+            yield from finished
             if not self._busy:
                 return
+            finished = []
             with contextlib.suppress(queue.Empty):
-                yield from self._receive(*self._inbox.get(timeout=_LOOK_SECONDS))
+                finished = list(self._receive(*self._inbox.get(timeout=_LOOK_SECONDS)))
             if perf_counter() - looked >= _LOOK_SECONDS and self._inbox.empty():
                 looked = perf_counter()
                 yield from self._supervise()
