@@ -16,9 +16,7 @@ from statesearch.algorithms.ida import IDAStar
 from statesearch.algorithms.reformulated import Reformulated
 from statesearch.algorithms.sweep import distances
 from statesearch.errors import CannotCompile, InputError, LimitReached, ProblemError, StateSearchError
-from statesearch.heuristics.abstraction import Abstraction
 from statesearch.heuristics.differential import Differential
-from statesearch.heuristics.pattern import Pattern
 from statesearch.heuristics.perimeter import Perimeter
 from statesearch.heuristics.recipes import Inadmissible, Recipe
 from statesearch.heuristics.spelling import Maximum
@@ -29,12 +27,16 @@ from statesearch.solving.plans import Attempt
 from statesearch.solving.search import Search, Steps, optimal_solutions, solve
 
 if TYPE_CHECKING:
+    from statesearch.heuristics.abstraction import Abstraction
+    from statesearch.heuristics.pattern import Pattern
     from statesearch.lab.check.checking import check_heuristic
     from statesearch.lab.compare.comparison import compare
     from statesearch.lab.show import show
 
 # A program that only solves should not wait for these to be imported.
 _IMPORTED_ON_USE = {
+    "Abstraction": "statesearch.heuristics.abstraction",
+    "Pattern": "statesearch.heuristics.pattern",
     "check_heuristic": "statesearch.lab.check.checking",
     "compare": "statesearch.lab.compare.comparison",
     "show": "statesearch.lab.show",

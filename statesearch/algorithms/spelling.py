@@ -16,8 +16,10 @@ from statesearch.errors import InputError, unknown
 from statesearch.hooks import optional_hook
 from statesearch.plugins import is_file_spec, load_object
 
+DEFAULT = "default"  # the same as naming none; outside a plan, that is A*
 # Each name, an example of it, and what makes the algorithm from the numbers after the colon.
 ALGORITHMS: dict[str, tuple[str, Callable[..., Algorithm]]] = {
+    DEFAULT: (DEFAULT, lambda: BestFirst(1, 1)),
     "astar": ("astar", lambda: BestFirst(1, 1)),
     "dijkstra": ("dijkstra", lambda: BestFirst(1, 0)),
     "greedy": ("greedy", lambda: BestFirst(0, 1)),

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from statesearch.algorithms.spelling import DEFAULT
 from statesearch.cli import options, solutions
 from statesearch.cli.options import Loaded
 from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, Terminal, complain, terminal
@@ -42,7 +43,7 @@ def command(
     **limits: Any,
 ) -> int:
     """Find a cheapest solution to each instance."""
-    bounds = Limits.named(**limits)
+    bounds, algorithm = Limits.named(**limits), None if algorithm == DEFAULT else algorithm
     with terminal() as screen:
         loaded = options.load(source, pick)
         with source.parcel.packing():

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias, TypeVar
 from attrs import evolve
 
 from statesearch.algorithms.base import Algorithm, Outcome, ratio_rounded_up
+from statesearch.algorithms.spelling import DEFAULT
 from statesearch.algorithms.starts import checked_starts
 from statesearch.engine.driver import ALLOWANCE, Driver, Progress, Slices, Standing
 from statesearch.engine.limits import NO_LIMIT
 from statesearch.errors import LimitReached
-from statesearch.heuristics.perimeter import Growth
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.problem import AnyProblem, Cost, zero
 from statesearch.result import Result
@@ -46,6 +46,7 @@ class Course:
         on_solution: Callable[[Result], object] | None = None,
     ) -> None:
         self._problem, self._driver, self._on_solution = problem, driver, on_solution
+        algorithm = None if algorithm == DEFAULT else algorithm
         self._starts = checked_starts(problem, starts)
         self._own_starts = () if starts is None else self._starts
         self._plan: Plan = plan_for(problem, algorithm, heuristic, from_initial=starts is None)
@@ -106,12 +107,13 @@ class Course:
                 ending = yield from self._relay(work)
             if ending is not Turn.GROW:
                 return ending if isinstance(ending, Outcome) else None
-            assert stage.growth
-            yield from self._grow(stage.growth)
+            yield from self._grow()
             stage.take_up_growth()
 
-    def _grow(self, growth: Growth) -> Results[None]:
+    def _grow(self) -> Results[None]:
         """If memory runs short, the search goes on with the perimeter that it has."""
+        growth = self._stage.growth
+        assert growth
         self._driver.allow(None)
         try:
             with closing(growth.grow(self._driver)) as work:

@@ -16,7 +16,7 @@ from statesearch.algorithms.claims import sample_moves
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Limits
 from statesearch.engine.loops import Counters, Space
-from statesearch.heuristics.perimeter import Perimeter, is_only_a_perimeter, perimeter_in
+from statesearch.heuristics.perimeter import Perimeter, PerimeterEstimate, perimeter_in
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
 from statesearch.heuristics.spelling import Maximum
 from statesearch.hooks import optional_hook
@@ -47,7 +47,7 @@ class OwnPlan(Plan):
     def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
         if self.attempt.algorithm == "ida":
             return self._review_deepening(space, work, earlier, limits)
-        is_blind = space.heuristic is None or is_only_a_perimeter(space.heuristic)
+        is_blind = space.heuristic is None or isinstance(space.heuristic, PerimeterEstimate)
         small = SMALL if is_blind else SMALL_WITH_A_HEURISTIC
         if limits.time is not None and limits.time < _FRAME_SECONDS:
             small *= _LATER_IN_A_FRAME

@@ -1,7 +1,7 @@
 """One attempt of a plan, made ready: its algorithm, its space, and what its claims rest on."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, define, evolve
 
@@ -12,7 +12,7 @@ from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.algorithms.symmetry import real_path, reduced, require_symmetry, symmetry_assumptions
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
-from statesearch.heuristics.perimeter import Growth, perimeter_in, with_ball_as_grown
+from statesearch.heuristics.perimeter import perimeter_in, with_ball_as_grown
 from statesearch.heuristics.recipes import (
     claims_consistency,
     heuristic_has_lapsed,
@@ -23,6 +23,9 @@ from statesearch.heuristics.spelling import heuristic_assumptions, heuristic_nam
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem, Heuristic, zero
 from statesearch.solving.plans import Attempt, heuristic_for
+
+if TYPE_CHECKING:
+    from statesearch.heuristics.growth import Growth
 
 
 @define
@@ -80,7 +83,7 @@ class Stage:
         self.space, self._is_reduced = space, is_reduced
 
     def take_up_growth(self) -> None:
-        assert self.space
+        assert self.space and self.space.heuristic
         heuristic = with_ball_as_grown(self.space.heuristic)
         self.space = evolve(
             self.space, heuristic=heuristic, fetch_ahead=getattr(heuristic, "fetch_ahead", None)

@@ -93,7 +93,11 @@ def record(
     except Full:
         run.cut = True
     if isinstance(recorder, _TreeRecorder):
-        run.path = [recorder.numbers[state] for state in result.states if state in recorder.numbers]
+        canonical, numbers = optional_hook(problem, "canonical"), recorder.numbers
+        searched = [
+            canonical(state) if canonical and state not in numbers else state for state in result.states
+        ]
+        run.path = [numbers[state] for state in searched if state in numbers]
         shown = zip(["start", *moves], result.states[:MOST_FRAMES], strict=False)
         run.captions = [(move, state_text(problem, state)) for move, state in shown]
         _lay_out(run.nodes)

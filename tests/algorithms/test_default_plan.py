@@ -7,10 +7,10 @@ import pytest
 
 from examples.cube import Cube
 from examples.topspin import TopSpin
-from statesearch import Problem, ProblemError, Steps, solve
+from statesearch import Problem, ProblemError, Steps, compare, solve
 from statesearch.engine.limits import Meter
 from statesearch.errors import LimitReached
-from statesearch.heuristics import perimeter
+from statesearch.heuristics import growth
 from statesearch.solving import own_plan
 from tests.graphs import Named, assert_legal, observable
 
@@ -19,8 +19,8 @@ from tests.graphs import Named, assert_legal, observable
 def everything_is_big(monkeypatch):
     monkeypatch.setattr(own_plan, "SMALL", 2000)
     monkeypatch.setattr(own_plan, "SMALL_WITH_A_HEURISTIC", 4000)
-    monkeypatch.setattr(perimeter.Growth, "_load", lambda *_: None)
-    perimeter._shared.clear()
+    monkeypatch.setattr(growth.Growth, "_load", lambda *_: None)
+    growth._shared.clear()
 
 
 class Plain(Problem):
@@ -63,12 +63,17 @@ def test_a_small_problem_gets_astar(engine):
 def test_it_moves_to_what_the_hooks_allow_and_says_so(problem, heuristic, ran, cost):
     results = []
     for engine in "python", "compiled":
-        perimeter._shared.clear()
+        growth._shared.clear()
         results.append(solve(problem, heuristic=heuristic, engine=engine))
     python, compiled = results
     assert observable(python) == observable(compiled)
     assert ((python.algorithm, python.heuristic), python.cost, python.optimal) == (ran, cost, True)
     assert_legal(problem, python)
+
+
+def test_it_can_be_compared_by_name():
+    table = compare(Plain(), ["default", "astar"])
+    assert [row[0].algorithm for row in table.results] == ["bidirectional", "astar"]
 
 
 def test_uneven_costs_keep_it_from_deepening():

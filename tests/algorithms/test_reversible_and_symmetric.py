@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from examples.cube import Cube
-from statesearch import InputError, Problem, ProblemError, check_heuristic, distances, solve
+from statesearch import InputError, Problem, ProblemError, check_heuristic, distances, show, solve
 from tests.graphs import Numbered, assert_legal, bellman_ford, observable, problems, to_goal
 
 
@@ -204,6 +204,13 @@ class Jugs(Problem):
 
     def canonical(self, jugs):
         return tuple(sorted(jugs))
+
+
+def test_a_picture_marks_the_whole_path_among_the_canonical_states(tmp_path):
+    problem = Jugs()
+    problem.initial = 6, 3, 5, 4
+    (run,) = show(problem, tmp_path / "jugs.html").runs
+    assert len(run.path) == len(run.result.states) == 3
 
 
 def test_duplicates_are_found_by_it(engine):

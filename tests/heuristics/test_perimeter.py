@@ -13,7 +13,7 @@ from examples.pancakes import shuffled
 from examples.topspin import TopSpin
 from puzzles.tiles import Tiles
 from statesearch import InputError, Perimeter, Problem, ProblemError, Search, check_heuristic, solve
-from statesearch.heuristics import ball, perimeter
+from statesearch.heuristics import ball, growth
 from statesearch.heuristics.least_cost import least_cost
 from tests.graphs import Named, Numbered, assert_legal, observable, problems, to_goal
 
@@ -21,11 +21,11 @@ from tests.graphs import Named, Numbered, assert_legal, observable, problems, to
 @pytest.fixture(autouse=True)
 def no_balls_yet(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        perimeter.cache,
+        growth.cache,
         "folder",
-        lambda shelf, old=perimeter.cache.folder: tmp_path if shelf == "tables" else old(shelf),
+        lambda shelf, old=growth.cache.folder: tmp_path if shelf == "tables" else old(shelf),
     )
-    perimeter._shared.clear()
+    growth._shared.clear()
 
 
 class Stepped(Numbered):
@@ -49,16 +49,16 @@ class Stepped(Numbered):
 def estimates_as_it_grows(problem, engine, bits, jobs=1):
     """A tiny core, and then shells of so many bits for a state. With none, a shell is one word."""
     constants = {"FIRST_CORE": 1, "BUSHY": 0, "_BITS_FOR_A_STATE": bits, "_BITS_SET": 3, "_RUNAWAY": 1000}
-    perimeter._shared.clear()
+    growth._shared.clear()
     with (
         mock.patch.multiple(ball, **constants),
-        mock.patch.object(perimeter.Growth, "_load", return_value=None),
+        mock.patch.object(growth.Growth, "_load", return_value=None),
     ):
-        growth = perimeter.Growth(Perimeter(), problem, [0])
+        growing = growth.Growth(Perimeter(), problem, [0])
         for _ in range(8):
-            yield growth.estimate()
-            driver = perimeter.Driver(engine, perimeter.table_driver(True).meter.limits, jobs=jobs)
-            driver.complete(lambda: growth.grow(driver))  # noqa: B023
+            yield growing.estimate()
+            driver = growth.Driver(engine, growth.table_driver(True).meter.limits, jobs=jobs)
+            driver.complete(lambda: growing.grow(driver))  # noqa: B023
 
 
 @given(problems() | problems().map(Stepped), st.sampled_from([0, 64]))
@@ -105,7 +105,7 @@ def test_it_grows_with_the_search_and_serves_the_next_one(engine):
 def test_it_is_found_on_disk_unless_the_moves_have_changed():
     problem = TopSpin.scrambled(12, 30, seed=1)
     at_first, cost = radius_for(problem), solve(problem, "ida", "perimeter", engine="compiled").cost
-    perimeter._shared.clear()
+    growth._shared.clear()
     assert radius_for(problem) >= at_first + 2
     assert solve(problem, "ida", "perimeter", engine="python").cost == cost
     other = TopSpin.scrambled(12, 9, seed=1, window=5)
@@ -125,7 +125,7 @@ def test_growing_goes_on_after_a_limit():
 
 def test_it_keeps_to_its_memory():
     result = solve(Cube("U R' B' L R2 D2 L2 F' L'"), "ida", Perimeter(memory="300KB"), engine="compiled")
-    (shared,) = perimeter._shared.values()
+    (shared,) = growth._shared.values()
     assert result.cost == 9
     assert shared.ball.shells
     assert shared.ball.size <= 300 << 10
@@ -133,10 +133,10 @@ def test_it_keeps_to_its_memory():
 
 def test_compiled_code_does_not_keep_a_shell_alive():
     solve(Cube("U R' B' L R2 D2 L2 F'"), "ida", "perimeter:6", engine="compiled")
-    (shared,) = perimeter._shared.values()
+    (shared,) = growth._shared.values()
     memory = weakref.ref(shared.ball.shells[0].words.obj)
     del shared
-    perimeter._shared.clear()
+    growth._shared.clear()
     gc.collect()
     assert memory() is None
 
