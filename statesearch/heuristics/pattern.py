@@ -1,20 +1,25 @@
 """A pattern database from a projection alone, over the problem's own moves."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 from attrs import Factory, evolve, field, frozen
 
 from statesearch.algorithms.backward import backward_assumptions, listed_goals, require_way_back, way_back
 from statesearch.engine.loops import Space
-from statesearch.errors import InputError
+from statesearch.engine.memory import memory_used
+from statesearch.errors import InputError, LimitReached
 from statesearch.heuristics.abstraction import Built, Projected, explored_table
-from statesearch.heuristics.goal_tables import costs_to_goals
+from statesearch.heuristics.goal_tables import Table, costs_to_goals
 from statesearch.heuristics.projection import Projection
 from statesearch.heuristics.recipes import Recipe
+from statesearch.heuristics.tables import meter
 from statesearch.hooks import optional_hook
 from statesearch.inspection.footprint import Footprint, footprint
 from statesearch.problem import AnyProblem, Heuristic
+
+_MOST_BYTES = 2 << 30
 
 
 @frozen(eq=False)
@@ -71,9 +76,7 @@ class Pattern(Recipe):
             )
             if self.state_index:
                 projection.require_index(self.state_index, self.state_count)
-            table = costs_to_goals(
-                str(self), space, self.state_count, before.digest if before.complete else None
-            )
+            table = self._from_goals(space, before.digest if before.complete else None)
         else:
             space = projection.space(Space(problem, starts, problem.successors), [])
             table = explored_table(space, set(map(self.project, goals)).__contains__)
@@ -82,6 +85,24 @@ class Pattern(Recipe):
         reached = None if predecessors else frozenset(patterns)
         self._built[:] = [Built(estimate, before.common_with(self._footprint(problem)), reached)]
         return estimate
+
+    def _from_goals(self, space: Space, key: str | None) -> Table:
+        """Nobody knows the size of a table with no index, so it may not just take all the memory there is."""
+        outer = meter()
+        if self.state_index or outer.limits.memory is not None:
+            return costs_to_goals(str(self), space, self.state_count, key)
+        outer.start()
+        capped = copy(outer)
+        capped.limits = evolve(outer.limits, memory=memory_used() + _MOST_BYTES)
+        try:
+            return capped.watching(lambda: costs_to_goals(str(self), space, 0, key))
+        except LimitReached as reached:
+            if reached.limit != "memory":
+                raise
+            raise InputError(
+                f"this Pattern has too many entries to build in {_MOST_BYTES >> 30} GB ({reached}). Let it "
+                "keep less of a state, give it state_index and state_count, or allow more with memory_limit"
+            ) from None
 
     def _footprint(self, problem: AnyProblem) -> Footprint:
         hooks = problem.successors, way_back(problem), optional_hook(problem, "goals")

@@ -12,7 +12,7 @@ from examples.topspin import TopSpin
 from statesearch import Abstraction, InputError, Pattern, Problem, ProblemError, check_heuristic, solve
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits
-from statesearch.heuristics import goal_tables, projection, tables
+from statesearch.heuristics import goal_tables, pattern, projection, tables
 from statesearch.heuristics.costs import ByFingerprint, Costs
 from tests.graphs import Named, Numbered, observable, problems, to_goal
 
@@ -215,6 +215,12 @@ def test_a_table_that_was_used_can_be_pickled():
     with built_on("compiled"):
         built = table.build(stack)
     assert pickle.loads(pickle.dumps(table)).build(stack)(stack.initial) == built(stack.initial)
+
+
+def test_a_table_of_unknown_size_does_not_take_all_the_memory(monkeypatch):
+    monkeypatch.setattr(pattern, "_MOST_BYTES", 30 << 20)
+    with pytest.raises(InputError, match="too many entries"):
+        solve(Cube("U"), heuristic=Pattern(itself))
 
 
 def test_what_it_needs_is_named():
