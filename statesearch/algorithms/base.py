@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from statesearch.algorithms.custom import CustomLoop, Run, Task
 from statesearch.engine.contract import estimate
@@ -111,7 +111,7 @@ def forward(
         after = getattr(heuristic, "after", None)
     index = optional_hook(problem, "state_index")
     starts = starts or [initial_state(problem)]
-    return Space(
+    space = Space(
         problem,
         starts,
         problem.successors,
@@ -120,5 +120,11 @@ def forward(
         after,
         index,
         is_consistent=is_consistent,
-        fetch_ahead=getattr(heuristic, "fetch_ahead", None),
     )
+    return with_heuristic(space, heuristic) if hasattr(heuristic, "fetch_ahead") else space
+
+
+def with_heuristic(space: Space, heuristic: Any) -> Space:
+    """For one that reads a big table, which compiled IDA* can do sooner if it is told how."""
+    fetch_ahead, screen = (getattr(heuristic, name, None) for name in ("fetch_ahead", "screen"))
+    return evolve(space, heuristic=heuristic, fetch_ahead=fetch_ahead, screen=screen)

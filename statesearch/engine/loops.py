@@ -38,6 +38,9 @@ class Space:
     priority: Callable[[Cost, Cost], Cost] | None = None  # the order's, since it is compiled with the hooks
     is_consistent: bool = False  # whether the heuristic is proven so
     fetch_ahead: Callable[[Any], object] | None = None  # starts reading what the heuristic will need
+    screen: Heuristic | None = (
+        None  # with `fetch_ahead`: a quick estimate that is never above the heuristic's
+    )
 
 
 class Revisit(IntEnum):

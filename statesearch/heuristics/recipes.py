@@ -63,8 +63,16 @@ class Larger:
         return claims_consistency(self.first) and claims_consistency(self.second)
 
     @property
+    def screen(self) -> Any:
+        """The part that fetches ahead. What that rules out is not worth the time of the others."""
+        for part in self.first, self.second:
+            if getattr(part, "fetch_ahead", None):
+                return part.screen if isinstance(part, Larger) else part
+        return None
+
+    @property
     def fetch_ahead(self) -> Any:
-        return getattr(self.first, "fetch_ahead", None) or getattr(self.second, "fetch_ahead", None)
+        return self.screen and self.screen.fetch_ahead
 
     def __call__(self, state: Any) -> Cost:
         return max(self.first(state), self.second(state))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import Factory, define, evolve
 
 from statesearch.algorithms.backward import goals_disagree, listed_goals
-from statesearch.algorithms.base import Outcome, forward
+from statesearch.algorithms.base import Outcome, forward, with_heuristic
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.algorithms.symmetry import real_path, reduced, require_symmetry, symmetry_assumptions
@@ -84,10 +84,7 @@ class Stage:
 
     def take_up_growth(self) -> None:
         assert self.space and self.space.heuristic
-        heuristic = with_ball_as_grown(self.space.heuristic)
-        self.space = evolve(
-            self.space, heuristic=heuristic, fetch_ahead=getattr(heuristic, "fetch_ahead", None)
-        )
+        self.space = with_heuristic(self.space, with_ball_as_grown(self.space.heuristic))
 
     def audit(self, path: Path, deadline: float) -> None:
         """Stop trusting an unproven heuristic if this path shows that it overestimates."""

@@ -12,7 +12,7 @@ from examples.cube import Cube
 from examples.pancakes import shuffled
 from examples.topspin import TopSpin
 from puzzles.tiles import Tiles
-from statesearch import InputError, Perimeter, Problem, ProblemError, Search, check_heuristic, solve
+from statesearch import InputError, Maximum, Perimeter, Problem, ProblemError, Search, check_heuristic, solve
 from statesearch.heuristics import ball, growth
 from statesearch.heuristics.least_cost import least_cost
 from tests.graphs import Named, Numbered, assert_legal, observable, problems, to_goal
@@ -78,9 +78,12 @@ def test_a_search_with_colliding_shells_finds_the_least_cost(problem, algorithm,
     *_, estimate = (
         each for _, each in zip(range(steps + 1), estimates_as_it_grows(problem, "python", 0), strict=False)
     )
-    python, compiled = (solve(problem, algorithm, estimate, engine=each) for each in ("python", "compiled"))
-    assert observable(python) == observable(compiled)
-    assert (python.cost if python else math.inf) == pytest.approx(to_goal(problem)[0])
+    for heuristic in estimate, Maximum("default", estimate):
+        python, compiled = (
+            solve(problem, algorithm, heuristic, engine=each) for each in ("python", "compiled")
+        )
+        assert observable(python) == observable(compiled)
+        assert (python.cost if python else math.inf) == pytest.approx(to_goal(problem)[0])
 
 
 def test_a_full_shell_only_lowers_the_estimate():

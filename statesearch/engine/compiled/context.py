@@ -80,6 +80,12 @@ def fetch_ahead(data: int, scratch: int, row: int) -> int:
 
 
 @external
+def screen(data: int, scratch: int, row: int) -> Amount:
+    """At most the state's estimate, and quicker. It is zero if there is no such hook."""
+    raise NotImplementedError
+
+
+@external
 def fetches_ahead(data: int) -> int:
     raise NotImplementedError
 

@@ -16,6 +16,7 @@ import math
 from statesearch.compiler.kernels.structs import (
     Amount,
     Pointer,
+    bits_of,
     either,
     exit_with,
     pointer,
@@ -24,6 +25,7 @@ from statesearch.compiler.kernels.structs import (
 )
 from statesearch.engine.compiled.context import (
     COST,
+    NO_NUMBER,
     NO_ROOM,
     REFUSED,
     ROW,
@@ -37,6 +39,7 @@ from statesearch.engine.compiled.context import (
     fetches_ahead,
     has_pool,
     release,
+    screen,
 )
 from statesearch.engine.compiled.transpositions_kernel import Transpositions
 from statesearch.engine.loops import Stop
@@ -190,14 +193,20 @@ class DepthFirstMachine:
         self.met_dead_end |= h == math.inf
         return h if h > 0 else 0
 
+    def _screened_estimate(self, entry: int, g: Amount) -> Amount:
+        """The screen's will do for a child that it shows to be no better than the next bound."""
+        h = screen(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
+        is_enough = bits_of(h) != NO_NUMBER and 0 < h < math.inf and g + h >= self.over
+        return h if is_enough else self._estimate(entry, Exit.FAULT)
+
     def _sift(self, first: int) -> int:
         """Move the children that are to be searched to the front. Returns where they end."""
         table, stride, count = self.transpositions, self.context.stride(), self.transpositions.count
         entry = end = first
         while entry < self.kept_end:
-            if fetches_ahead(self.context.data):
-                pointer(Amount, entry)[SPARE] = self._estimate(entry, Exit.FAULT)
             g = self.g + pointer(Amount, entry)[COST]
+            if fetches_ahead(self.context.data):
+                pointer(Amount, entry)[SPARE] = self._screened_estimate(entry, g)
             f = g + pointer(Amount, entry)[SPARE]
             matters = f <= self.bound or f < self.over
             if matters and not (g < table.horizon and table.is_repeat(entry + 8 * ROW, g, f <= self.bound)):

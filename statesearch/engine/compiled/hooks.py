@@ -33,13 +33,14 @@ _PARAMETERS = {
     "estimate": _ON_ROW,
     "estimate_after": "i64 %data, i64 %scratch, i64 %h, i64 %row, i64 %entry",
     "fetch_ahead": _ON_ROW,
+    "screen": _ON_ROW,
     "priority": "i64 %data, i64 %scratch, i64 %g, i64 %h",
     "state_index": _ON_ROW,
     "key_words": "i64 %data, i64 %scratch",
     "intern": f"{_ON_ROW}, i64 %target",
     "release": "i64 %data, i64 %scratch, i64 %mark",
 }
-_GIVE_NUMBERS = ("estimate", "estimate_after", "priority")
+_GIVE_NUMBERS = ("estimate", "estimate_after", "screen", "priority")
 _REPLAYED = Opaque("an action that is not made of numbers and strings; use a tuple of those")
 _LONGEST_INLINED = 1200  # registers; a longer hook gains little from inlining, and takes long to compile
 
@@ -264,6 +265,12 @@ class _Writer:
         if hook := self._hook(t, "fetch_ahead"):
             operators.call(t, hook, self._state(t, "%row"))
         return "i64 0"
+
+    def _screen(self, t: Translator) -> str:
+        hook = self._hook(t, "screen")
+        return (
+            f"i64 {self._as_estimate(t, operators.call(t, hook, self._state(t, '%row'))).word if hook else 0}"
+        )
 
     def _priority(self, t: Translator) -> str:
         hook = self._hook(t, "priority")
