@@ -42,7 +42,8 @@ class OwnPlan(Plan):
         self._has_deepened = self._has_run_out = self._was_blind = False
 
     def next_review(self, expanded: int, limits: Limits) -> int | None:
-        return next_checkpoint(expanded)
+        may_move_on = self.attempt.algorithm == "ida" or can_go_backward(self._problem)
+        return next_checkpoint(expanded) if may_move_on else None
 
     def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
         if self.attempt.algorithm == "ida":
