@@ -20,6 +20,11 @@ from statesearch.hooks import has_lapsed_hook, is_proven, is_reversible, optiona
 from statesearch.problem import AnyProblem, require_hashable, state_label
 
 _MOVES_TRIED = 600  # from each end
+_GOALS = "a method goals(), giving the goal states"
+_WAY_BACK = (
+    "either reversible = True, if each move can be undone at the same cost, "
+    "or a method predecessors(state), giving (action, previous_state, cost)"
+)
 
 
 def way_back(problem: AnyProblem) -> Callable[[Any], Any] | None:
@@ -61,13 +66,6 @@ def listed_goals(problem: AnyProblem, purpose: str) -> list[Any]:
     for state in states:
         require_hashable(state)
     return states
-
-
-_GOALS = "a method goals(), giving the goal states"
-_WAY_BACK = (
-    "either reversible = True, if each move can be undone at the same cost, "
-    "or a method predecessors(state), giving (action, previous_state, cost)"
-)
 
 
 def _needs(problem: AnyProblem, purpose: str, missing: list[str]) -> ProblemError:
@@ -119,7 +117,9 @@ def require_way_back(reverse: Space, starts: Sequence[Any]) -> None:
 
 def _require_goals(ahead: Space, reverse: Space) -> None:
     problem, goals = ahead.problem, reverse.starts
-    listed, spaces = set(goals), (evolve(ahead, is_goal=problem.is_goal), reverse)
+    listed, spaces = set(goals), [evolve(ahead, is_goal=problem.is_goal)]
+    if relies_on_undoing(problem):  # otherwise a goal behind another may be one that no search can reach
+        spaces.append(reverse)
     met = (move.child for space in spaces for move in sample_moves(space, _MOVES_TRIED))
     for state in chain(goals[:_MOVES_TRIED], ahead.starts, met):
         if bool(problem.is_goal(state)) != (state in listed):

@@ -97,28 +97,27 @@ class OwnPlan(Plan):
         return Turn.MOVE_ON
 
     def _deepen(self, work: Counters, space: Space) -> Turn:
-        heuristic = self._first.heuristic if space.heuristic else None
         self._has_deepened, self._was_blind = True, space.heuristic is None
+        heuristic = zero if self._was_blind else self._first.heuristic
         if self._gains_by_going_backward(work) and not perimeter_in(space.heuristic):
-            if space.heuristic is None:
-                heuristic = Perimeter(alone=True)
-            else:
-                is_default = heuristic in (None, "default")
-                heuristic = Perimeter() if is_default else Maximum(heuristic, Perimeter(alone=True))
-        elif space.heuristic is None:
-            heuristic = zero
+            heuristic = _with_a_perimeter(heuristic)
         self.attempt, self.adds_to_what_went_before = Attempt("ida", heuristic), True
         return Turn.MOVE_ON
 
     def _suits_deepening(self, space: Space, work: Counters) -> bool:
         """A heuristic that overestimates is there to make A* hasty, and would not do the same for IDA*."""
-        if work.stored < _STORED_FOR_AN_EXPANSION * max(work.expanded, 1) or not may_be_admissible(
-            space.heuristic
-        ):
+        multiplies = work.stored >= _STORED_FOR_AN_EXPANSION * max(work.expanded, 1)
+        if not (multiplies and may_be_admissible(space.heuristic)):
             return False
         if self._has_even_steps is None:
             self._has_even_steps = _has_even_steps(space)
         return self._has_even_steps
+
+
+def _with_a_perimeter(heuristic: HeuristicSpec) -> HeuristicSpec:
+    if heuristic in (None, "default"):
+        return Perimeter()
+    return Perimeter(alone=True) if heuristic is zero else Maximum(heuristic, Perimeter(alone=True))
 
 
 def _has_even_steps(space: Space) -> bool:
