@@ -8,7 +8,7 @@ import pytest
 from examples.cube import Cube
 from examples.topspin import TopSpin
 from statesearch import Problem, ProblemError, Steps, compare, solve
-from statesearch.engine.limits import Meter
+from statesearch.engine.compiled.best_first import CompiledBestFirst
 from statesearch.errors import LimitReached
 from statesearch.heuristics import growth
 from statesearch.solving import own_plan
@@ -89,14 +89,15 @@ def test_uneven_costs_keep_it_from_deepening():
 
 @pytest.fixture
 def little_memory(monkeypatch):
-    """It runs out once, after a few slices."""
-    looks = iter(range(10**9))
+    """It has room for a thousand expansions of A*."""
+    advance = CompiledBestFirst.advance
 
-    def check(meter, seconds_needed=0):
-        if next(looks) == 12:
+    def limited(loop, pause_at, limit, seconds):
+        if loop.expanded >= 1000:
             raise LimitReached("memory")
+        return advance(loop, min(pause_at, 1000), limit, seconds)
 
-    monkeypatch.setattr(Meter, "check", check)
+    monkeypatch.setattr(CompiledBestFirst, "advance", limited)
 
 
 def test_ida_takes_over_when_memory_runs_out(little_memory):
