@@ -19,7 +19,7 @@ _QUICKER = (
     "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
 )
 _LAPSED = "this class changes the moves or goals, so its inherited heuristic is used only if you name it"
-_MOVES_TRIED, _LEAST_MOVES_TRIED, _SECONDS = 200, 4, 0.02
+_MOVES_TRIED, _SECONDS = 200, 0.02
 
 
 class Adviser:
@@ -80,14 +80,7 @@ def _hooks_to_add(problem: AnyProblem, starts: Sequence[Any]) -> str:
 
 def _looks_reversible(problem: AnyProblem, starts: Sequence[Any]) -> bool:
     space = Space(problem, starts, problem.successors, problem.is_goal)
-    tried = []
-
-    def noted() -> Any:
-        for move in sample_moves(space, _MOVES_TRIED, _SECONDS):
-            tried.append(move)
-            yield move
-
     try:
-        return first_unmatched(noted(), moves_in(space)) is None and len(tried) >= _LEAST_MOVES_TRIED
+        return first_unmatched(sample_moves(space, _MOVES_TRIED, _SECONDS), moves_in(space)) is None
     except Exception:  # the search had not come this far, and advice must not cost it its result
         return False
