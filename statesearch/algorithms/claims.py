@@ -12,13 +12,14 @@ from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
+from statesearch.algorithms.starts import SIGNS_OF_A_STRANGER
 from statesearch.engine.contract import checked_moves
 from statesearch.engine.loops import Space
 from statesearch.problem import Cost, state_label
 
 _SECONDS = 0.25  # slow hooks get a smaller sample
 _STEPS_IN_A_WALK = 100
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 class Move(NamedTuple):
@@ -79,7 +80,7 @@ def _on_walks(moves_from: MovesFrom, starts: list[Any], steps: int) -> Iterator[
 
 def is_same_cost(one: Cost, other: Cost) -> bool:
     are_floats = isinstance(one, float) or isinstance(other, float)
-    return math.isclose(one, other, rel_tol=_ROUNDING) if are_floats else bool(one == other)
+    return math.isclose(one, other, rel_tol=ROUNDING) if are_floats else bool(one == other)
 
 
 def first_unmatched(moves: Iterable[Move], other_way: MovesFrom) -> Move | None:
@@ -110,7 +111,7 @@ def asymmetry(problem: Any, canonical: Callable[[Any], Any], moves_from: MovesFr
         if is_fixed and twin == state:
             return ""
         theirs = {} if ends_here else _cheapest_by_class(canonical, moves_from(twin))
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except SIGNS_OF_A_STRANGER as error:
         return f"canonical must give a state, but the hooks fail on {twin!r:.80}: {error!r}"
     if not is_fixed:
         difference = f"{label(canonical(twin))} for that"

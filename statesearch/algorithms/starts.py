@@ -7,7 +7,7 @@ from statesearch.errors import InputError, ProblemError
 from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Problem, initial_state, require_hashable
 
-_SIGNS_OF_A_STRANGER = (AttributeError, LookupError, TypeError, ValueError)
+SIGNS_OF_A_STRANGER = (AttributeError, LookupError, TypeError, ValueError)
 
 
 def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None) -> list[Any]:
@@ -37,6 +37,6 @@ def _checked(problem: AnyProblem, start: object) -> Any:
             next(iter(problem.successors(start)), None)
     except (InputError, ProblemError) as error:
         raise InputError(f"the start {start!r} is no valid state: {error}") from None
-    except _SIGNS_OF_A_STRANGER as error:
+    except SIGNS_OF_A_STRANGER as error:
         raise InputError(f"the start {start!r} is no valid state: {type(error).__name__}: {error}") from error
     return start

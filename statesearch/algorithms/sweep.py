@@ -96,7 +96,15 @@ class Distances(Mapping[Any, Cost]):
         """The states at this distance. Floats that differ only by rounding count as the same."""
         if not isinstance(cost, Real | Decimal) or cost != cost:
             raise InputError(f"a distance is a number, not {cost!r}")
-        wanted = [each for each in self.counts() if _is_same_distance(each, cost)]
+        return self._states_at(cost, self.counts())
+
+    def farthest(self) -> list[Any]:
+        """The states at the greatest distance."""
+        costs = self.counts()
+        return self._states_at(max(costs, default=0), costs)
+
+    def _states_at(self, cost: Cost, ascending: Iterable[Cost]) -> list[Any]:
+        wanted = [each for each in ascending if _is_same_distance(each, cost)]
         if not wanted:
             return []
         meter = Meter.started(self._limits)
@@ -105,10 +113,6 @@ class Distances(Mapping[Any, Cost]):
             for nodes in batches(self._loop, meter)
             for state in self._loop.closed_between(nodes, wanted[0], wanted[-1])
         ]
-
-    def farthest(self) -> list[Any]:
-        """The states at the greatest distance."""
-        return self.at(max(self.counts(), default=0))
 
     def _find(self, state: object) -> tuple[int, Cost]:
         """Ask the loop; but after many look-ups in a compiled one, a dict of all states repays its cost."""
@@ -155,8 +159,8 @@ class _NamedDistances(Distances):
     def pairs(self, meter: Meter | None = None) -> Iterator[tuple[Any, Cost]]:
         return ((self._name_of(state), cost) for state, cost in super().pairs(meter))
 
-    def at(self, cost: Cost) -> list[Any]:
-        return list(map(self._name_of, super().at(cost)))
+    def _states_at(self, cost: Cost, ascending: Iterable[Cost]) -> list[Any]:
+        return list(map(self._name_of, super()._states_at(cost, ascending)))
 
     def path(self, state: object) -> Path:
         path = super().path(state)

@@ -11,7 +11,7 @@ from attrs import define, frozen
 
 from statesearch import cache
 from statesearch.algorithms.backward import backward, require_way_back
-from statesearch.algorithms.claims import sample_moves
+from statesearch.algorithms.claims import ROUNDING, sample_moves
 from statesearch.algorithms.symmetry import merges_backward, reduced_backward
 from statesearch.compiler.data.fingerprints import fingerprint
 from statesearch.compiler.data.shared_arrays import fetch
@@ -137,13 +137,11 @@ class Growth:
     def _require_room(self, radius: Cost, now: Ball, earlier: Ball | None) -> None:
         """Cheap steps are simply taken. Before a dear one, the growth so far shows what the radius needs."""
         price, needed = now.price(self._budget), now.least_bytes(1)
-        is_stuck = price == math.inf
-        is_foreseen = (
-            not is_stuck and price > _CHEAP and earlier is not None and bool(earlier.shells and now.shells)
-        )
-        if earlier and is_foreseen:
+        is_refused = price == math.inf
+        if not is_refused and price > _CHEAP and earlier and earlier.shells and now.shells:
             needed = _bytes_to_reach(radius, now, earlier)
-        if is_stuck or (is_foreseen and needed > self._budget):
+            is_refused = needed > self._budget
+        if is_refused:
             size = f"at least {needed / 2**30:,.2f} GB" if needed > self._budget else "more memory"
             raise InputError(
                 f"{self._recipe} would need {size}, and may take {self._budget / 2**30:,.2f} GB; "
@@ -181,7 +179,7 @@ class Growth:
         for move in sample_moves(self._space, _MOVES_TRIED):
             costs.setdefault(move.child, costs[move.state] + move.cost)
         return all(
-            estimate(state) <= cost * (1 + 1e-9 if isinstance(cost, float) else 1)
+            estimate(state) <= cost * (1 + ROUNDING if isinstance(cost, float) else 1)
             for state, cost in costs.items()
         )
 

@@ -12,7 +12,6 @@ from typing import Annotated, Any, Generic, NoReturn, TypeAlias, TypeVar
 
 T = TypeVar("T")
 Int32: TypeAlias = Annotated[int, "int32"]
-Byte: TypeAlias = Annotated[int, "uint8"]
 UInt32: TypeAlias = Annotated[int, "uint32"]
 # An integer or a float, as each translation chooses. Python sees the bits of its word.
 Amount: TypeAlias = Annotated[Any, "amount"]

@@ -204,3 +204,8 @@ class Budget:
 def copy_words(target: int, source: int, count: int) -> None:
     for k in range(count):
         pointer(int, target)[k] = pointer(int, source)[k]
+
+
+def tag_of(code: int, mask: int) -> int:
+    """The bits of a hash that fit in a slot of 32, beside a number within this mask."""
+    return (code >> 32) & 0xFFFFFFFF & ~mask

@@ -22,7 +22,7 @@ from statesearch.compiler.kernels.structs import (
     view,
 )
 from statesearch.engine.best_first import takes_path
-from statesearch.engine.compiled.context import ROW, SPARE, Context, Exit, copy_words, state_index
+from statesearch.engine.compiled.context import ROW, SPARE, Context, Exit, copy_words, state_index, tag_of
 from statesearch.engine.loops import CLOSED, NOISE, NONE, OPEN, Revisit
 
 HEADER_WORDS, STATUS_BITS = 2, 2
@@ -147,12 +147,9 @@ class Nodes:
         is_noise = not are_whole and known.g - g <= NOISE * known.g
         return takes_path(self.revisit, self.status[node], known.parent == parent, g < known.g, is_noise)
 
-    def _tag(self, code: int) -> int:
-        return (code >> 32) & 0xFFFFFFFF & ~self.mask
-
     def _probe(self, row: int, code: int) -> tuple[int, int]:
         """The node with this row, or NONE; and the slot where the probing ended."""
-        slot, tag = code & self.mask, self._tag(code)
+        slot, tag = code & self.mask, tag_of(code, self.mask)
         while True:
             found = self.table[slot]
             node = (found & self.mask) - 1
@@ -171,4 +168,4 @@ class Nodes:
 
     def _file(self, slot: int, code: int) -> None:
         self.indexed += 1
-        self.table[slot] = self._tag(code) | self.indexed
+        self.table[slot] = tag_of(code, self.mask) | self.indexed

@@ -5,7 +5,7 @@ holds a record's number plus one, and bits of its hash in the room that is left.
 """
 
 from statesearch.compiler.kernels.structs import Amount, Pointer, Shared, UInt32, address_of, struct, view
-from statesearch.engine.compiled.context import Context, copy_words
+from statesearch.engine.compiled.context import Context, copy_words, tag_of
 
 HEADER_WORDS = 2
 
@@ -48,7 +48,7 @@ class Transpositions:
             record.g, record.iteration = g, self.iteration
             copy_words(address_of(record) + 8 * HEADER_WORDS, row, self.context.width())
             self.count += 1
-            self.slots[slot] = self._tag(code) | self.count
+            self.slots[slot] = tag_of(code, self.mask) | self.count
         return False
 
     def file_all(self) -> None:
@@ -58,17 +58,14 @@ class Transpositions:
             slot = code & self.mask
             while self.slots[slot]:
                 slot = (slot + 1) & self.mask
-            self.slots[slot] = self._tag(code) | number + 1
+            self.slots[slot] = tag_of(code, self.mask) | number + 1
 
     def _record(self, number: int) -> Record:
         return view(Record, self.records + 8 * (HEADER_WORDS + self.context.width()) * number)
 
-    def _tag(self, code: int) -> int:
-        return (code >> 32) & 0xFFFFFFFF & ~self.mask
-
     def _probe(self, row: int, code: int) -> int:
         """The slot with this row, or else the empty one where it belongs."""
-        slot, tag = code & self.mask, self._tag(code)
+        slot, tag = code & self.mask, tag_of(code, self.mask)
         while self.slots[slot]:
             record = self._record((self.slots[slot] & self.mask) - 1)
             if self.slots[slot] & ~self.mask == tag and self.context.same_row(

@@ -10,13 +10,14 @@ from attrs import evolve
 
 from statesearch.algorithms.backward import backward, can_go_backward
 from statesearch.algorithms.base import forward
+from statesearch.algorithms.claims import ROUNDING
 from statesearch.algorithms.explore import StateGraph, explore
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
 from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
 from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
-from statesearch.lab.check.contradictions import ROUNDING, contradictions
+from statesearch.lab.check.contradictions import contradictions
 from statesearch.lab.check.findings import HeuristicReport, Inconsistency, Overestimate
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 from statesearch.solving.search import solve

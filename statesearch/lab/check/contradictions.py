@@ -8,14 +8,12 @@ from typing import Any
 
 from attrs import evolve
 
-from statesearch.algorithms.claims import Move, asymmetry, first_unmatched, moves_in, not_reversible
+from statesearch.algorithms.claims import ROUNDING, Move, asymmetry, first_unmatched, moves_in, not_reversible
 from statesearch.algorithms.explore import StateGraph
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.loops import Space
 from statesearch.hooks import is_reversible, optional_hook
 from statesearch.problem import Cost, state_label
-
-ROUNDING = 1e-9
 
 
 def contradictions(
