@@ -24,7 +24,7 @@ from statesearch.hooks import vouch
 from statesearch.problem import Problem
 from statesearch.result import Event, Result, Stats, Status
 from statesearch.solving.plans import Attempt
-from statesearch.solving.search import Search, Steps, optimal_solutions, solve
+from statesearch.solving.search import Search, Steps, solve
 
 if TYPE_CHECKING:
     from statesearch.heuristics.abstraction import Abstraction
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from statesearch.lab.check.checking import check_heuristic
     from statesearch.lab.compare.comparison import compare
     from statesearch.lab.show import show
+    from statesearch.solving.solutions import optimal_solutions, solutions
 
 # A program that only solves should not wait for these to be imported.
 _IMPORTED_ON_USE = {
@@ -39,7 +40,9 @@ _IMPORTED_ON_USE = {
     "Pattern": "statesearch.heuristics.pattern",
     "check_heuristic": "statesearch.lab.check.checking",
     "compare": "statesearch.lab.compare.comparison",
+    "optimal_solutions": "statesearch.solving.solutions",
     "show": "statesearch.lab.show",
+    "solutions": "statesearch.solving.solutions",
 }
 
 
@@ -94,6 +97,7 @@ __all__ = [
     "distances",
     "optimal_solutions",
     "show",
+    "solutions",
     "solve",
     "vouch",
 ]

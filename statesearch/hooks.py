@@ -18,6 +18,7 @@ _RESTS_ON = {
     "canonical": ("successors", "is_goal"),
     "goals": ("is_goal",),
     "why_unsolvable": ("successors", "is_goal"),
+    "closest_by": ("successors", "is_goal"),
     "heuristic_after": ("heuristic", "successors"),
     "named_algorithms": ("successors", "is_goal"),
     "default_plan": ("successors", "is_goal", "heuristic"),

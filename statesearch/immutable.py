@@ -24,18 +24,31 @@ class Immutable:
         vars(self).update(attributes)
 
 
-class ImmutableArray(array.array):  # type: ignore[type-arg]
-    """An `array.array` that can only be read. Unlike a read-only `memoryview`, it can be pickled."""
+class ReadOnlyArray(array.array):  # type: ignore[type-arg]
+    """An `array.array` that only its owner changes, with `put`. Unlike a `memoryview`, it can be pickled."""
 
     def _refuse(self, *arguments: Any) -> NoReturn:
-        raise TypeError("this array cannot be changed; make a new map or graph from changed data")
+        raise TypeError("this array cannot be changed; use a map's set_cost, or make a new map or graph")
 
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
     append = byteswap = clear = extend = insert = pop = remove = reverse = _refuse
     frombytes = fromfile = fromlist = fromunicode = _refuse
 
-    def __copy__(self) -> "ImmutableArray":
-        return self
+    def put(self, place: int, value: Any) -> None:
+        super().__setitem__(place, value)
 
-    def __deepcopy__(self, memo: object) -> "ImmutableArray":
+    def __copy__(self) -> "ReadOnlyArray":
+        return ReadOnlyArray(self.typecode, self)
+
+    def __deepcopy__(self, memo: object) -> "ReadOnlyArray":
+        return self.__copy__()
+
+
+class ImmutableArray(ReadOnlyArray):
+    """One that nobody changes."""
+
+    def put(self, place: int, value: Any) -> NoReturn:
+        self._refuse()
+
+    def __copy__(self) -> "ImmutableArray":
         return self

@@ -28,6 +28,10 @@ class Problem(Generic[State, Action]):
     - `canonical(state)`: the one state that stands for all those that are symmetric to it.
     - `why_unsolvable()`: a reason if there is provably no solution, else None.
     - `state_index(state)` with `state_count`: a number below `state_count` for each state.
+    - `index_shape`: the shape of the array that `distances(...).to_array()` gives.
+    - `closest_by()`: the function of a state by which `closest` is chosen, if there is no solution.
+    - `has_free_moves = True`: among paths of equal cost, prefer fewer steps.
+    - `edits`: an `Edits`, if the data may change between searches.
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
     - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.

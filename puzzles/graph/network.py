@@ -180,6 +180,10 @@ class Graph(Immutable):
         return self._adjacency(self.targets, self.sources)
 
     @cached_property
+    def has_free_edges(self) -> bool:
+        return bool(((self.weights == 0) & (self.sources != self.targets)).any())
+
+    @cached_property
     def key(self) -> str:
         weights = self.weights.tolist() if self.weights.dtype == object else self.weights.tobytes()
         return digest(

@@ -47,6 +47,7 @@ class Route(Problem[int, int]):
         self.table = None if estimates is None else estimate_table(graph, estimates)
         self.heuristic_overestimates = self.table is not None and self._overestimates(self.table)
         self.heuristic_is_consistent = self.table is None and graph.weights.dtype != object
+        self.has_free_moves = graph.has_free_edges
         vouch(self, Route, *_DATA)
 
     def is_goal(self, node: int) -> bool:

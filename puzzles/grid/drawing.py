@@ -1,6 +1,7 @@
 """How a map and a path look."""
 
-from puzzles.grid.terrain import Cell, GridMap
+from puzzles.grid.moves import Cell
+from puzzles.grid.terrain import GridMap
 from statesearch.drawing import WALL, Terrain
 
 _MOST_COLUMNS, _MARGIN = 100, 4
@@ -35,7 +36,7 @@ def _mark(grid: GridMap, at: int) -> str:
 
 
 def as_terrain(grid: GridMap, goals: tuple[Cell, ...]) -> Terrain:
-    shades = grid.kinds.translate(bytes([WALL, 0, 127]).ljust(256))
+    shades = bytes(grid.kinds).translate(bytes([WALL, 0, 127]).ljust(256))
     if grid.costs is not None and grid.most > grid.least:
         scale = 254 / (grid.most - grid.least)
         shades = bytes(

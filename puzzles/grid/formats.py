@@ -6,8 +6,9 @@ from functools import cache, partial
 from typing import Annotated, Any, Literal
 
 from puzzles.grid.mazes import parse_map
+from puzzles.grid.moves import Cell, Corners
 from puzzles.grid.problem import Grid
-from puzzles.grid.terrain import Cell, Corners, GridMap
+from puzzles.grid.terrain import GridMap
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
 from statesearch.reading import Decimals, Text, exists, read_text, text_or_inline, whole_number

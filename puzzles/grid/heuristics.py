@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from puzzles.grid.terrain import Cell
+from puzzles.grid.moves import Cell
+from puzzles.grid.terrain import GridMap
 
 _DIAGONAL_EXTRA = math.sqrt(2) - 1
 
@@ -30,7 +31,7 @@ def chebyshev(across: int, down: int) -> float:
 class Nearest:
     distance: Callable[[int, int], float]
     goals: tuple[Cell, ...]
-    least: float
+    map: GridMap
     admissible: bool = True
 
     @property
@@ -39,9 +40,13 @@ class Nearest:
         return self.admissible
 
     def __call__(self, cell: Cell) -> float:
+        return self.map.least * self.gap(cell)
+
+    def gap(self, cell: Cell) -> float:
+        """The distance alone."""
         x, y = cell
         if len(self.goals) == 1:
             goal_x, goal_y = self.goals[0]
-            return self.least * self.distance(abs(x - goal_x), abs(y - goal_y))
+            return self.distance(abs(x - goal_x), abs(y - goal_y))
         distances = (self.distance(abs(x - goal_x), abs(y - goal_y)) for goal_x, goal_y in self.goals)
-        return self.least * min(distances, default=0)
+        return min(distances, default=0)

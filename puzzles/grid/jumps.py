@@ -4,6 +4,8 @@ Of all the equally short paths, only those that step diagonally as early as they
 They turn only beside walls, so the search can jump from one such cell to the next. The pruning is
 worked out from the movement rule itself, so it is right for every rule. With four moves, going up
 or down takes the part of going diagonally.
+
+After an edit to the map, every jump is one step long until the table is worth building again.
 """
 
 import math
@@ -11,13 +13,15 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
-from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, may_step, neighbourhood
+from puzzles.grid.moves import NAMES, OPPOSITES, STEPS, Cell, Corners, may_step, neighbourhood
+from puzzles.grid.terrain import GridMap
 from statesearch import InputError, Problem
 from statesearch.immutable import ImmutableArray
 
 Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
 _ANYWHERE = 8  # the direction of the start
 _ALL_OPEN = 255
+_PRICE_OF_A_CELL = 3  # in expansions, which take about twice as long as building its part of the table
 
 
 class JumpPoints(Problem[Arrival, int]):
@@ -26,15 +30,16 @@ class JumpPoints(Problem[Arrival, int]):
             raise InputError("jps needs every open cell to cost the same; use astar on this map")
         self.width, self.around, self.targets, self.estimate = (
             grid.width,
-            grid.around,
+            grid.map.around,
             grid.targets,
             heuristic,
         )
         self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
-        key = "jumps", grid.moves, grid.corners
-        if key not in grid.map.tables:
-            grid.map.tables[key] = _jump_table(grid.map, grid.moves, grid.corners)
-        self.jumps = grid.map.tables[key]
+        self.jumps, self.may_jump = grid.edits.table(
+            "jumps",
+            lambda: (_jump_table(grid.map, grid.moves, grid.corners), _PRICE_OF_A_CELL * grid.state_count),
+        )
+        self.has_free_moves = grid.has_free_moves
         self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
 
     def is_goal(self, state: Arrival) -> bool:
@@ -48,7 +53,7 @@ class JumpPoints(Problem[Arrival, int]):
         y, x = divmod(at, self.width)
         for way in self.onward[9 * self.around[at] + arrived]:
             dx, dy, cost, leads = self.ways[way]
-            jump = self.jumps[8 * at + way]
+            jump = self.jumps[8 * at + way] if self.may_jump else 1
             steps, stops = abs(jump), jump > 0
             for goal_x, goal_y in self.targets:  # stop on a goal, or where a turn could lead straight to one
                 across, down = (goal_x - x) * dx, (goal_y - y) * dy
@@ -93,7 +98,7 @@ def _onward(moves: int, corners: Corners) -> tuple[tuple[int, ...], ...]:
     for is_open in map(neighbourhood, range(256)):
         allowed = [way for way in range(moves) if may_step(is_open, 0, 0, *STEPS[way], corners)]
         for arrived in range(_ANYWHERE):
-            possible = arrived < moves and STEPS.index((-STEPS[arrived][0], -STEPS[arrived][1])) in allowed
+            possible = arrived < moves and OPPOSITES[arrived] in allowed
             table.append(
                 tuple(
                     way

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from attrs import Factory, define
 
 from puzzles.grid import moving_ai
-from puzzles.grid.terrain import LAND, WALL, Cell, GridMap, check_size
+from puzzles.grid.editing import LAND, WALL
+from puzzles.grid.moves import Cell
+from puzzles.grid.terrain import GridMap, check_size
 from puzzles.grid.titles import rows_among
 from statesearch.reading import Decimals, Line, Text, is_number, read_numbers, read_table
 

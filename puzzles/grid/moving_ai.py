@@ -2,7 +2,8 @@
 
 import re
 
-from puzzles.grid.terrain import LAND, WALL, WATER, GridMap, check_size
+from puzzles.grid.editing import LAND, WALL, WATER
+from puzzles.grid.terrain import GridMap, check_size
 from statesearch.reading import Text, whole_number
 
 _KINDS = {".": LAND, "G": LAND, "S": LAND, "W": WATER, "@": WALL, "O": WALL, "T": WALL}

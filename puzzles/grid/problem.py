@@ -1,18 +1,18 @@
 """A query on a grid map."""
 
 from collections.abc import Callable, Iterable, Iterator
-from operator import index
 from typing import Any, Literal
 
 from puzzles.grid import drawing, heuristics
 from puzzles.grid.heuristics import Nearest
 from puzzles.grid.jumps import JumpPoints
-from puzzles.grid.terrain import NAMES, STEPS, Cell, Corners, GridMap, exits
+from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits
+from puzzles.grid.terrain import GridMap, one_or_several
 from statesearch import Attempt, InputError, Problem, Reformulated, vouch
 from statesearch.drawing import Terrain
 
-_DATA = "map", "moves", "corners", "width", "costs", "around", "exits", "state_count", "targets", "nearest"
-_BACK = {name: NAMES[STEPS.index((-dx, -dy))] for name, (dx, dy) in zip(NAMES, STEPS, strict=True)}
+_DATA = "map", "moves", "corners", "width", "edits", "exits", "state_count", "targets", "nearest"
+_BACK = {name: NAMES[back] for name, back in zip(NAMES, OPPOSITES, strict=True)}
 
 
 class Grid(Problem[Cell, str]):
@@ -29,7 +29,7 @@ class Grid(Problem[Cell, str]):
         self,
         map: GridMap | Any,
         start: Cell,
-        goal: Cell | Iterable[Cell],
+        goal: Cell | Iterable[Cell] = (),
         moves: Literal[8, 4] = 8,
         corners: Corners = "never",
     ) -> None:
@@ -43,15 +43,12 @@ class Grid(Problem[Cell, str]):
             )
         self.map = map if isinstance(map, GridMap) else GridMap.from_array(map)
         self.moves, self.corners = moves, corners
-        self.width, self.costs, self.around = self.map.width, self.map.costs, self.map.around
-        self.exits, self.state_count = exits(moves, corners), len(self.around)
+        self.width, self.edits = self.map.width, self.map.edits((moves, corners))
+        self.exits, self.state_count = exits(moves, corners), len(self.map.around)
         self.initial = self._checked(start, "start")
-        cells: list[Any] = list(goal)
-        several = not cells or isinstance(cells[0], Iterable)
-        self.targets = tuple(self._checked(cell, "goal") for cell in (cells if several else [cells]))
-        self.nearest = Nearest(
-            heuristics.octile if moves == 8 else heuristics.manhattan, self.targets, self.map.least
-        )
+        self.targets = tuple(self._checked(cell, "goal") for cell in one_or_several(goal))
+        distance = heuristics.octile if moves == 8 else heuristics.manhattan
+        self.nearest = Nearest(distance, self.targets, self.map)
         vouch(self, Grid, *_DATA)
 
     def is_goal(self, cell: Cell) -> bool:
@@ -59,8 +56,9 @@ class Grid(Problem[Cell, str]):
 
     def successors(self, cell: Cell) -> Iterator[tuple[str, Cell, float]]:
         x, y = cell
-        for name, dx, dy, length in self.exits[self.around[y * self.width + x]]:
-            cost = length if self.costs is None else length * self.costs[(y + dy) * self.width + x + dx]
+        costs = self.map.costs
+        for name, dx, dy, length in self.exits[self.map.around[y * self.width + x]]:
+            cost = length if costs is None else length * costs[(y + dy) * self.width + x + dx]
             yield name, (x + dx, y + dy), cost
 
     def heuristic(self, cell: Cell) -> float:
@@ -68,12 +66,27 @@ class Grid(Problem[Cell, str]):
 
     def predecessors(self, cell: Cell) -> Iterator[tuple[str, Cell, float]]:
         x, y = cell
-        at = y * self.width + x
-        for name, dx, dy, length in self.exits[self.around[at]]:
-            yield _BACK[name], (x + dx, y + dy), length if self.costs is None else length * self.costs[at]
+        at, costs = y * self.width + x, self.map.costs
+        for name, dx, dy, length in self.exits[self.map.around[at]]:
+            yield _BACK[name], (x + dx, y + dy), length if costs is None else length * costs[at]
 
     def goals(self) -> tuple[Cell, ...]:
         return self.targets
+
+    def why_unsolvable(self) -> str | None:
+        x, y = self.initial
+        return None if self.map.kinds[y * self.width + x] else f"the start {x},{y} has become a wall"
+
+    def closest_by(self) -> Callable[[Cell], float]:
+        return self.nearest.gap if self.has_free_moves else self.heuristic
+
+    @property
+    def has_free_moves(self) -> bool:
+        return self.map.least == 0
+
+    @property
+    def index_shape(self) -> tuple[int, int]:
+        return self.map.height, self.width
 
     def as_state(self, cell: Any) -> Cell:
         return self._checked(cell, "cell")
@@ -88,7 +101,7 @@ class Grid(Problem[Cell, str]):
         kinds = heuristics.manhattan, heuristics.octile, heuristics.euclidean, heuristics.chebyshev
         return {
             each.__name__: Nearest(
-                each, self.targets, self.map.least, each is not heuristics.manhattan or self.moves == 4
+                each, self.targets, self.map, each is not heuristics.manhattan or self.moves == 4
             )
             for each in kinds
         }
@@ -100,7 +113,7 @@ class Grid(Problem[Cell, str]):
         """Jump points repay their table on a long way over a uniform map of a usual size."""
         suited = (
             heuristic is None
-            and self.costs is None
+            and self.map.least == self.map.most == 1
             and self.state_count <= 2048 * 2048
             and len(self.targets) < 9
         )
@@ -119,14 +132,7 @@ class Grid(Problem[Cell, str]):
         return JumpPoints(self, heuristic)
 
     def _checked(self, cell: Any, role: str) -> Cell:
-        try:
-            x, y = cell
-            x, y = index(x), index(y)
-        except (TypeError, ValueError):
-            raise InputError(f"the {role} is (x, y), two whole numbers, not {cell!r}") from None
-        if not (0 <= x < self.width and 0 <= y < self.map.height):
-            limits = f"x runs from 0 to {self.width - 1} and y from 0 to {self.map.height - 1}"
-            raise InputError(f"the {role} {x},{y} is off the map; {limits}")
+        x, y = self.map.checked(cell, role)
         if not self.map.kinds[y * self.width + x]:
             raise InputError(f"the {role} {x},{y} is on a wall; x counts columns and y counts rows, from 0")
         return x, y

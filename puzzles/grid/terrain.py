@@ -1,23 +1,21 @@
-"""A map, and the moves that each rule allows on it."""
+"""A map of cells."""
 
 import array
 import math
-from functools import cache, cached_property
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 from itertools import compress
-from typing import Any, Literal, TypeAlias
+from operator import index
+from typing import Any, NoReturn
 
+from puzzles.grid.editing import WALL, Editor, checked_cost
+from puzzles.grid.moves import STEPS, Cell
 from statesearch import InputError
 from statesearch.cache import digest
-from statesearch.immutable import Immutable, ImmutableArray
+from statesearch.edits import Edits
+from statesearch.immutable import ImmutableArray
 
-Cell: TypeAlias = tuple[int, int]  # x to the right and y downwards, from 0
-Corners: TypeAlias = Literal["never", "one", "always"]
 MOST_CELLS = 8192 * 8192
-WALL, LAND, WATER = range(3)  # no move leads from land to water, or back
-
-NAMES = ("N", "E", "S", "W", "NE", "SE", "SW", "NW")
-STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
-_SIDES_NEEDED = {"never": 2, "one": 1, "always": 0}
 
 
 def check_size(width: int, height: int) -> None:
@@ -27,22 +25,43 @@ def check_size(width: int, height: int) -> None:
         )
 
 
-class GridMap(Immutable):
-    """Make it once and share it between queries: it keeps what it works out, so it cannot be changed.
+def one_or_several(cells: Any) -> list[Any]:
+    parts = list(cells) if isinstance(cells, Iterable) else [cells]
+    return parts if not parts or isinstance(parts[0], Iterable) else [parts]
+
+
+class GridMap:
+    """Make it once and share it between queries, since it keeps what it works out. `set_cost` changes it.
 
     `kinds` has WALL, LAND or WATER for each cell, row by row. `costs` has the cost of entering each
-    cell, or is None if that is 1 everywhere. The map keeps its own copy of both.
+    cell, or is None if that has always been 1 everywhere. The map keeps its own copy of both.
     """
+
+    width: int
+    height: int
+    kinds: Any
+    costs: Any
+    least: float  # the costs of the cheapest and the dearest open cell
+    most: float
+    _edits: dict[Hashable, Edits]
 
     def __init__(
         self, width: int, height: int, kinds: bytes, costs: "array.array[Any] | None" = None
     ) -> None:
         check_size(width, height)
-        self.width, self.height, self.kinds = width, height, bytes(kinds)
-        self.costs = None if costs is None else ImmutableArray(costs.typecode, costs)
         open_costs = set() if costs is None else set(compress(costs, kinds))
-        self.least, self.most = min(open_costs, default=1), max(open_costs, default=1)
-        self.tables: dict[object, ImmutableArray] = {}
+        vars(self).update(
+            width=width,
+            height=height,
+            kinds=bytes(kinds),
+            costs=None if costs is None else ImmutableArray(costs.typecode, costs),
+            least=min(open_costs, default=1),
+            most=max(open_costs, default=1),
+            _edits={},
+        )
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(f"GridMap.{name} cannot be set; change cells with set_cost")
 
     @classmethod
     def from_array(cls, cells: Any, wall: float | None = None) -> "GridMap":
@@ -78,14 +97,72 @@ class GridMap(Immutable):
         costs = array.array(code, np.where(is_open, cells, 0).astype(code).tobytes())
         return cls(cells.shape[1], cells.shape[0], is_open.tobytes(), costs)
 
+    def cost(self, cell: Cell) -> float:
+        """What it costs to enter a cell; infinity for a wall."""
+        x, y = self.checked(cell, "cell")
+        at = y * self.width + x
+        if self.kinds[at] == WALL:
+            return math.inf
+        return 1 if self.costs is None else self.costs[at]
+
+    def set_cost(self, cells: Cell | Iterable[Cell], cost: float) -> None:
+        """Change what it costs to enter one (x, y), or several. `math.inf` is a wall.
+
+        Every `Grid` on this map sees the change, also one that was made before.
+        """
+        cost = checked_cost(cost)
+        chosen = [self.checked(cell, "cell") for cell in one_or_several(cells)]
+        changed = [cell for cell in chosen if self.cost(cell) != cost]
+        if not changed:
+            return
+        is_saving = any(cost < self.cost(cell) for cell in changed)
+        editor = self._editor
+        editor.set_cost(changed, cost)
+        vars(self).update(
+            kinds=editor.kinds, costs=editor.costs, around=editor.around, least=editor.least, most=editor.most
+        )
+        vars(self).pop("key", None)
+        for edits in self._edits.values():
+            edits.note(is_saving)
+
+    def copy(self) -> "GridMap":
+        """The map as it is now. A change to one of the two does not reach the other."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _edits={})
+        if "_editor" in vars(self):
+            editor = self._editor.copy()
+            vars(twin).update(_editor=editor, kinds=editor.kinds, costs=editor.costs, around=editor.around)
+        return twin
+
+    __copy__ = copy
+
+    def edits(self, rule: Hashable) -> Edits:
+        """Each rule of movement makes a space of its own, with its own tables."""
+        return self._edits.get(rule) or self._edits.setdefault(rule, Edits())
+
+    def checked(self, cell: Any, role: str) -> Cell:
+        try:
+            x, y = cell
+            x, y = index(x), index(y)
+        except (TypeError, ValueError):
+            raise InputError(f"the {role} is (x, y), two whole numbers, not {cell!r}") from None
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            limits = f"x runs from 0 to {self.width - 1} and y from 0 to {self.height - 1}"
+            raise InputError(f"the {role} {x},{y} is off the map; {limits}")
+        return x, y
+
+    @cached_property
+    def _editor(self) -> Editor:
+        return Editor(self.width, self.kinds, self.costs, self.around)
+
     @cached_property
     def key(self) -> str:
         return digest(
-            self.width, self.kinds, self.costs and (self.costs.typecode, digest(self.costs.tobytes()))
+            self.width, bytes(self.kinds), self.costs and (self.costs.typecode, digest(self.costs.tobytes()))
         )
 
     @cached_property
-    def around(self) -> bytes:
+    def around(self) -> Any:
         """For each cell, a bit for each neighbour of its own kind, in the order of `STEPS`."""
         import numpy as np
 
@@ -96,28 +173,3 @@ class GridMap(Immutable):
                 np.uint8
             ) << k
         return bytes(bits * (kinds != WALL))
-
-
-def may_step(is_open: Any, x: int, y: int, dx: int, dy: int, corners: Corners) -> bool:
-    sides = is_open(x + dx, y) + is_open(x, y + dy) if dx and dy else 2
-    return bool(is_open(x + dx, y + dy) and sides >= _SIDES_NEEDED[corners])
-
-
-def neighbourhood(around: int) -> Any:
-    """A test of which cells are open, with (0, 0) in the middle."""
-    cells = {(0, 0), *(step for k, step in enumerate(STEPS) if around >> k & 1)}
-    return lambda x, y: (x, y) in cells
-
-
-@cache
-def exits(moves: int, corners: Corners) -> tuple[tuple[tuple[str, int, int, float], ...], ...]:
-    """For each value of `around`, the moves that are allowed: name, dx, dy and length."""
-    straight = 1 if moves == 4 else 1.0
-    return tuple(
-        tuple(
-            (name, dx, dy, math.sqrt(2) if dx and dy else straight)
-            for name, (dx, dy) in zip(NAMES[:moves], STEPS, strict=False)
-            if may_step(is_open, 0, 0, dx, dy, corners)
-        )
-        for is_open in map(neighbourhood, range(256))
-    )

@@ -32,7 +32,7 @@ class Anytime(Algorithm):
                 best = path
                 loop.restrict(cutoff=best.cost)
                 yield Outcome(best, weighted.pohls_factor, bound())
-        return Outcome(best, 1)
+        return Outcome(best, 1) if best else Outcome(closest=loop.closest())
 
     def __str__(self) -> str:
         return f"anytime:{float(self.weight):g}"

@@ -30,7 +30,9 @@ class Beam(Algorithm):
             if (yield from driver.drive(loop, standing)) is Stop.GOAL:
                 return Outcome(loop.solution())
             loop.restrict()
-        return Outcome(None, None, standing.bound(), loop.closest(), "width") if dropped else Outcome()
+        if dropped:
+            return Outcome(None, None, standing.bound(), loop.closest(), "width")
+        return Outcome(closest=loop.closest())
 
     def __str__(self) -> str:
         return f"beam:{self.width}"

@@ -135,14 +135,16 @@ class DepthFirst(Algorithm):
         return "dfs"
 
 
-def search_in_order(order: Order, factor: float | None, space: Space, driver: Driver) -> Slices[Outcome]:
-    (loop,) = driver.best_first(order, space)
+def search_in_order(
+    order: Order, factor: float | None, space: Space, driver: Driver, is_watched: bool = True
+) -> Slices[Outcome]:
+    (loop,) = driver.best_first(order, space, is_watched=is_watched)
 
     def bound() -> Cost:
         return lower_bound(order, space, loop) if factor and not order.priority else least_estimate(space)
 
     stop = yield from driver.drive(loop, Standing(bound, loop.closest))
-    return Outcome(loop.solution(), factor) if stop is Stop.GOAL else Outcome()
+    return Outcome(loop.solution(), factor) if stop is Stop.GOAL else Outcome(closest=loop.closest())
 
 
 def lower_bound(order: Order, space: Space, loop: BestFirstLoop) -> Cost:

@@ -54,13 +54,13 @@ class IDAStar(Algorithm):
                     is_probed = True
                     may_be_small = loop.counters().stored <= _FEW_STATES and not loop.has_forgotten()
                     if may_be_small and (proof := _proof_of_no_solution(space, driver)):
-                        return proof
+                        return evolve(proof, closest=loop.closest())
                     stop = yield from driver.drive(loop, standing)
                 if stop is Stop.GOAL:
                     return Outcome(loop.solution(), 1)
                 over = min(over, loop.next_bound())
             bound = over
-        return Outcome(met_dead_end=met_dead_end)
+        return Outcome(closest=loop.closest(), met_dead_end=met_dead_end)
 
     def __str__(self) -> str:
         return "ida" if self.transpositions is None else f"ida:{self.transpositions}"

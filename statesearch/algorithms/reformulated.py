@@ -50,7 +50,7 @@ class Reformulated(Algorithm):
         )
         if (yield from driver.drive(loop, standing)) is Stop.GOAL:
             return Outcome(Path(*other.restore(loop.solution().states)), 1)
-        return Outcome()
+        return Outcome(closest=standing.closest())
 
     def __str__(self) -> str:
         return self.name

@@ -10,24 +10,24 @@ from statesearch.problem import AnyProblem, Problem, initial_state, require_hash
 SIGNS_OF_A_STRANGER = (AttributeError, LookupError, TypeError, ValueError)
 
 
-def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None) -> list[Any]:
-    """The states to search from, each once. With none given, that is the initial one."""
+def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None, name: str = "starts") -> list[Any]:
+    """The states of the argument `name`, each once. With none given, that is the initial one."""
     if starts is None:
         return [initial_state(problem)]
     if isinstance(starts, str | bytes) or not isinstance(starts, Iterable):
-        raise InputError(f"starts is a list of states, as in starts=[{starts!r}]")
+        raise InputError(f"{name} is a list of states, as in {name}=[{starts!r}]")
     try:
-        states = [_checked(problem, start) for start in starts]
+        states = [_checked(problem, start, "start" if name == "starts" else "value") for start in starts]
     except InputError as error:
         if isinstance(starts, tuple):
-            raise InputError(f"{error}; for one start, write starts=[{starts!r}]") from None
+            raise InputError(f"{error}; for one, write {name}=[{starts!r}]") from None
         raise
     if not states:
-        raise InputError("starts is empty; give at least one state")
+        raise InputError(f"{name} is empty; give at least one state")
     return list(dict.fromkeys(states))
 
 
-def _checked(problem: AnyProblem, start: object) -> Any:
+def _checked(problem: AnyProblem, start: object, role: str) -> Any:
     """The problem's own `as_state` decides. Without one, a state is whatever the hooks can work on."""
     try:
         if as_state := optional_hook(problem, "as_state"):
@@ -36,7 +36,9 @@ def _checked(problem: AnyProblem, start: object) -> Any:
         if type(problem).is_goal is Problem.is_goal or not problem.is_goal(start):
             next(iter(problem.successors(start)), None)
     except (InputError, ProblemError) as error:
-        raise InputError(f"the start {start!r} is no valid state: {error}") from None
+        raise InputError(f"the {role} {start!r} is no valid state: {error}") from None
     except SIGNS_OF_A_STRANGER as error:
-        raise InputError(f"the start {start!r} is no valid state: {type(error).__name__}: {error}") from error
+        raise InputError(
+            f"the {role} {start!r} is no valid state: {type(error).__name__}: {error}"
+        ) from error
     return start

@@ -3,7 +3,7 @@
 import math
 import weakref
 from collections import Counter
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from decimal import Decimal
 from functools import partial
 from numbers import Real
@@ -15,12 +15,13 @@ from statesearch.algorithms.backward import backward as backward_space
 from statesearch.algorithms.backward import require_reversible, turned_round
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.starts import checked_starts
+from statesearch.edits import Watch
 from statesearch.engine.driver import Driver, Progress, Slices, Standing
 from statesearch.engine.limits import Limits, Meter
-from statesearch.engine.loops import NOISE, BestFirstLoop, Order, Path, Space
-from statesearch.errors import InputError
+from statesearch.engine.loops import NOISE, BestFirstLoop, Order, Path, Space, Stop
+from statesearch.errors import InputError, ProblemError
 from statesearch.hooks import optional_hook
-from statesearch.problem import AnyProblem, Cost
+from statesearch.problem import AnyProblem, Cost, state_count
 
 _BATCH = 20_000  # states built between two looks at the limits
 _BYTES_FOR_A_STATE = 1000  # generous, for a state built in Python with its place in a dict
@@ -43,9 +44,13 @@ class Distances(Mapping[Any, Cost]):
     """
 
     def __init__(
-        self, loop: BestFirstLoop, driver: Driver, as_walked: Callable[[Path], Path] | None = None
+        self,
+        loop: BestFirstLoop,
+        space: Space,
+        driver: Driver,
+        as_walked: Callable[[Path], Path] | None = None,
     ) -> None:
-        self._as_walked = as_walked
+        self._as_walked, self._space = as_walked, space
         self._loop, self.stats, self.engine = loop, driver.stats(), driver.engine
         self._limits = driver.meter.limits
         self._index: dict[Any, tuple[int, Cost]] | None = None
@@ -79,6 +84,25 @@ class Distances(Mapping[Any, Cost]):
     def by_index(self) -> tuple[Any, Any]:
         """The `state_index` of each state, and its cost, as two arrays. No state is built."""
         return self._loop.by_index()
+
+    def to_array(self) -> Any:
+        """The costs as floats in a NumPy array, by `state_index`. A state not reached has infinity."""
+        import numpy as np
+
+        problem = self._space.problem
+        if self._space.state_index is None:
+            raise ProblemError(
+                f"to_array needs {type(problem).__name__} to have state_index(state) and state_count; "
+                "without those, use dict(found)"
+            )
+        count = state_count(problem)
+        Meter(self._limits).reserve(8 * count)
+        costs = np.full(count, math.inf)
+        indices, found = map(np.asarray, self.by_index())
+        if not 0 <= indices.min() <= indices.max() < count:
+            raise ProblemError(f"state_index must give a number from 0 to {count - 1} for every state")
+        costs[indices] = found
+        return costs.reshape(getattr(problem, "index_shape", count))
 
     def path(self, state: object) -> Path:
         """A cheapest way to a state, or from it to a goal: its `states`, `actions` and `cost`."""
@@ -148,12 +172,13 @@ class _NamedDistances(Distances):
     def __init__(
         self,
         loop: BestFirstLoop,
+        space: Space,
         driver: Driver,
         name_of: Callable[[Any], Any],
         state_of: Callable[[Any], Any],
         as_walked: Callable[[Path], Path] | None,
     ) -> None:
-        super().__init__(loop, driver, as_walked)
+        super().__init__(loop, space, driver, as_walked)
         self._name_of, self._state_of = name_of, state_of
 
     def pairs(self, meter: Meter | None = None) -> Iterator[tuple[Any, Cost]]:
@@ -188,7 +213,7 @@ class _Values(ValuesView[Cost]):
 
 
 def sweep(space: Space, driver: Driver, budget: Cost = math.inf) -> Distances:
-    return Distances(_swept(space, driver, budget), driver)
+    return Distances(_swept(space, driver, budget), space, driver)
 
 
 def _with_rounding(budget: Cost) -> Cost:
@@ -198,7 +223,7 @@ def _with_rounding(budget: Cost) -> Cost:
     )
 
 
-def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
+def _swept(space: Space, driver: Driver, budget: Cost, until: Sequence[Any] = ()) -> BestFirstLoop:
     if not budget >= 0:
         raise InputError(f"the budget must be zero or more, not {budget!r}")
 
@@ -207,11 +232,23 @@ def _swept(space: Space, driver: Driver, budget: Cost) -> BestFirstLoop:
             Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
         )
         loop.restrict(ceiling=None if budget == math.inf else _with_rounding(budget))
-        yield from driver.drive(loop, Standing(loop.lowest))
+        if until:
+            yield from _drive_until(loop, driver, list(until))
+        else:
+            yield from driver.drive(loop, Standing(loop.lowest))
         driver.keep(loop)
         return loop
 
     return driver.complete(search)
+
+
+def _drive_until(loop: BestFirstLoop, driver: Driver, wanted: list[Any]) -> Slices[None]:
+    """It looks for the states now and then, so that the loop itself has nothing more to do."""
+    stop = Stop.PAUSED
+    while wanted and stop is Stop.PAUSED:
+        stop = yield from driver.drive(loop, Standing(loop.lowest), max(256, loop.expanded // 16))
+        while wanted and loop.can_find(wanted[-1]) and loop.find(wanted[-1]):
+            wanted.pop()
 
 
 def distances(
@@ -220,6 +257,7 @@ def distances(
     *,
     starts: Iterable[Any] | None = None,
     backward: bool = False,
+    until: Iterable[Any] | None = None,
     engine: str = "auto",
     time_limit: float | None = None,
     expansion_limit: int | None = None,
@@ -229,7 +267,8 @@ def distances(
 ) -> Distances:
     """Map every state within `budget` of the start, or of the nearest of `starts`, to its cost.
 
-    With `backward`, it is each state's cost to the goals, or to `starts`. A limit raises `LimitReached`.
+    With `backward`, it is each state's cost to the goals, or to `starts`. With `until`, it stops soon
+    after it has all of those states. A limit raises `LimitReached`.
 
     Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
     is false.
@@ -244,9 +283,11 @@ def distances(
         space = forward(problem, None, chosen)
     if not space.starts:
         raise InputError("goals() lists no state, so there is nothing to measure the distances to")
-    loop = _swept(evolve(space, lasting=True), driver, math.inf if budget is None else budget)
+    wanted, watch = () if until is None else checked_starts(problem, until, "until"), Watch(problem)
+    loop = _swept(evolve(space, lasting=True), driver, math.inf if budget is None else budget, wanted)
+    watch.require_unchanged()
     state_names = optional_hook(problem, "state_names")
     if state_names and by_name:
         name_of, state_of = state_names()
-        return _NamedDistances(loop, driver, name_of, state_of, as_walked)
-    return Distances(loop, driver, as_walked)
+        return _NamedDistances(loop, space, driver, name_of, state_of, as_walked)
+    return Distances(loop, space, driver, as_walked)

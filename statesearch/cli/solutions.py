@@ -23,7 +23,13 @@ def describe(problem: AnyProblem, result: Result) -> list[str]:
     )
     work += f": {result.stats} ({result.engine} engine)"
     if result.status is Status.UNSOLVABLE:
-        return [f"No solution: {result.reason}{condition}.", *[work] * bool(result.stats.expanded)]
+        lines = [f"No solution: {result.reason}{condition}."]
+        if len(result.closest) > 1 and optional_hook(problem, "closest_by"):
+            nearest, steps = state_label(problem, result.closest[-1]), len(result.closest) - 1
+            lines.append(
+                f"The closest that can be reached is {nearest}, in {steps:,} move{'s' * (steps > 1)}."
+            )
+        return [*lines, work] if result.stats.expanded else lines
     if result.status is Status.LIMIT:
         closest = [
             f"Closest so far, after {len(result.closest) - 1:,} moves:",

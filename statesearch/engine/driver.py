@@ -65,7 +65,7 @@ class Driver:
     ) -> None:
         self.meter, self.observer = Meter(limits, jobs), observer
         self._choice = Choice(engine, self.meter, is_watched=observer is not None)
-        self._progress, self._resumable = progress, resumable
+        self._progress, self.is_resumable = progress, resumable
         self._stepping = resumable and observer is not None  # then a slice is one expansion
         self._loops: list[Loop] = []
         self._earlier = _NOTHING  # of loops that have ended
@@ -114,19 +114,25 @@ class Driver:
             self._table_seconds += perf_counter() - began
 
     def best_first(
-        self, order: Order, *spaces: Space, translate: Callable[[Event], Event] | None = None
+        self,
+        order: Order,
+        *spaces: Space,
+        translate: Callable[[Event], Event] | None = None,
+        is_watched: bool = True,
     ) -> list[BestFirstLoop]:
         """A loop for each space, all on one engine. The observer gets their events as translated."""
-        observer = outer = self.observer
+        observer = outer = self.observer if is_watched else None
         if outer and translate:
             observer = lambda event: outer(translate(event))  # noqa: E731
-        if order.priority or self._resumable:
-            spaces = tuple(evolve(each, priority=order.priority, pauses=self._resumable) for each in spaces)
+        if getattr(spaces[0].problem, "has_free_moves", False) is True:
+            order = order.for_free_moves()
+        if order.priority or self.is_resumable:
+            spaces = tuple(evolve(each, priority=order.priority, pauses=self.is_resumable) for each in spaces)
         return [self.adopt(loop) for loop in self._choice.best_first(list(spaces), order, observer)]
 
     def depth_first(self, space: Space, remembered: int | None = None) -> DepthFirstLoop:
         """It remembers up to so many states; by default, as many as fit its share of the memory."""
-        space = evolve(space, pauses=True) if self._resumable else space
+        space = evolve(space, pauses=True) if self.is_resumable else space
         return self.adopt(self._choice.depth_first(space, self.meter.jobs, remembered, self.observer))
 
     def adopt(self, loop: L) -> L:
@@ -199,6 +205,14 @@ class Driver:
             if is_done:
                 return stop
 
+    def retrying(self, work: Callable[[], None]) -> Slices[None]:
+        """For work outside a loop that meets a limit by raising, and takes up where it left off."""
+        while True:
+            try:
+                return work()
+            except LimitReached as reached:
+                yield Pause(Standing(), reached.limit)
+
     def work(self) -> Counters:
         """Of the attempt that is under way."""
         return Counters.total(loop.counters() for loop in self._loops)
@@ -209,7 +223,7 @@ class Driver:
 
     def _slice(self, loop: Loop, pause_at: int, limit: int) -> Stop:
         self._choice.reconsider(loop)
-        must_free = loop.engine == "python" and self.meter.limits.time and not self._resumable
+        must_free = loop.engine == "python" and self.meter.limits.time and not self.is_resumable
         self.meter.check(self._counters().stored * _SECONDS_TO_FREE if must_free else 0)
         seconds = min(_SLICE_SECONDS, self.meter.deadline - perf_counter())
         return self._choice.timed(loop, loop.expanded + 1 if self._stepping else pause_at, limit, seconds)

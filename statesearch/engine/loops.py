@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from statesearch.problem import Cost, Heuristic
 
@@ -67,6 +67,11 @@ class Order:
     unit: int = 1  # the weights are whole; f as the user sees it is the key divided by this
     priority: Callable[[Cost, Cost], Cost] | None = None
     is_layered: bool = False  # whether the loop will be asked to `narrow`
+    counts_steps: bool = False  # then ties go to the path with the fewest steps, and `tie` is 0
+
+    def for_free_moves(self) -> "Order":
+        """Among states that cost the same, taking the newest first would wander. Other ties are kept."""
+        return evolve(self, tie=0, counts_steps=True) if self.tie == 1 and self.newest else self
 
     def shown(self, g: Cost, h: Cost) -> Cost:
         """The f that an observer is told."""

@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.backward import backward_assumptions, require_reversible, way_back
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
+from statesearch.edits import edits_of
 from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import (
@@ -34,6 +35,7 @@ from statesearch.inspection.footprint import Footprint, footprint
 from statesearch.problem import AnyProblem, Cost, Heuristic, state_count, zero
 
 _FORMAT = 2
+_PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
 _CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
 
 
@@ -45,6 +47,7 @@ class _InUse:
     made_from: Footprint
     table: Sequence[float]
     sample: list[Any]
+    price: int
 
 
 _recent: deque[_InUse] = deque(maxlen=8)
@@ -106,8 +109,9 @@ class Differential(Recipe):
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
         builder = _Builder(problem, starts, self.pivots, str(self))
-        table, width = builder.table(), builder.width
-        rows = [table[width * at : width * (at + 1)] for at in builder.goal_indices()]
+        (table, is_up_to_date), width = builder.table(), builder.width
+        goals = builder.goal_indices() if is_up_to_date else []  # with none, the table is not read
+        rows = [table[width * at : width * (at + 1)] for at in goals]
         at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else ()
         return Landmarks(
             builder.index,
@@ -152,13 +156,34 @@ class _Builder:
         goals = hook() if hook else filter(self.problem.is_goal, self.states())
         return [self.index(goal) for goal in goals if self.dense or goal in self._numbers]
 
-    def table(self) -> Any:
+    def table(self) -> tuple[Any, bool]:
+        """The table, and whether it is up to date."""
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
         if space_key is None:
-            return self._table_for_one_query()
-        space = type(self.problem), space_key(), self.width, self.pivots
+            return self._table_for_one_query(), True
         # A proven key covers the moves. Any other may have been forgotten in an edit.
         proven = all(is_proven(self.problem, name) for name in ("predecessors", "state_index", "space_key"))
+        edits, key = edits_of(self.problem) if proven else None, ("differential", self.pivots)
+        if edits and edits.count:
+            return edits.table(key, self._table_for_now, is_lower_bound=True)
+        table, price = self._table_by_key(space_key(), proven)
+        if edits:
+            edits.keep(key, table, price)
+        return table, True
+
+    def _price(self) -> int:
+        return _PRICE_OF_AN_ENTRY * self.width * len(self.states())
+
+    def _table_for_now(self) -> tuple[Any, int]:
+        """For a space that changes, and would otherwise fill the disk with tables."""
+        table = self._table_for_one_query()
+        if not self._exact:
+            smallest = _smallest(table.obj)
+            table = memoryview(smallest.tobytes()).cast(smallest.dtype.char)
+        return table, self._price()
+
+    def _table_by_key(self, space_key: str, proven: bool) -> tuple[Any, int]:
+        space = type(self.problem), space_key, self.width, self.pivots
         now = None if proven else self._footprint()
         rows = [self.width * self.index(start) for start in self.spaces[0].starts]
         for kept in list(_recent):
@@ -167,8 +192,8 @@ class _Builder:
             ):
                 continue
             if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
-                return kept.table
-        return self._shared_table(space, now or self._footprint())
+                return kept.table, kept.price
+        return self._shared_table(space, now or self._footprint()), self._price()
 
     def _footprint(self) -> Footprint:
         return footprint(*(space.successors for space in self.spaces), self.index)
@@ -208,7 +233,9 @@ class _Builder:
             is_sound=lambda stored: self._fits(numbers(stored), sample),
         )
         made_from = made_from.common_with(self._footprint())
-        _recent.appendleft(_InUse(space, made_from, numbers(stored), sample[:_CHECKED_ON_REUSE]))
+        _recent.appendleft(
+            _InUse(space, made_from, numbers(stored), sample[:_CHECKED_ON_REUSE], self._price())
+        )
         return numbers(stored)
 
     def _fits(self, table: Any, sample: list[Any]) -> bool:

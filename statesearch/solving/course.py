@@ -10,13 +10,15 @@ from attrs import evolve
 from statesearch.algorithms.base import Algorithm, Outcome, ratio_rounded_up
 from statesearch.algorithms.spelling import DEFAULT
 from statesearch.algorithms.starts import checked_starts
+from statesearch.edits import edits_of
 from statesearch.engine.driver import ALLOWANCE, Driver, Progress, Slices, Standing
 from statesearch.engine.limits import NO_LIMIT
 from statesearch.errors import LimitReached
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.problem import AnyProblem, Cost, zero
-from statesearch.result import Result
+from statesearch.result import Result, Status
 from statesearch.solving.advice import Adviser
+from statesearch.solving.closest import with_closest
 from statesearch.solving.own_plan import OwnPlan
 from statesearch.solving.plans import (
     Plan,
@@ -67,6 +69,10 @@ class Course:
             last = unsolvable(reason, unsolvable_assumptions(self._problem), self._stage, self._driver)
         else:
             last = self._result((yield from self._follow_plan()))
+            if last.status is Status.UNSOLVABLE:
+                last = yield from with_closest(last, self._stage, self._driver)
+            if edits := edits_of(self._problem):
+                edits.note_search(last.stats.expanded)
         while True:
             yield last
 

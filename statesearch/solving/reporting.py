@@ -1,5 +1,6 @@
 """Turns what an algorithm found into a `Result`, which claims only what its stage can be trusted for."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from statesearch.algorithms.base import Outcome
@@ -17,9 +18,8 @@ def result_of(outcome: Outcome, stage: Stage, driver: Driver, advice: str = "") 
             reason += " (is_goal returned None; is a `return` missing?)"
         # A heuristic has a part in this only where it was infinite.
         met_dead_end = driver.met_dead_end or outcome.met_dead_end
-        return unsolvable(
-            reason, trust.in_algorithm + (trust.in_heuristic if met_dead_end else []), stage, driver
-        )
+        assumptions = trust.in_algorithm + (trust.in_heuristic if met_dead_end else [])
+        return unsolvable(reason, assumptions, stage, driver, outcome.closest)
     factor, bound = (None, 0) if trust.overestimates else (outcome.factor, outcome.lower_bound)
     claims_nothing = factor is None and not bound
     assumes = "" if claims_nothing else in_words(trust.in_algorithm + trust.in_heuristic)
@@ -50,8 +50,13 @@ def result_of(outcome: Outcome, stage: Stage, driver: Driver, advice: str = "") 
     )
 
 
-def unsolvable(reason: str, assumptions: list[str], stage: Stage, driver: Driver) -> Result:
-    return _result(Status.UNSOLVABLE, stage, driver, reason=reason, assumes=in_words(assumptions))
+def unsolvable(
+    reason: str, assumptions: list[str], stage: Stage, driver: Driver, closest: Sequence[Any] = ()
+) -> Result:
+    path = list(closest or stage.starts[:1])
+    return _result(
+        Status.UNSOLVABLE, stage, driver, reason=reason, assumes=in_words(assumptions), closest=path
+    )
 
 
 def _result(status: Status, stage: Stage, driver: Driver, **findings: Any) -> Result:

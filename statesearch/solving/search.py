@@ -6,24 +6,17 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from attrs import evolve
-
-from statesearch.algorithms.base import Algorithm, forward
-from statesearch.algorithms.every_optimum import OptimalSolutions, search_all
+from statesearch.algorithms.base import Algorithm
+from statesearch.edits import Watch
 from statesearch.engine.driver import Driver, Progress
 from statesearch.engine.limits import Limits
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import (
     HeuristicSpec,
-    may_be_admissible,
 )
-from statesearch.heuristics.spelling import (
-    heuristic_assumptions,
-)
-from statesearch.problem import AnyProblem, Heuristic, initial_state
+from statesearch.problem import AnyProblem
 from statesearch.result import Event, Observer, Result
 from statesearch.solving.course import Course
-from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
 
 
 def solve(
@@ -49,12 +42,14 @@ def solve(
     better solution of an anytime search, and `progress` how things stand, ten times a second.
     `jobs` is how many threads share a compiled IDA* search.
     """
-    limits = Limits(time_limit, expansion_limit, memory_limit)
+    limits, watch = Limits(time_limit, expansion_limit, memory_limit), Watch(problem)
     report = progress and (lambda now: progress(course.truthful(now)))
     driver = Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs))
     course: Course = Course(problem, algorithm, heuristic, starts, driver, on_solution)
     with closing(course.results()) as results:
-        return _next_result(results)
+        result = _next_result(results)
+    watch.require_unchanged()
+    return result
 
 
 class Search:
@@ -74,6 +69,7 @@ class Search:
     ) -> None:
         if isinstance(starts, Iterator):  # it is read again after an exception
             starts = list(starts)
+        self._problem = problem
         self._new_course = partial(Course, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._new_driver = partial(
             Driver, engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True
@@ -83,6 +79,7 @@ class Search:
     def _begin(self) -> None:
         self._driver = self._new_driver()
         self._results = self._new_course(self._driver).results()
+        self._watch = Watch(self._problem)
 
     def run(
         self,
@@ -93,15 +90,19 @@ class Search:
     ) -> Result:
         """Search until the end or a limit, which counts from this call. The counters are those of all calls.
 
-        After an exception, or Ctrl-C, the next call starts the search again.
+        After an exception, Ctrl-C or an edit to a map, the next call starts the search again.
         """
         return _next_result(self._slices(Limits(time_limit, expansion_limit, memory_limit)))
 
     def _slices(self, limits: Limits) -> Iterator[Result | None]:
         self._driver.resume(limits)
         while True:
+            if self._watch.has_changed():
+                self._begin()
+                self._driver.resume(limits)
             try:
                 result = next(self._results)
+                self._watch.require_unchanged()
             except BaseException:
                 self._begin()
                 raise
@@ -145,38 +146,3 @@ def _checked_jobs(jobs: object) -> int:
     if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
         raise InputError(f"the number of jobs must be from 1 to 1024, not {jobs!r}")
     return jobs
-
-
-def optimal_solutions(
-    problem: AnyProblem,
-    heuristic: HeuristicSpec = None,
-    *,
-    engine: str = "auto",
-    time_limit: float | None = None,
-    expansion_limit: int | None = None,
-    memory_limit: int | str | None = None,
-) -> OptimalSolutions:
-    """All the cheapest solutions: iterate over them, or read `count`. A limit raises `LimitReached`.
-
-    A heuristic that is known to overestimate, or turns out to, is done without.
-    """
-    driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit))
-    start = initial_state(problem)
-    if why_unsolvable(problem):
-        assumes = in_words(unsolvable_assumptions(problem))
-        return OptimalSolutions(None, driver.engine, start, {}, driver.meter.limits, assumes)
-
-    def search(estimate: Heuristic | None, assumptions: list[str]) -> OptimalSolutions | None:
-        space = forward(problem, estimate)
-        found = driver.complete(lambda: search_all(space, driver, audited=bool(assumptions)))
-        if found is None or not (found or driver.met_dead_end):
-            return found
-        return evolve(found, assumes=in_words(assumptions))
-
-    estimate, found = heuristic_for(problem, heuristic, (), driver), None
-    if may_be_admissible(estimate):
-        found = search(estimate, heuristic_assumptions(problem, heuristic) if estimate else [])
-    if found is None:
-        found = search(None, [])
-    assert found is not None
-    return found

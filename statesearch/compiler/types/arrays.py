@@ -20,9 +20,10 @@ from statesearch.compiler.types.records import fields_of
 from statesearch.compiler.types.sequences import Seq
 from statesearch.compiler.types.tuples import Tuple, tuple_of, unpack
 from statesearch.compiler.types.unions import join_all
-from statesearch.immutable import ImmutableArray
+from statesearch.immutable import ImmutableArray, ReadOnlyArray
 
-BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, array.array, ImmutableArray, memoryview)
+_ARRAYS = (array.array, ImmutableArray, ReadOnlyArray)
+BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, memoryview, *_ARRAYS)
 _MOST_HELD_BYTES = 1 << 20  # a bigger table is bound anew each time, so that a program does not keep it alive
 
 
@@ -50,7 +51,7 @@ class Array(Shape):
         return join_all(map(_shape_of, values)) if kind in BUFFERS else None
 
     def takes(self, value: Any) -> bool:
-        if type(value) is array.array or type(value) is ImmutableArray:
+        if type(value) in _ARRAYS:
             return self == _shape_of_typecode(value.typecode)
         return type(value) in BUFFERS and self == _shape_of(value)
 

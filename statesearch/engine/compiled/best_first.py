@@ -69,6 +69,7 @@ class CompiledBestFirst(Runner):
             order.newest,
             bound.program.whole_costs,
         )
+        frontier.counts_steps = order.counts_steps
         frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
         self._nodes.revisit = order.revisit
         self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE

@@ -22,6 +22,7 @@ class Frontier:
     g_weight: float
     h_weight: float
     tie_sign: float
+    counts_steps: int
     newest: int
     floor: float
     ceiling: float
@@ -47,7 +48,7 @@ class Frontier:
         self.key, self.tie, self.top, self.bucket = key, tie, node, bucket
         if node == NONE or key > self.ceiling:
             return NONE
-        if self.nodes.g(node) + tie >= self.cutoff and self.nodes.status[node] == OPEN:
+        if self.nodes.g(node) + self.tie_sign * tie >= self.cutoff and self.nodes.status[node] == OPEN:
             self.nodes.status[node] = SET_ASIDE
         return node
 
@@ -66,7 +67,7 @@ class Frontier:
             self.met_dead_end |= h == math.inf
             self.nodes.status[node] = SET_ASIDE
         elif g + h < self.context.exact_below:
-            self.add(node, self._priority(g, h), self.tie_sign * h)
+            self.add(node, self._priority(g, h), self.tie + 1 if self.counts_steps else self.tie_sign * h)
         else:
             exit_with(Exit.INEXACT)
 

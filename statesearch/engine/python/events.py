@@ -51,7 +51,8 @@ class WatchedFrontier(Frontier):
         if nodes.status[node] == OPEN:
             g = nodes.g(node)
             priority = self._priority(g, h) if self._priority else order.g_weight * g + order.h_weight * h
-            rank = self._layer, priority, order.tie * h, -self._pushed if order.newest else self._pushed
+            tie = self.tie + 1 if order.counts_steps else order.tie * h
+            rank = self._layer, priority, tie, -self._pushed if order.newest else self._pushed
         self.tell(nodes.change, node, rank)
 
     def begin_layer(self) -> None:

@@ -30,6 +30,7 @@ class Frontier:
         self.met_dead_end = False
         self._nodes, self._floor, self._priority = nodes, order.floor, priority
         self._g_weight, self._h_weight, self._tie_sign = order.g_weight, order.h_weight, order.tie
+        self._counts_steps = order.counts_steps
         self._keys: list[tuple[Cost, Cost]] = []
         self._buckets: dict[tuple[Cost, Cost], Any] = {}
         self._new_bucket: Callable[[], Any] = list if order.newest else deque
@@ -47,7 +48,7 @@ class Frontier:
         self.top = node = bucket[self._end]
         if self.cutoff is not None:
             nodes = self._nodes
-            if nodes.status[node] == OPEN and nodes.g(node) + self.tie >= self.cutoff:
+            if nodes.status[node] == OPEN and nodes.g(node) + self._tie_sign * self.tie >= self.cutoff:
                 nodes.status[node] = SET_ASIDE
         return node  # type: ignore[no-any-return]
 
@@ -70,7 +71,7 @@ class Frontier:
             self._nodes.status[node] = SET_ASIDE
             return
         priority = self._g_weight * g + self._h_weight * h if self._priority is None else self._priority(g, h)
-        key = priority, self._tie_sign * h
+        key = priority, self.tie + 1 if self._counts_steps else self._tie_sign * h
         bucket = self._buckets.get(key)
         if bucket is None:
             self.add(node, priority, key[1])

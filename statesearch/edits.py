@@ -1,0 +1,90 @@
+"""For data that problems share and that may change, as a map does when a door opens."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from statesearch.errors import ProblemError
+
+
+class _Moment(NamedTuple):
+    edits: int = 0
+    expansions: int = 0
+
+
+class _Kept(NamedTuple):
+    table: Any
+    price: int
+    edits: int
+
+
+class Edits:
+    """Counts the changes to one space, and keeps the tables that were worked out from it.
+
+    A problem holds it in an attribute named `edits`, and the owner of the data calls `note` after each
+    change. A waiting `Search` then starts again.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._expansions = 0
+        self._last_edit = self._last_saving = _Moment()
+        self._kept: dict[Hashable, _Kept] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy builds its own tables, since some cannot be pickled."""
+        return vars(self) | {"_kept": {}}
+
+    def note(self, is_saving: bool = True) -> None:
+        """A change is no saving if it only took moves away or made them dearer."""
+        self.count += 1
+        self._last_edit = _Moment(self.count, self._expansions)
+        if is_saving:
+            self._last_saving = self._last_edit
+
+    def note_search(self, expansions: int) -> None:
+        self._expansions += expansions
+
+    def table(
+        self, key: Hashable, build: Callable[[], tuple[Any, int]], is_lower_bound: bool = False
+    ) -> tuple[Any, bool]:
+        """A table, and whether it is up to date. One of lower bounds stays so until there is a saving.
+
+        `build` gives the table and its price. One that is out of date is built again once searches
+        have made that many expansions with no edit that would have spoilt it.
+        """
+        kept, spoilt = self._kept.get(key), self._last_saving if is_lower_bound else self._last_edit
+        if kept and kept.edits >= spoilt.edits:
+            return kept.table, True
+        if kept and self._expansions - spoilt.expansions < kept.price:
+            return kept.table, False
+        count = self.count
+        table, price = build()
+        self._kept[key] = _Kept(table, price, count)
+        return table, True
+
+    def keep(self, key: Hashable, table: Any, price: int) -> None:
+        """For a table that is up to date, and came from elsewhere."""
+        self._kept[key] = _Kept(table, price, self.count)
+
+
+def edits_of(problem: object) -> Edits | None:
+    edits = getattr(problem, "edits", None)
+    return edits if isinstance(edits, Edits) else None
+
+
+class Watch:
+    """Tells whether a problem's data has changed since the watch was made."""
+
+    def __init__(self, problem: object) -> None:
+        self._edits = edits_of(problem)
+        self._count = self._edits.count if self._edits else 0
+
+    def has_changed(self) -> bool:
+        return self._edits is not None and self._edits.count != self._count
+
+    def require_unchanged(self) -> None:
+        if self.has_changed():
+            raise ProblemError(
+                "the problem's data was edited in the middle of the search; search again, "
+                "or search a copy that is left alone, such as a map's copy()"
+            )

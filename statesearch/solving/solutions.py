@@ -1,0 +1,146 @@
+"""More solutions than one: all the cheapest, or all in order of cost."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from statesearch.algorithms.base import forward
+from statesearch.algorithms.every_optimum import OptimalSolutions, search_all
+from statesearch.algorithms.evidence import overestimate_on
+from statesearch.algorithms.explored import Explored
+from statesearch.algorithms.next_best import NextBest
+from statesearch.edits import Watch
+from statesearch.engine.contract import is_noise
+from statesearch.engine.driver import Driver
+from statesearch.engine.limits import Limits
+from statesearch.engine.loops import Path
+from statesearch.errors import LimitReached
+from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
+from statesearch.heuristics.spelling import heuristic_assumptions
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
+from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
+
+
+@frozen
+class Ranked:
+    """One of `solutions`. Its fields are those of a `Result`."""
+
+    cost: Cost
+    states: list[Any] = field(repr=False)
+    actions: list[Any] = field(repr=lambda actions: f"<{len(actions)} actions>")
+    path: Any = field(repr=False)
+    assumes: str = ""  # what its place in the order rests on that was not proven
+
+
+class _Solutions(Iterator[Ranked]):
+    """Not a generator, which a limit or Ctrl-C would end for good."""
+
+    def __init__(self, problem: AnyProblem, spec: HeuristicSpec, engine: str, limits: Limits) -> None:
+        self._problem, self._limits, self._watch = problem, limits, Watch(problem)
+        self._driver = Driver(engine, limits, resumable=True)
+        self._explored = Explored(problem)
+        self._next_best = NextBest(self._explored, initial_state(problem))
+        self._last_cost: Cost = 0
+        self._is_unsolvable = bool(why_unsolvable(problem))
+        heuristic = None if self._is_unsolvable else heuristic_for(problem, spec, (), self._driver)
+        if heuristic is not None and may_be_admissible(heuristic):
+            self._explore_with(heuristic, heuristic_assumptions(problem, spec))
+        else:
+            self._explore_with(None, [])
+
+    def _explore_with(self, heuristic: Heuristic | None, assumptions: list[str]) -> None:
+        self._space, self._assumptions = forward(self._problem, heuristic), assumptions
+        self._growth = self._explored.growth(self._space, self._driver)
+        self._explored.is_growing = True
+
+    def __next__(self) -> Ranked:
+        if self._is_unsolvable:
+            raise StopIteration
+        self._watch.require_unchanged()
+        self._driver.resume(self._limits)
+        while True:
+            if self._explored.is_growing:
+                self._grow()
+            if path := self._next_best.peek(self._driver.meter):
+                if self._assumptions and overestimate_on(path, self._space, self._driver.meter.deadline):
+                    self._growth.close()
+                    self._next_best.forget_bounds()
+                    self._explore_with(None, [])
+                    continue
+                self._next_best.take()
+                return self._ranked(path)
+            if self._explored.horizon == math.inf:
+                raise StopIteration
+            self._explored.is_growing = True
+
+    def _grow(self) -> None:
+        try:
+            while (pause := next(self._growth)) and not pause.limit:
+                pass
+        except BaseException:
+            self._explore_with(self._space.heuristic, self._assumptions)
+            raise
+        if pause:
+            raise LimitReached(pause.limit, f"the {pause.limit} limit was reached before the next solution")
+
+    def _ranked(self, path: Path) -> Ranked:
+        """Of two costs that differ only by rounding, the later is not given as the lower."""
+        if not (path.cost < self._last_cost and is_noise(path.cost, self._last_cost)):
+            self._last_cost = path.cost
+        shown = self._problem.reconstruct_path(path.states, path.actions)
+        return Ranked(self._last_cost, path.states, path.actions, shown, in_words(self._assumptions))
+
+
+def solutions(
+    problem: AnyProblem,
+    heuristic: HeuristicSpec = None,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    expansion_limit: int | None = None,
+    memory_limit: int | str | None = None,
+) -> Iterator[Ranked]:
+    """Every solution that repeats no state and ends at the first goal it meets, cheapest first.
+
+    Each is found when it is asked for, under the limits afresh. A limit raises `LimitReached`, and
+    asking again goes on. A heuristic that is known to overestimate, or turns out to, is done without.
+    """
+    return _Solutions(problem, heuristic, engine, Limits(time_limit, expansion_limit, memory_limit))
+
+
+def optimal_solutions(
+    problem: AnyProblem,
+    heuristic: HeuristicSpec = None,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    expansion_limit: int | None = None,
+    memory_limit: int | str | None = None,
+) -> OptimalSolutions:
+    """All the cheapest solutions: iterate over them, or read `count`. A limit raises `LimitReached`.
+
+    A heuristic that is known to overestimate, or turns out to, is done without.
+    """
+    driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit))
+    start, watch = initial_state(problem), Watch(problem)
+    if why_unsolvable(problem):
+        assumes = in_words(unsolvable_assumptions(problem))
+        return OptimalSolutions(None, driver.engine, start, {}, driver.meter.limits, assumes)
+
+    def search(estimate: Heuristic | None, assumptions: list[str]) -> OptimalSolutions | None:
+        space = forward(problem, estimate)
+        found = driver.complete(lambda: search_all(space, driver, audited=bool(assumptions)))
+        if found is None or not (found or driver.met_dead_end):
+            return found
+        return evolve(found, assumes=in_words(assumptions))
+
+    estimate, found = heuristic_for(problem, heuristic, (), driver), None
+    if may_be_admissible(estimate):
+        found = search(estimate, heuristic_assumptions(problem, heuristic) if estimate else [])
+    if found is None:
+        found = search(None, [])
+    assert found is not None
+    watch.require_unchanged()
+    return found
