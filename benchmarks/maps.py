@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import DATA, WORKS, Done, Work, ours, yardstick
 from puzzles.grid import Grid, GridMap, load
-from statesearch import Search, solve
+from statesearch import Search, distances, solve
 
 SCENARIO = DATA / "grids" / "brc202d.map.scen"
 
@@ -119,6 +119,78 @@ def weighted(algorithm):
     return with_note
 
 
+def with_edits(*setup, cost=math.inf):
+    """Before each query a cell changes, and the one before changes back. None is on a query's best path."""
+    problems = queries(10)
+    ground = problems[0].map
+    used = {cell for each in problems for cell in solve(each, "astar", engine="compiled").states}
+    near = {(x + dx, y + dy) for x, y in used for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    doors = [cell for y, x in np.argwhere(open_cells(problems)) if (cell := (int(x), int(y))) not in near][
+        ::7
+    ]
+    solve(problems[-1], *setup, engine="compiled")
+    ground.set_cost(doors[0], cost)
+    solve(problems[-1], *setup, engine="compiled")
+
+    def timed():
+        done = Done()
+        for problem, (last, door) in zip(problems, pairwise(doors), strict=False):
+            ground.set_cost(last, 1)
+            ground.set_cost(door, cost)
+            done.costs.append(
+                solve(Grid(ground, problem.initial, problem.targets), *setup, engine="compiled").cost
+            )
+        return done
+
+    return timed
+
+
+def our_arrays():
+    """tcod's diagonal steps may cut any corner."""
+    problems = [Grid(each.map, each.initial, corners="always") for each in queries(50)]
+    distances(problems[0], engine="compiled")
+    return lambda: farthest(distances(each, engine="compiled").to_array() for each in problems)
+
+
+def tcod_arrays():
+    import tcod.path
+
+    problems = queries(50)
+    cost = open_cells(problems).astype(np.int32)
+
+    def array(problem):
+        found = tcod.path.maxarray(cost.shape)
+        found[problem.initial[::-1]] = 0
+        return tcod.path.dijkstra2d(found, cost, 5741, 8119, out=found)
+
+    return lambda: farthest(map(array, problems), 5741)
+
+
+def farthest(arrays, unit=1):
+    """Only making the arrays is timed."""
+    done = Done(seconds=0)
+    while True:
+        began = time.process_time()
+        array = next(arrays, None)
+        done.seconds += time.process_time() - began
+        if array is None:
+            return done
+        done.costs.append(float(array[array < 2**31 - 1].max() / unit))
+
+
+WORKS["edits"] = Work(
+    "brc202d, every tenth query, with two edits before each",
+    {
+        "A*, with no edits": lambda: ours(queries(10), "astar"),
+        "A*": partial(with_edits, "astar"),
+        "A*, where the cell costs 5": partial(with_edits, "astar", cost=5),
+        "by default (jump points)": with_edits,
+        "10 landmarks": partial(with_edits, "astar", "differential"),
+    },
+)
+WORKS["arrays"] = Work(
+    "brc202d, 51 arrays of distances", {"statesearch": our_arrays, "tcod": tcod_arrays}, tolerance=1e-6
+)
 WORKS["slices"] = Work(
     "A* over a map of 1000x1000, in slices",
     {"whole": partial(in_slices, None), "2 ms": partial(in_slices, 0.002)},

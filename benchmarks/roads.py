@@ -1,14 +1,14 @@
 """New York's roads."""
 
 import random
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice, pairwise
 
 import numpy as np
 
 from benchmarks.harness import DATA, WORKS, Done, Work, ours
-from puzzles.graph import Route, read_graph
-from statesearch import distances
+from puzzles.graph import Graph, Route, distance_matrix, read_graph
+from statesearch import distances, solutions
 
 
 @cache
@@ -35,12 +35,17 @@ def arcs():
     return dict(zip(ends, graph().weights[order].tolist(), strict=True))
 
 
+def sparse_matrix():
+    from scipy.sparse import csr_array
+
+    return csr_array((list(map(float, arcs().values())), np.array(list(arcs()), np.int32).T))
+
+
 def with_scipy(to_goal):
     """It cannot stop at a goal, so it is told the goal's distance beforehand."""
-    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    matrix = csr_array((list(map(float, arcs().values())), np.array(list(arcs()), np.int32).T))
+    matrix = sparse_matrix()
     limits = [dijkstra(matrix, indices=a)[b] if to_goal else np.inf for a, b in pairs()]
 
     def cost(start, goal, limit):
@@ -81,6 +86,57 @@ def to_all():
     )
 
 
+def our_matrix(is_warm):
+    starts, goals = (np.array(each) + 1 for each in zip(*pairs(), strict=True))
+    graph()
+    if is_warm:
+        distance_matrix(graph(), starts[:1], goals, engine="compiled")
+    return lambda: Done(distance_matrix(graph(), starts, goals).ravel().tolist())
+
+
+def scipy_matrix():
+    from scipy.sparse.csgraph import dijkstra
+
+    matrix, (starts, goals) = sparse_matrix(), zip(*pairs(), strict=True)
+    return lambda: Done(dijkstra(matrix, indices=starts)[:, goals].ravel().tolist())
+
+
+def rome():
+    """networkx takes no parallel edges here, and many minutes for one long route in New York."""
+    import networkx
+
+    path = DATA / "graphs" / "rome99.gr"
+    path.stat()
+    city, roads, rng = read_graph(path), networkx.DiGraph(), random.Random(1)
+    roads.add_weighted_edges_from(map(city.edge, np.argsort(-city.weights)))
+    return roads, [rng.sample(city.names, 2) for _ in range(10)]
+
+
+def our_ten_best():
+    roads, ends = rome()
+    city = Graph.from_networkx(roads)
+    return lambda: Done([each.cost for pair in ends for each in islice(solutions(Route(city, *pair)), 10)])
+
+
+def networkx_ten_best():
+    from networkx import path_weight, shortest_simple_paths
+
+    roads, ends = rome()
+    paths = (path for pair in ends for path in islice(shortest_simple_paths(roads, *pair, "weight"), 10))
+    return lambda: Done([path_weight(roads, path, "weight") for path in paths])
+
+
+WORKS["matrix"] = Work(
+    "New York, a matrix of 30 by 30",
+    {
+        "statesearch": partial(our_matrix, is_warm=True),
+        "statesearch, the first in a process": partial(our_matrix, is_warm=False),
+        "SciPy": scipy_matrix,
+    },
+)
+WORKS["ten-best"] = Work(
+    "Rome, the ten best routes for 10 pairs", {"statesearch": our_ten_best, "networkx": networkx_ten_best}
+)
 WORKS["roads"] = Work(
     "New York, 30 routes",
     {

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import types
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from attrs import frozen
 
 from statesearch.errors import InputError, unknown
 from statesearch.problem import AnyProblem, Problem
-from statesearch.reading.files import full_path, read_bytes
+from statesearch.reading.files import Text, full_path, read_bytes
 
 GROUP = "statesearch.puzzles"
 
@@ -26,11 +26,32 @@ class Instance:
 
     make: Callable[[], AnyProblem]
     name: str = ""
+    is_bad: bool = False  # whether that is known already
 
     @classmethod
     def of(cls, problem: AnyProblem, name: str = "") -> "Instance":
         """For a problem that is already made."""
         return cls(lambda: problem, name)
+
+    @classmethod
+    def bad(cls, error: InputError, name: str = "") -> "Instance":
+        """It keeps its number among the others."""
+        message = str(error)
+
+        def make() -> AnyProblem:
+            raise InputError(message)
+
+        return cls(make, name, is_bad=True)
+
+    @classmethod
+    def tried(
+        cls, make: Callable[[], AnyProblem], text: Text, line: int | None, name: str = ""
+    ) -> "Instance":
+        """Make it now, from this line of a file."""
+        try:
+            return cls.of(make(), name)
+        except InputError as error:
+            return cls.bad(text.error(line, str(error)), name)
 
 
 @frozen
@@ -41,8 +62,29 @@ class Instances:
     notes: Sequence[str] = ()  # how the input was read
     lacks_goal: str = ""  # what to tell a user who asks for a solution and named no goal
 
+    def __attrs_post_init__(self) -> None:
+        """If all are bad, the file is, and the first says why."""
+        if self.items and all(isinstance(item, Instance) and item.is_bad for item in self.items):
+            self.problem(1)
+
     def __len__(self) -> int:
         return len(self.items)
+
+    def sound(
+        self, numbers: Sequence[int], tell: Callable[[InputError], object] = lambda error: None
+    ) -> Iterator[tuple[int, AnyProblem]]:
+        """The number and the problem of each of these that is not bad. If all are, it raises."""
+        errors = 0
+        for number in numbers:
+            try:
+                problem = self.problem(number)
+            except InputError as error:
+                errors += 1
+                if errors == len(numbers):
+                    raise
+                tell(error)
+            else:
+                yield number, problem
 
     def problem(self, number: int) -> AnyProblem:
         item = self.items[number - 1]

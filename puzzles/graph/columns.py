@@ -1,7 +1,9 @@
 """Works out what the columns of a list of edges hold, and asks where that is unclear."""
 
 import re
+from typing import NamedTuple
 
+from puzzles.graph.directions import direction_column
 from statesearch.errors import unknown
 from statesearch.reading import Table, is_number
 
@@ -10,8 +12,45 @@ _ENDS = (
     ("start", "goal"), ("origin", "destination"), ("source", "destination"), ("tail", "head"), ("u", "v"),
 )  # fmt: skip
 WEIGHTS = ("weight", "cost")
+_NAME_THEM = "call the ends from and to in a header, or give --from-column and --to-column"
 _MEASURES = ("distance", "dist", "length", "time", "duration", "minutes", "seconds", "km", "miles", "price")
 _LABELS = ("id", "key", "line", "index", "edge", "edgeid", "link", "linkid", "arc", "nr", "no", "year", "")
+
+
+class EdgeColumns(NamedTuple):
+    source: int
+    target: int
+    weight: int | None
+    direction: int | None
+
+
+def edge_columns(
+    table: Table,
+    has_header: bool,
+    source: int | None,
+    target: int | None,
+    weight: int | None,
+    may_ask: bool = True,
+) -> EdgeColumns:
+    """Fills in the columns that the user has not named."""
+    if source is None and target is None:
+        named = end_columns(table) if has_header else None
+        source, target = named or _unnamed_ends(table, has_header, weight, may_ask)
+        if has_header and any(table.headings[k].startswith(WEIGHTS) for k in (source, target)):
+            raise table.text.error(table.lines[0], f"cannot tell which columns hold the nodes; {_NAME_THEM}")
+    elif source is None or target is None or len({source, target, weight}) < 3:
+        raise table.text.error(
+            None, "the two ends and the weight each need a column of their own; name both ends"
+        )
+    if has_header and (place := table.find(["reversecost", "reverseweight"])) is not None:
+        raise table.text.error(
+            table.lines[0], f"{table.rows[0][place]} is not read, so give each direction a row of its own"
+        )
+    direction = direction_column(table) if has_header else None
+    if weight is None:
+        others = [k for k in range(len(table.rows[0])) if k not in (source, target, direction)]
+        weight = _weight_column(table, has_header, others, numeric_columns(table))
+    return EdgeColumns(source, target, weight, direction)
 
 
 def end_columns(table: Table) -> tuple[int, int] | None:
@@ -66,7 +105,7 @@ def has_header(table: Table, numeric: list[int]) -> bool:
     )
 
 
-def unnamed_ends(table: Table, has_header: bool, weight: int | None, may_ask: bool) -> tuple[int, int]:
+def _unnamed_ends(table: Table, has_header: bool, weight: int | None, may_ask: bool) -> tuple[int, int]:
     """The first two columns, apart from the weight's and any that only numbers the edges."""
     places = [k for k in range(len(table.rows[0])) if k != weight]
     if len(places) < 2:
@@ -78,8 +117,7 @@ def unnamed_ends(table: Table, has_header: bool, weight: int | None, may_ask: bo
     if may_ask and (unweighed if has_header else places)[:3] == [0, 1, 2] and _may_label(table, has_header):
         raise table.text.error(
             table.lines[0],
-            "the first column may hold nodes or only label the edges; "
-            "give the table a header that calls the ends from and to",
+            f"the first column may hold nodes or only label the edges; {_NAME_THEM}",
         )
     return places[0], places[1]
 
@@ -104,7 +142,7 @@ def named_column(table: Table, has_header: bool, name: str) -> int:
     return place
 
 
-def weight_column(table: Table, has_header: bool, others: list[int], numeric: list[int]) -> int | None:
+def _weight_column(table: Table, has_header: bool, others: list[int], numeric: list[int]) -> int | None:
     """Of these columns, the one called weight; or else the one measure; or else the one of numbers."""
     headings = table.headings if has_header else ["?"] * len(table.rows[0])
     unlabelled = [k for k in others if headings[k] not in _LABELS]

@@ -1,4 +1,7 @@
-"""Reads the files of the 9th DIMACS Challenge: arcs (.gr) and coordinates (.co). Nodes count from 1."""
+"""Reads the files of the 9th DIMACS Challenge: arcs (.gr), coordinates (.co) and queries (.p2p).
+
+Nodes count from 1.
+"""
 
 import io
 import re
@@ -11,6 +14,7 @@ from statesearch.reading import Text, whole_number
 _HEADER = re.compile(
     r"^[ \t]*p[ \t]+(?:sp[ \t]+(\S+)[ \t]+(\S+)|aux[ \t]+sp[ \t]+co[ \t]+(\S+))", re.MULTILINE | re.IGNORECASE
 )
+_QUERIES = re.compile(r"^[ \t]*p[ \t]+aux[ \t]+sp[ \t]+(\S+)[ \t]+(\S+)", re.MULTILINE | re.IGNORECASE)
 
 
 def is_dimacs(text: Text) -> bool:
@@ -56,6 +60,26 @@ def add_coordinates(text: Text, graph: Graph) -> str:
     with text.at(None):
         graph.locate(points[:, ::-1] / 1e6 if geographic else points, geographic)
     return "longitude and latitude" if geographic else "x and y"
+
+
+def has_queries(text: Text) -> bool:
+    return bool(_QUERIES.search(text.content, 0, 100_000))
+
+
+def read_queries(text: Text) -> list[tuple[int, list[str]]]:
+    """Each query's line and its ends. A line that is no query has none."""
+    header = _QUERIES.search(text.content)
+    assert header
+    first = text.content.count("\n", 0, header.start()) + 1
+    if header[1].lower() != "p2p":
+        raise text.error(first, f"these are {header[1][:20]} queries, and only p2p queries are read")
+    rows = [(number, line.split()) for number, line in text.lines(comments=("c",))]
+    rows = [(number, words) for number, words in rows if number > first or words[0] == "q"]
+    with text.at(first):
+        count = whole_number(header[2], "the number of queries")
+    if len(rows) != count or not rows:
+        raise text.error(None, f"expected {count:,} queries, and found {len(rows):,}; is the file cut short?")
+    return [(number, words[1:] if words[0].lower() == "q" else []) for number, words in rows]
 
 
 def _records(

@@ -2,31 +2,44 @@
 
 import os
 import unicodedata
-from functools import partial
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from puzzles.graph import dimacs, node_tables
+from puzzles.graph import dimacs, networkx_formats, node_tables
 from puzzles.graph.columns import WEIGHTS, end_columns
 from puzzles.graph.graphml import read_graphml
+from puzzles.graph.matrix_market import read_matrix_market
 from puzzles.graph.network import Graph
-from puzzles.graph.other_formats import is_graphml, refuse_other_formats
 from puzzles.graph.problem import Route
-from puzzles.graph.tables import Layout, read_graph_table, without_counts
+from puzzles.graph.recognition import Format, format_of
+from puzzles.graph.tables import Layout, Named, read_graph_table, without_counts
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
 from statesearch.reading import Decimals, Table, Text, read_table, read_text
 
 _Path = str | os.PathLike[str]
+_WITH_ATTRIBUTES = {
+    Format.GRAPHML: read_graphml,
+    Format.GEXF: networkx_formats.read_gexf,
+    Format.GML: networkx_formats.read_gml,
+    Format.NODE_LINK: networkx_formats.read_node_link,
+    Format.EDGE_LIST: networkx_formats.read_edge_list,
+    Format.ADJACENCY: networkx_formats.read_adjacency_list,
+}
 
 
 def load(
-    source: Annotated[str, "A CSV list of edges or matrix, DIMACS, GraphML, or - for standard input."],
+    source: Annotated[
+        str, "A table, DIMACS, GraphML, GEXF, GML, JSON, Matrix Market, or - for standard input."
+    ],
     *,
     start: Annotated[str | None, "The node to start from."] = None,
     goal: Annotated[list[str] | None, "The node to reach. Repeat it for the nearest of several."] = None,
-    queries: Annotated[str | None, "A table of starts and goals."] = None,
+    queries: Annotated[str | None, "A table of starts and goals, or DIMACS .p2p."] = None,
     undirected: Annotated[bool, "Every edge runs both ways."] = False,
     weight: Annotated[str | None, "The column or attribute that holds the weights."] = None,
+    from_column: Annotated[str | None, "The column where edges start: a heading, or a number from 1."] = None,
+    to_column: Annotated[str | None, "The column where they end."] = None,
     coordinates: Annotated[
         str | None, "A table of nodes with x and y, or latitude and longitude; or DIMACS."
     ] = None,
@@ -38,14 +51,22 @@ def load(
     if (start is None) == (queries is None) or (queries and goal):
         raise InputError("give --start and --goal, or --queries with a table of them")
     notes: list[str] = []
-    graph = read_graph(source, undirected, weight, coordinates, layout, decimals, notes)
+    graph = read_graph(
+        source,
+        undirected,
+        weight,
+        coordinates,
+        layout,
+        decimals,
+        notes,
+        from_column=from_column,
+        to_column=to_column,
+    )
     table = None
     if estimates:
         table = node_tables.read_estimates(_table(read_text(estimates), notes), graph, decimals)
     if queries:
-        pairs = node_tables.read_queries(_table(read_text(queries), notes), graph, notes)
-        routes = [Instance(partial(Route, graph, a, b, estimates=table), f"{a} to {b}") for a, b in pairs]
-        return Instances(routes, notes)
+        return Instances(_queries(read_text(queries), graph, table, notes), notes)
     names = [unicodedata.normalize("NFC", name.strip()) for name in [start or "", *(goal or [])]]
     route = Route(graph, names[0], goals=names[1:], estimates=table)
     if route.heuristic_overestimates:
@@ -56,6 +77,21 @@ def load(
     return Instances([route], notes, "" if goal else "give --goal, the node to reach")
 
 
+def _queries(text: Text, graph: Graph, estimates: Any, notes: list[str]) -> list[Instance]:
+    def instance(line: int, ends: Sequence[str]) -> Instance:
+        try:
+            if len(ends) != 2:
+                raise InputError("expected `q`, a start and a goal")
+            start, goal = (graph.names[graph.number(name)] for name in ends)
+        except InputError as error:
+            return Instance.bad(text.error(line, str(error)), " to ".join(ends))
+        return Instance(lambda: Route(graph, start, goal, estimates=estimates), " to ".join(ends))
+
+    if dimacs.has_queries(text):
+        return [instance(*query) for query in dimacs.read_queries(text)]
+    return [instance(*query) for query in node_tables.read_queries(_table(text, notes), graph, notes)]
+
+
 def read_graph(
     path: _Path,
     undirected: bool = False,
@@ -64,30 +100,45 @@ def read_graph(
     layout: Layout | None = None,
     decimals: Decimals | None = None,
     notes: list[str] | None = None,
+    *,
+    from_column: str | None = None,
+    to_column: str | None = None,
 ) -> Graph:
     """The graph in a file of any of the formats. How it was read is added to `notes`."""
     text, notes = read_text(path), [] if notes is None else notes
-    if is_graphml(text):
-        notes += text.notes
-        graph, how = read_graphml(text, weight, undirected)
-    elif dimacs.is_dimacs(text):
-        notes += text.notes
-        graph, how = dimacs.read_arcs(text, undirected), "DIMACS arcs"
-    else:
-        refuse_other_formats(text, trust_ending=layout is None)
+    kind = Format.ADJACENCY if layout == "adjacency" else format_of(text, trust_ending=layout is None)
+    if kind is Format.TABLE:
         table = _table(without_counts(text, layout), notes)
-        graph, how = read_graph_table(table, layout, weight, undirected, decimals)
+        graph, how = read_graph_table(
+            table, layout, Named(from_column, to_column, weight), undirected, decimals
+        )
         if twins := _twins(graph):
             notes.append(f"{text.name}: {' and '.join(twins)} are two nodes; is one of them misspelt?")
+    elif from_column or to_column:
+        raise text.error(None, f"this is {kind}, which has no columns to name")
+    else:
+        notes += text.notes
+        graph, how = _read_format(text, kind, weight, undirected)
     notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {_direction(graph)}")
     if coordinates:
         text = read_text(coordinates)
         if dimacs.is_dimacs(text):
-            kind = dimacs.add_coordinates(text, graph)
+            how = dimacs.add_coordinates(text, graph)
         else:
-            kind = node_tables.add_coordinates(_table(text, notes), graph, decimals)
-        notes.append(f"{text.name}: {kind}")
+            how = node_tables.add_coordinates(_table(text, notes), graph, decimals)
+        notes.append(f"{text.name}: {how}")
     return graph
+
+
+def _read_format(text: Text, kind: Format, weight: str | None, undirected: bool) -> tuple[Graph, str]:
+    if kind is Format.DIMACS:
+        return dimacs.read_arcs(text, undirected), kind
+    if kind is Format.MATRIX_MARKET:
+        return read_matrix_market(text, undirected)
+    found = _WITH_ATTRIBUTES[kind](text)
+    with text.at(None):
+        graph, how = found.graph(weight, undirected)
+    return graph, f"{kind}, {how}"
 
 
 def _table(text: Text, notes: list[str]) -> Table:

@@ -7,14 +7,16 @@ from itertools import compress
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from puzzles.graph import other_libraries
 from puzzles.graph.places import Places, place
-from puzzles.graph.weights import as_array, weight_attribute
+from puzzles.graph.weights import as_array
 from statesearch import InputError
 from statesearch.cache import digest
 from statesearch.errors import unknown
 from statesearch.immutable import Immutable, ImmutableArray
 
 MOST_NODES, MOST_EDGES = 30_000_000, 100_000_000
+_NOT_SQUARE = "a weight matrix is square, with a name for each row"
 
 
 class Adjacency(NamedTuple):
@@ -68,9 +70,25 @@ class Graph(Immutable):
 
     @classmethod
     def from_edges(
-        cls, edges: Iterable[Sequence[Any]], undirected: bool = False, nodes: Iterable[Hashable] = ()
+        cls,
+        edges: Iterable[Sequence[Any]] | Any,
+        undirected: bool = False,
+        nodes: Iterable[Hashable] = (),
+        *,
+        source: Hashable = None,
+        target: Hashable = None,
+        weight: Hashable = None,
     ) -> "Graph":
-        """Each edge is `(source, target, weight)`, or a pair for weight 1."""
+        """Each edge is `(source, target, weight)`, or a pair for weight 1; or a row of a pandas table.
+
+        A table's columns are found as a file's are, unless `source`, `target` and `weight` name them.
+        """
+        if other_libraries.is_data_frame(edges):
+            edges, two_way = other_libraries.frame_edges(edges, source, target, weight)
+            if two_way and not undirected:
+                return cls.from_mixed_edges(edges, two_way, nodes)
+        elif (source, target, weight) != (None, None, None):
+            raise InputError("source, target and weight name the columns of a table, and this is none")
         numbers = {name: number for number, name in enumerate(dict.fromkeys(nodes))}
         sources, targets, weights = [], [], []
         for edge in edges:
@@ -122,49 +140,42 @@ class Graph(Immutable):
         In a SciPy sparse matrix, whatever is stored is an edge, even a zero.
         """
         if hasattr(matrix, "tocsr"):
-            return cls._from_sparse(matrix, names, undirected)
+            size = matrix.shape[0]
+            if matrix.shape != (size, size) or (names is not None and len(names) != size):
+                raise InputError(_NOT_SQUARE)
+            check_size(size, matrix.nnz)
+            return cls(
+                range(size) if names is None else names, *other_libraries.sparse_edges(matrix), undirected
+            )
+        if other_libraries.is_data_frame(matrix):
+            labels = list(matrix.columns)
+            if set(getattr(matrix, "index", ())) == set(labels):
+                matrix = matrix.loc[labels]
+            matrix, names = matrix.to_numpy(), labels if names is None else names
         rows = [list(row) for row in (matrix.tolist() if hasattr(matrix, "tolist") else matrix)]
         if any(len(row) != len(rows) for row in rows) or (names is not None and len(names) != len(rows)):
-            raise InputError("a weight matrix is square, with a name for each row")
+            raise InputError(_NOT_SQUARE)
         cells = [(i, j, weight) for i, row in enumerate(rows) for j, weight in enumerate(row) if i != j]
         edges = [cell for cell in cells if cell[2] is not None and cell[2] == cell[2] and cell[2] != math.inf]
         if len(edges) == len(cells):
             edges = [edge for edge in edges if edge[2] != 0]
         columns: Any = list(zip(*edges, strict=True)) or [(), (), ()]
         return cls(
-            range(len(rows)) if names is None else list(names), columns[0], columns[1], columns[2], undirected
+            range(len(rows)) if names is None else names, columns[0], columns[1], columns[2], undirected
         )
 
     @classmethod
-    def _from_sparse(cls, matrix: Any, names: Sequence[Hashable] | None, undirected: bool) -> "Graph":
-        size = matrix.shape[0]
-        if matrix.shape != (size, size) or (names is not None and len(names) != size):
-            raise InputError("a weight matrix is square, with a name for each row")
-        rows = matrix.tocsr(copy=True)
-        rows.sum_duplicates()  # that is what they mean to SciPy
-        if matrix.format in ("bsr", "dia"):  # these pad their blocks and diagonals with zeros
-            rows.eliminate_zeros()
-        cells = rows.tocoo()
-        is_edge = (cells.row != cells.col) & (cells.data < math.inf)
-        if cells.dtype == bool:
-            is_edge &= cells.data
-        edges = cells.row[is_edge], cells.col[is_edge], cells.data[is_edge]
-        return cls(range(size) if names is None else names, *edges, undirected)
+    def from_networkx(cls, graph: Any, weight: Any = "weight") -> "Graph":
+        """`weight` is an attribute's name, a function of an edge's ends and data, or None for 1 each.
 
-    @classmethod
-    def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":
-        """With no attribute called weight, it takes `cost`, `length` or the like, as it does in GraphML.
-
+        With no attribute called weight, it takes `cost`, `length` or the like, as it does in GraphML.
         If the edges have none of those, each costs 1. If only some have the weight, that is an error.
         """
-        edges = list(graph.edges(data=True))
-        attributes = (name for _, _, values in edges for name in values)
-        name = weight_attribute(attributes, None if weight == "weight" or not edges else weight)
-        for source, target, values in edges if name is not None else ():
-            if values.get(name) is None:
-                raise InputError(f"the edge {source} -> {target} has no {name!r}")
-        arcs = [(source, target, 1 if name is None else values[name]) for source, target, values in edges]
-        return cls.from_edges(arcs, not graph.is_directed(), graph.nodes)
+        if callable(weight):
+            return cls.from_edges(other_libraries.networkx_arcs(graph, weight), False, graph.nodes)
+        return cls.from_edges(
+            other_libraries.networkx_edges(graph, weight), not graph.is_directed(), graph.nodes
+        )
 
     def locate(self, coordinates: Mapping[Any, Sequence[float]] | Any, geographic: bool = False) -> "Graph":
         """Give each node its (x, y), or its (latitude, longitude), from which routes get a heuristic."""
@@ -247,3 +258,19 @@ def check_size(nodes: int, edges: int) -> None:
         raise InputError(
             f"{nodes:,} nodes and {edges:,} edges; the limits are {MOST_NODES:,} and {MOST_EDGES:,}"
         )
+
+
+def as_graph(graph: Any) -> Graph:
+    if isinstance(graph, Graph):
+        return graph
+    if other_libraries.is_data_frame(graph):
+        return Graph.from_matrix(graph) if other_libraries.is_matrix_frame(graph) else Graph.from_edges(graph)
+    if hasattr(graph, "is_directed"):
+        return Graph.from_networkx(graph)
+    if isinstance(graph, Mapping) and not hasattr(graph, "shape"):  # one of SciPy's sparse forms is a dict
+        return Graph.from_adjacency(graph)
+    if not hasattr(graph, "shape"):
+        raise InputError(
+            "a list may hold edges or a matrix; say which with Graph.from_edges or Graph.from_matrix"
+        )
+    return Graph.from_matrix(graph)

@@ -1,8 +1,8 @@
 """Reads the tables that go with a graph: coordinates, estimates and queries."""
 
-from collections import Counter
 from typing import Any
 
+from puzzles.graph.attributes import add_aliases
 from puzzles.graph.columns import end_columns
 from puzzles.graph.network import Graph
 from statesearch.reading import Decimals, Table, is_number
@@ -57,14 +57,7 @@ def add_coordinates(table: Table, graph: Graph, decimals: Decimals | None) -> st
     with table.text.at(None):
         graph.locate({graph.names[number]: point for number, point in found.items()}, geographic)
     if (place := table.find(["name"])) not in (None, key):
-        names = _by_node(body, key, graph, body.column(place or 0))
-        counts = Counter(names.values())
-        aliases = {
-            name: number
-            for number, name in names.items()
-            if name and counts[name] == 1 and graph.find(name) is None
-        }
-        graph.aliases.update(aliases)
+        add_aliases(graph, _by_node(body, key, graph, body.column(place or 0)))
     return "latitude and longitude" if geographic else "x and y"
 
 
@@ -79,7 +72,8 @@ def read_estimates(table: Table, graph: Graph, decimals: Decimals | None) -> dic
     }
 
 
-def read_queries(table: Table, graph: Graph, notes: list[str]) -> list[tuple[str, str]]:
+def read_queries(table: Table, graph: Graph, notes: list[str]) -> list[tuple[int, list[str]]]:
+    """Each query's line and its ends."""
     ends, first = end_columns(table), table.rows[0]
     if ends and all(graph.find(first[k]) is not None for k in ends):
         raise table.text.error(
@@ -93,10 +87,6 @@ def read_queries(table: Table, graph: Graph, notes: list[str]) -> list[tuple[str
     if has_header and not ends:
         notes.append(f"{table.text.name}:{table.lines[0]}: read as a header, since neither is a node")
     body, (start, goal) = table.body() if has_header else table, ends or (0, 1)
-    for line, row in zip(body.lines, body.rows, strict=True):
-        with table.text.at(line):
-            graph.number(row[start])
-            graph.number(row[goal])
     if not body.rows:
         raise table.text.error(None, "there are no queries below the header")
-    return [(row[start], row[goal]) for row in body.rows]
+    return [(line, [row[start], row[goal]]) for line, row in zip(body.lines, body.rows, strict=True)]

@@ -5,8 +5,8 @@ from typing import Any
 
 from puzzles.graph import drawing
 from puzzles.graph.heuristics import RoundedDown, StraightLine, estimate_table
-from puzzles.graph.network import Graph
-from statesearch import Inadmissible, InputError, Problem, distances, vouch
+from puzzles.graph.network import Graph, as_graph
+from statesearch import Inadmissible, Problem, distances, vouch
 from statesearch.drawing import Network
 
 _NO_GOAL: Any = object()
@@ -36,8 +36,8 @@ class Route(Problem[int, int]):
         goals: Iterable[Hashable] = (),
         estimates: Mapping[Any, Any] | None = None,
     ) -> None:
-        """`graph` may also be a dict of adjacency lists, a networkx graph or a weight matrix."""
-        self.graph = graph = _as_graph(graph)
+        """`graph` may also be a dict of adjacency lists, a pandas table, a networkx graph or a matrix."""
+        self.graph = graph = as_graph(graph)
         self.initial, self.state_count = graph.number(start), len(graph.names)
         self.targets = tuple(map(graph.number, goals if goal is _NO_GOAL else [goal, *goals]))
         self.first, self.edges, self.ends, self.weights = graph.outgoing
@@ -147,17 +147,3 @@ class _ToGoals(Problem[int, int]):
         if node < 0:
             return [(0, goal, 0) for goal in self.targets]
         return [(0, ends[k], weights[k]) for k in range(first[node], first[node + 1])]
-
-
-def _as_graph(graph: Any) -> Graph:
-    if isinstance(graph, Graph):
-        return graph
-    if hasattr(graph, "is_directed"):
-        return Graph.from_networkx(graph)
-    if isinstance(graph, Mapping) and not hasattr(graph, "shape"):  # one of SciPy's sparse forms is a dict
-        return Graph.from_adjacency(graph)
-    if not hasattr(graph, "shape"):
-        raise InputError(
-            "a list may hold edges or a matrix; say which with Graph.from_edges or Graph.from_matrix"
-        )
-    return Graph.from_matrix(graph)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import evolve
 
@@ -10,15 +10,23 @@ from puzzles.graph import columns, directions, matrices
 from puzzles.graph.network import Graph
 from statesearch.reading import Decimals, Table, Text, is_number
 
-Layout = Literal["edges", "matrix"]
+Layout = Literal["edges", "matrix", "adjacency"]
+
+
+class Named(NamedTuple):
+    """The columns that the user has named, by heading or by number."""
+
+    source: str | None
+    target: str | None
+    weight: str | None
 
 
 def read_graph_table(
-    table: Table, layout: Layout | None, weight: str | None, undirected: bool, decimals: Decimals | None
+    table: Table, layout: Layout | None, named: Named, undirected: bool, decimals: Decimals | None
 ) -> tuple[Graph, str]:
     """The graph, and how it was read."""
-    if layout == "edges" or (weight and not layout):
-        return _edges(table, weight, undirected, decimals, may_ask=layout is None)
+    if layout == "edges" or (any(named) and not layout):
+        return _edges(table, named, undirected, decimals, may_ask=layout is None)
     table = matrices.names_first(table)
     parts = matrices.matrix_parts(table, forced=layout is not None)
     if layout is None and _reads_both_ways(table, is_hollow=parts is not None):
@@ -30,7 +38,7 @@ def read_graph_table(
         return matrices.read_matrix(table, *parts, undirected, decimals)
     if layout == "matrix":
         raise table.text.error(None, "this is no matrix: it needs as many rows of weights as columns")
-    return _edges(table, weight, undirected, decimals, may_ask=True)
+    return _edges(table, named, undirected, decimals, may_ask=True)
 
 
 def _reads_both_ways(table: Table, is_hollow: bool) -> bool:
@@ -49,24 +57,19 @@ def _reads_both_ways(table: Table, is_hollow: bool) -> bool:
 
 
 def _edges(
-    table: Table, weight: str | None, undirected: bool, decimals: Decimals | None, may_ask: bool
+    table: Table, named: Named, undirected: bool, decimals: Decimals | None, may_ask: bool
 ) -> tuple[Graph, str]:
-    first, numeric = table.rows[0], columns.numeric_columns(table)
-    has_header = columns.has_header(table, numeric)
+    first = table.rows[0]
+    is_named_by_heading = any(name and not name.isdecimal() for name in named[:2])
+    has_header = is_named_by_heading or columns.has_header(table, columns.numeric_columns(table))
     if has_header and len(table.rows) == 1:
         raise table.text.error(None, "there are no edges below the header")
-    if may_ask and not has_header and weight is None:
+    if may_ask and not has_header and not any(named):
         _refuse_adjacency_list(table)
-    place = None if weight is None else columns.named_column(table, has_header, weight)
-    named_ends = columns.end_columns(table) if has_header else None
-    source, target = named_ends or columns.unnamed_ends(table, has_header, place, may_ask)
-    direction = None
-    if has_header:
-        _refuse_unclear_header(table, source, target)
-        direction = directions.direction_column(table)
-    if weight is None:
-        others = [k for k in range(len(first)) if k not in (source, target, direction)]
-        place = columns.weight_column(table, has_header, others, numeric)
+    source, target, place = (
+        None if name is None else columns.named_column(table, has_header, name) for name in named
+    )
+    source, target, place, direction = columns.edge_columns(table, has_header, source, target, place, may_ask)
     body = table.body() if has_header else table
     edges = _checked_edges(
         body, source, target, [1] * len(body.rows) if place is None else body.numbers(place, decimals)
@@ -95,17 +98,6 @@ def _checked_edges(
     return edges
 
 
-def _refuse_unclear_header(table: Table, source: int, target: int) -> None:
-    if any(table.headings[k].startswith(columns.WEIGHTS) for k in (source, target)):
-        raise table.text.error(
-            table.lines[0], "cannot tell which columns hold the nodes; call them from and to"
-        )
-    if (place := table.find(["reversecost", "reverseweight"])) is not None:
-        raise table.text.error(
-            table.lines[0], f"{table.rows[0][place]} is not read; give each direction a row of its own"
-        )
-
-
 def _refuse_adjacency_list(table: Table) -> None:
     """There each node has one row, and the rest of that row is other nodes."""
     nodes, rest = set(table.column(0)), {cell for row in table.rows for cell in row[2:]}
@@ -115,8 +107,7 @@ def _refuse_adjacency_list(table: Table) -> None:
     if {*rest, *table.column(1)} <= nodes or (rest & nodes and not any(map(is_number, rest))):
         raise table.text.error(
             None,
-            "this may be an adjacency list, which is not read; give each edge a row of its own, "
-            "or if it has one already, give --layout edges",
+            "this may be an adjacency list or a list of edges; say which with --layout adjacency or edges",
         )
 
 

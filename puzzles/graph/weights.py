@@ -35,6 +35,8 @@ def as_array(weights: Any) -> Any:
 
     if isinstance(weights, np.ndarray) and weights.dtype in (np.int64, np.float64):
         return np.array(weights)
+    if isinstance(weights, np.ndarray) and weights.dtype.kind in "biuf" and weights.itemsize < 8:
+        return weights.astype(np.float64 if weights.dtype.kind == "f" else np.int64)
     values = [each.item() if isinstance(each, np.generic) else each for each in weights]
     kinds = set(map(type, values))
     for kind in kinds:

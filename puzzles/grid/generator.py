@@ -4,7 +4,7 @@ import random
 import re
 from typing import Annotated, Literal
 
-from puzzles.grid.mazes import parse_map
+from puzzles.grid.mazes import Marks, parse_map
 from puzzles.grid.problem import Grid
 from puzzles.grid.terrain import check_size
 from statesearch import InputError, solve
@@ -37,7 +37,7 @@ def generate(
             "G",
         )
         text = "".join("".join(row) + "\n" for row in rows)
-        maze = parse_map(Text("", text))
+        maze = parse_map(Text("", text), Marks())
         if maze.starts and solve(Grid(maze.map, maze.starts[0], maze.goals, moves=4), "greedy").solved:
             return text
     raise InputError(f"no connected map turned up in {_TRIES} tries; lower the density")

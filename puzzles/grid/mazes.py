@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 
 from puzzles.grid import moving_ai
 from puzzles.grid.editing import LAND, WALL
 from puzzles.grid.moves import Cell
 from puzzles.grid.terrain import GridMap, check_size
 from puzzles.grid.titles import rows_among
+from statesearch import InputError
 from statesearch.reading import Decimals, Line, Text, is_number, read_numbers, read_table
 
 _WALLS, _OPEN, _STARTS, _GOALS = "#@XxT%|+-=*\u2588", ". _", "Ss", "GgEe"
@@ -26,14 +27,38 @@ class Maze:
     notes: list[str] = Factory(list)
 
 
-def parse_map(
-    text: Text, walls: str | None = None, decimals: Decimals | None = None, floor: str | None = None
-) -> Maze:
+@frozen
+class Marks:
+    """What the user says that the marks mean. Walls and floor add to ours, and the ends replace ours."""
+
+    walls: str = ""
+    floor: str = ""
+    start: str | None = None
+    goal: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        ends = [mark for mark in (self.start, self.goal) if mark is not None]
+        if len(set(ends)) < len(ends) or any(len(mark.strip()) != 1 for mark in ends):
+            raise InputError("the marks for the start and the goal are one character each, and differ")
+
+    def own_ends(self) -> str:
+        return (self.start or "") + (self.goal or "")
+
+    def starts(self) -> set[str]:
+        return {self.start} if self.start else set(_STARTS) - {self.goal}
+
+    def goals(self) -> set[str]:
+        return {self.goal} if self.goal else set(_GOALS) - {self.start}
+
+
+def parse_map(text: Text, marks: Marks, decimals: Decimals | None = None, ends: Sequence[Cell] = ()) -> Maze:
+    """`ends` are the cells that the user has given for the start and the goals."""
+    walls, floor = marks.walls, marks.floor
     if moving_ai.is_map(text):
         return Maze(moving_ai.parse_map(text), notes=list(text.notes))
     everything = text.content.split("\n")
     lines = [Line(number, line) for number, line in enumerate(everything, 1) if re.search(r"[^\s,;]", line)]
-    first, last = rows_among(lines, _WALLS + _OPEN + _STARTS + _GOALS + (walls or "") + (floor or ""))
+    first, last = rows_among(lines, _WALLS + _OPEN + _STARTS + _GOALS + walls + floor + marks.own_ends())
     first += _is_size(lines[first:last])
     notes = list(text.notes)
     notes += [f"{text.name}:{line.number}: passed over as text" for line in lines[:first] + lines[last:]]
@@ -41,7 +66,7 @@ def parse_map(
     if not lines:
         raise text.error(None, "no map here; expected rows such as S..#..G")
     unmarked_floor = not floor and not any(re.search(r"[._0-9]", line.text) for line in lines)
-    ends = [lines[0].number, lines[-1].number]
+    outer = [lines[0].number, lines[-1].number]
     for end, edge, step in (0, lines[0], -1), (1, lines[-1], 1):  # the outer rows may be all floor
         is_border = re.fullmatch(rf"([{re.escape(_WALLS)}][,;\t]?)+", edge.text)
         is_open = unmarked_floor and not is_border
@@ -50,20 +75,20 @@ def parse_map(
             raise _unclear_row(text, [Line(edge.number + step, "")])
         while (
             is_open
-            and 0 < ends[end] + step <= len(everything)
-            and re.fullmatch(r"[ \t,;]{2,}", everything[ends[end] + step - 1])
+            and 0 < outer[end] + step <= len(everything)
+            and re.fullmatch(r"[ \t,;]{2,}", everything[outer[end] + step - 1])
         ):
-            ends[end] += step
-    span = [Line(number, everything[number - 1]) for number in range(ends[0], ends[1] + 1)]
+            outer[end] += step
+    span = [Line(number, everything[number - 1]) for number in range(outer[0], outer[1] + 1)]
     if not _is_table(lines, floor):
         lines = _even_rows(text, span)
         rows, numbers = [line.text for line in lines], [line.number for line in lines]
-        return _from_cells(text, rows, numbers, ",", list(walls or ""), list(floor or ""), decimals, notes)
+        return _from_cells(text, rows, numbers, ",", list(walls), list(floor), marks, ends, decimals, notes)
     table = read_table(
         Text(text.name, "\n" * (span[0].number - 1) + "\n".join(line.text for line in span)), picture=True
     )
     counted = [str(k) for k in range(len(table.rows[0]))]
-    if walls is None and len(counted) > 2 and table.rows[0] in (counted, ["", *counted[:-1]]):
+    if not walls and len(counted) > 2 and table.rows[0] in (counted, ["", *counted[:-1]]):
         raise text.error(
             table.lines[0],
             "this may number the columns, as pandas does; save the map with header=False and index=False, "
@@ -76,8 +101,10 @@ def parse_map(
         table.rows,
         table.lines,
         table.separator,
-        (walls or "").split(),
-        (floor or "").split(),
+        walls.split(),
+        floor.split(),
+        marks,
+        ends,
         decimals,
         notes,
     )
@@ -96,14 +123,14 @@ def _is_size(lines: list[Line]) -> bool:
     return not could_be_row and sorted(map(int, found.groups(found[1]))) == sorted((width, len(lines) - 1))
 
 
-def _is_table(lines: list[Line], floor: str | None = None) -> bool:
+def _is_table(lines: list[Line], floor: str = "") -> bool:
     """Spaces part cells only where the floor has a mark of its own."""
     sample = [line.text.strip() for line in lines[:20]]
     if any(re.search(r"[,;\t]", line) for line in sample):
         return True
     words = [line.split() for line in sample]
     cells = {word for row in words for word in row}
-    has_floor = any(is_number(cell) or cell in _OPEN + (floor or "") for cell in cells)
+    has_floor = any(is_number(cell) or cell in _OPEN + floor for cell in cells)
     return (
         min(map(len, words)) > 1
         and has_floor
@@ -153,6 +180,8 @@ def _from_cells(
     separator: str,
     walls: list[str],
     floor: list[str],
+    marks: Marks,
+    ends: Sequence[Cell],
     decimals: Decimals | None,
     notes: list[str],
 ) -> Maze:
@@ -163,11 +192,13 @@ def _from_cells(
         first_line |= dict.fromkeys(sorted(set(row) - first_line.keys()), line)
     if numeric := next(filter(is_number, floor), None):
         raise text.error(None, f"{numeric} is open ground already; say which number is a wall with --walls")
-    if both := set(walls) & set(floor):
+    end_marks = {*marks.own_ends(), *_marks_only_at(ends, rows, walls)}
+    if both := set(walls) & {*floor, *end_marks}:
         raise text.error(None, f"{min(both)} cannot be both a wall and floor")
-    blocked = {*_WALLS, "inf", *walls} - set(floor)
-    _ask_if_nothing_is_open(text, set(first_line), blocked, walls)
-    others = {mark: line for mark, line in first_line.items() if mark not in blocked and mark not in floor}
+    free = {*floor, *end_marks}
+    blocked = {*_WALLS, "inf", *walls} - free
+    _ask_if_nothing_is_open(text, set(first_line) - end_marks, blocked, walls)
+    others = {mark: line for mark, line in first_line.items() if mark not in blocked and mark not in free}
     cost_of = _costs(text, others, separator, decimals)
     wall_values = [float(each) for each in walls if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", each)]
     blocked |= {mark for mark, cost in cost_of.items() if cost in wall_values}
@@ -188,12 +219,25 @@ def _from_cells(
     code = "q" if all(isinstance(cost, int) for cost in values) else "d"
     costs = None if uniform else array.array(code, (cost_of.get(mark, 1) for row in rows for mark in row))
 
-    def marked(marks: str) -> list[Cell]:
-        wanted = set(marks) & first_line.keys() - blocked
+    def marked(among: set[str]) -> list[Cell]:
+        wanted = among & first_line.keys() - blocked
         found = ((y, row) for y, row in enumerate(rows) if any(mark in row for mark in wanted))
         return [(x, y) for y, row in found for x, mark in enumerate(row) if mark in wanted]
 
-    return Maze(GridMap(len(rows[0]), len(rows), kinds, costs), marked(_STARTS), marked(_GOALS), notes)
+    return Maze(
+        GridMap(len(rows[0]), len(rows), kinds, costs), marked(marks.starts()), marked(marks.goals()), notes
+    )
+
+
+def _marks_only_at(ends: Sequence[Cell], rows: Sequence[Sequence[str]], walls: list[str]) -> set[str]:
+    """A mark that we do not know, and that stands only where the user has put an end, marks that end."""
+    there = Counter(rows[y][x] for x, y in set(ends) if 0 <= y < len(rows) and 0 <= x < len(rows[y]))
+    unknown = [
+        mark
+        for mark in there
+        if len(mark) == 1 and mark not in {*_WALLS, *_OPEN, *walls} and not is_number(mark)
+    ]
+    return {mark for mark in unknown if sum(row.count(mark) for row in rows) == there[mark]}
 
 
 def _ask_if_nothing_is_open(text: Text, marks: set[str], blocked: set[str], walls: list[str]) -> None:
@@ -215,7 +259,10 @@ def _costs(
     numbers = [mark for mark in first_line if mark not in {"", *_OPEN, *_STARTS, *_GOALS}]
     for mark in numbers:
         if not is_number(mark):
-            remedy = "use . or a cost for open ground, # for a wall, S and G, or give --walls"
+            remedy = (
+                "use . or a cost for open ground, # for a wall, S and G; "
+                "or say what it is with --walls, --floor, --start-mark or --goal-mark"
+            )
             raise text.error(first_line[mark], f"{mark[:20]!r} is not a cell; {remedy}")
     values = read_numbers(text, numbers, [first_line[mark] for mark in numbers], separator, decimals)
     return dict(zip(numbers, values, strict=True))

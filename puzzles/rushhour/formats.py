@@ -3,7 +3,9 @@
 import math
 import os
 import re
+import statistics
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Annotated
 
@@ -15,6 +17,11 @@ from statesearch.reading import Line, Text, read_table, text_or_inline, whole_nu
 
 _JAM_CAR = re.compile(r"\s*(\S+)\s+(\S+)\s+([hv])\s+(\S+)", re.IGNORECASE)
 _CAR_ROW = re.compile(r"""(?i)orientation|[,;\t|][ "]*[hv][ "]*[,;\t|][ "]*[0-9]""")
+_LAYOUTS = """These layouts are read:
+  rows of letters, with . for an empty cell:  ..B. and XXB. and so on, a row to a line
+  a square board on one line:                 ..B.XXB.........
+  jams.txt:                                   a name, the side, cars such as `1 2 h 2`, and a full stop
+  a table with the columns:                   car,orientation,col,row,length"""
 _COLUMNS = (
     ("car", "name", "id"),
     ("orientation", "direction"),
@@ -44,8 +51,9 @@ def load(
     notes = list(text.notes)
     if not found:
         found = list(_pictures(text, text.lines(comments=("//",)), metric, target, notes))
-    if not found:
-        raise text.error(None, "no board here; expected rows of letters, with . for an empty cell")
+    has_empty_cells = re.search(r"[.o_]", text.content)
+    if not found or (all(each.is_bad for each in found) and not is_jams and not has_empty_cells):
+        raise text.error(None, f"no board here. {_LAYOUTS}")
     if len(found) == 1 and (name := found[0].make().lot.names[0]) != "X":  # type: ignore[attr-defined]
         notes.append(f"the target car is {name}")
     return Instances(found, notes)
@@ -57,11 +65,13 @@ def _pictures(
     rows: list[Line] = []
     boards: list[Line] = []
     passed_over: dict[int, list[str]] = {}  # the words of each title and number
+    usual = statistics.mode(len(line.text.strip()) for line in lines) if lines else 0
+    is_list = math.isqrt(usual) ** 2 == usual  # then a line of about that length is a mistyped board
     for number, line in lines:
         words = re.findall(r"""[^\s,;|"']+""", line)
         longest = max(words, key=len, default="")
         square = math.isqrt(len(longest)) ** 2 == len(longest)
-        if len(longest) > 24 and (square or len(words) > 1 or len(lines) < len(longest) // 2):
+        if len(longest) > 24 and (square or len(words) > 1 or is_list or len(lines) < len(longest) // 2):
             boards.append(Line(number, longest))  # with or without the database's numbers around it
         elif len(words) > 1 and len(small := list(filter(_is_board, words))) == 1:
             boards.append(Line(number, small[0]))
@@ -77,8 +87,7 @@ def _pictures(
         else:
             raise text.error(number, "expected a row of a board, such as XX..B.")
     for board in sorted(boards + _stacked(text, rows, passed_over, notes)):
-        with text.at(board.number):
-            yield Instance.of(RushHour(board.text, metric, target=target))
+        yield Instance.tried(partial(RushHour, board.text, metric, target=target), text, board.number)
 
 
 def _stacked(text: Text, rows: list[Line], passed_over: dict[int, list[str]], notes: list[str]) -> list[Line]:
@@ -129,21 +138,32 @@ def _is_title(word: str) -> bool:
 
 def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
     """A name, the side, a line `x y h|v length` for each car from the target on, and a full stop."""
+    jam: list[Line] = []
+    for line in [*lines, Line(lines[-1].number, ".")]:
+        if line.text.strip() != ".":
+            jam.append(line)
+            continue
+        is_only_words = not any(
+            re.match(r"\s*[0-9]", each.text) or any(map(_is_board, each.text.split())) for each in jam
+        )
+        if not is_only_words:
+            try:
+                yield _jam(text, jam, metric)
+            except InputError as error:
+                yield Instance.bad(error, jam[0].text.strip())
+        jam = []
+
+
+def _jam(text: Text, lines: list[Line], metric: Metric) -> Instance:
     name, side = "", None
     cars: list[Car] = []
-    for number, line in [*lines, Line(lines[-1].number, ".")]:
+    for number, line in lines:
         with text.at(number):
             if found := _JAM_CAR.fullmatch(line):
                 x, y, length = (whole_number(found[k], "a car's place or length") for k in (1, 2, 4))
                 letters = "XABCDEFGHIJKLMNOPQRSTUVWYZ"
                 label = letters[len(cars)] if len(cars) < len(letters) else str(len(cars))
                 cars.append(Car(label, x, y, length, found[3] in "hH"))
-            elif line.strip() == ".":
-                if cars and side is None:
-                    raise InputError("this jam has no line that gives the side of the board")
-                if cars and side is not None:
-                    yield Instance.of(RushHour(cars, metric, size=(side, side)), name)
-                name, side, cars = "", None, []
             elif cars or (side is not None and not line.strip().isdecimal()):
                 raise InputError("expected a car as `x y h 2`, or a full stop to end the jam")
             elif line.strip().isdecimal():
@@ -152,6 +172,9 @@ def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
                 raise InputError("this is a board in another format; keep it in a file of its own")
             else:
                 name = line.strip()
+    if side is None:
+        raise text.error(lines[0].number, "this jam has no line that gives the side of the board")
+    return Instance.tried(partial(RushHour, cars, metric, size=(side, side)), text, lines[0].number, name)
 
 
 def _amsterdam(text: Text, metric: Metric, target: str | None, size: int | None) -> Instances:

@@ -3,34 +3,40 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Annotated
 
 from puzzles.sokoban.problem import Metric, Sokoban
+from puzzles.sokoban.slc import read_slc
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
-from statesearch.reading import Line, Text, text_or_inline
+from statesearch.reading import Line, Text, text_or_inline, xml_root
 
 _LONGEST_LINE = 10_000
 
 
 def load(
-    source: Annotated[str, "An XSB file, a level with / between its rows, or - for standard input."],
+    source: Annotated[
+        str, "An XSB, SOK or SLC file, a level with / between its rows, or - for standard input."
+    ],
     *,
     metric: Annotated[Metric, "What to have the fewest of."] = "pushes",
 ) -> Instances:
     """Sokoban levels."""
     text = text_or_inline(source, lambda level: re.search(r"[#0-9]#", level))
-    if re.search(r"<(SokobanLevels|LevelCollection)\b", text.content):
-        raise text.error(None, "this is SLC, which is not read; save the levels as XSB or SOK")
-    lines = list(_lines(text))
-    blocks = [(is_row, list(block)) for is_row, block in groupby(lines, lambda line: _is_row(line.text))]
+    if xml_root(text) is not None:
+        return Instances(read_slc(text, metric), text.notes)
+    faults: dict[int, str] = {}  # by line
+    lines = list(_lines(text, faults))
+    runs = groupby(lines, lambda line: line.number in faults or _is_row(line.text))
+    blocks = [(is_row, list(block)) for is_row, block in runs]
     levels: list[list[Line]] = []
     between: list[list[str]] = [[]]  # the text before each level, and after the last
     for is_row, block in blocks:
         if not is_row:
             between[-1] += [line.text for line in block]
-        elif levels and not any(between[-1]) and not _is_whole(levels[-1]):  # blank lines inside a level
+        elif levels and not any(between[-1]) and _goes_on(levels[-1], block):
             levels[-1] += block
         elif (
             len(block) > 1
@@ -50,27 +56,31 @@ def load(
     )
     found = []
     for block, title in zip(levels, titles, strict=True):
-        with text.at(block[0].number):
-            problem = Sokoban("\n".join(line.text for line in block), metric)
-        found.append(Instance.of(problem, title))
+        if bad := next((line.number for line in block if line.number in faults), None):
+            found.append(Instance.bad(text.error(bad, faults[bad]), title))
+        else:
+            picture = "\n".join(line.text for line in block)
+            found.append(Instance.tried(partial(Sokoban, picture, metric), text, block[0].number, title))
     return Instances(found, text.notes)
 
 
-def _lines(text: Text) -> Iterator[Line]:
-    """Each line, with any rows of a level spelt out in XSB's marks."""
+def _lines(text: Text, faults: dict[int, str]) -> Iterator[Line]:
+    """Each line, with any rows of a level spelt out in XSB's marks. Notes the faults of bad rows."""
     for number, line in enumerate(text.content.split("\n"), 1):
         line = line.rstrip().expandtabs()
-        with text.at(number):
+        try:
             rows = _spelt_out(line)
+        except InputError as error:
+            rows, faults[number] = [line], str(error)
         if all(map(_is_row, rows)):
             yield from (Line(number, row) for row in rows)
-        elif not _is_row(line) and _has_part_of_a_level(line):
-            raise text.error(
+            continue
+        if not _is_row(line) and _has_part_of_a_level(line):
+            faults.setdefault(
                 number,
                 "this holds part of a level and something else; a wall is #, and a comment starts with ;",
             )
-        else:
-            yield Line(number, line)
+        yield Line(number, line)
 
 
 def _has_part_of_a_level(line: str) -> bool:
@@ -106,6 +116,12 @@ def _continues(lines: list[Line], line: Line) -> bool:
     place = bisect_right(lines, line.number, key=lambda each: each.number)
     following = [other.text for other in lines[place : place + 2] if other.text]
     return bool(following) and _is_row(following[0]) and set(following[0].strip()) != {"#"}
+
+
+def _goes_on(level: list[Line], block: list[Line]) -> bool:
+    """Whether the blank lines between these rows lie inside one level. A bad level swallows no good one."""
+    has_top = len(block) > 2 and re.fullmatch(r"[ _-]*###[# _-]*", block[0].text)
+    return not (_is_whole(level) or (has_top and _is_whole(block)))
 
 
 def _is_whole(rows: list[Line]) -> bool:

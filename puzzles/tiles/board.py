@@ -13,6 +13,7 @@ from statesearch import InputError
 
 State: TypeAlias = tuple[int, ...]  # the tile on each cell, row by row; 0 is the blank
 MOST_CELLS = 1024
+GOALS = ("blank-last", "blank-first", "snail")
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -84,6 +85,22 @@ def check_tiles(tiles: State, what: str) -> None:
         )
 
 
+def named_goal(name: str, rows: int, columns: int) -> State:
+    """In the snail, the tiles wind clockwise from the top left, and the blank is at the end."""
+    count = rows * columns
+    if name == "blank-first":
+        return tuple(range(count))
+    tiles = (*range(1, count), 0)
+    if name == "blank-last":
+        return tiles
+    rest = [tuple(range(first, first + columns)) for first in range(0, count, columns)]
+    spiral: list[int] = []
+    while rest:
+        spiral.extend(rest[0])
+        rest = list(zip(*rest[1:], strict=True))[::-1]  # turned to the left
+    return tuple(tile for _, tile in sorted(zip(spiral, tiles, strict=True)))
+
+
 def frame_for(tiles: State, size: Sequence[int] | None, goal: str | Iterable[Any]) -> Frame:
     check_tiles(tiles, "board")
     count, side = len(tiles), math.isqrt(len(tiles))
@@ -94,10 +111,9 @@ def frame_for(tiles: State, size: Sequence[int] | None, goal: str | Iterable[Any
     rows, columns = size or (side, side)
     if rows * columns != count or rows < 1:
         raise InputError(f"a board of {rows}x{columns} has {rows * columns} cells, and this has {count}")
-    named = {"blank-last": (*range(1, count), 0), "blank-first": tuple(range(count))}
-    if isinstance(goal, str) and goal not in named:
-        raise InputError(f"unknown goal {goal!r}; use blank-last, blank-first or the tiles themselves")
-    target = named[goal] if isinstance(goal, str) else flatten(goal)[0]
+    if isinstance(goal, str) and goal not in GOALS:
+        raise InputError(f"unknown goal {goal!r}; use {', '.join(GOALS)} or the tiles themselves")
+    target = named_goal(goal, rows, columns) if isinstance(goal, str) else flatten(goal)[0]
     if len(target) != count:
         raise InputError(f"the goal has {len(target)} cells and the board has {count}")
     check_tiles(target, "goal")

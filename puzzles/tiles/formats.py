@@ -1,19 +1,24 @@
-"""Reads and writes boards: inline, in rows, as Princeton files, or one to a line."""
+"""Reads boards: inline, in rows, as Princeton files, or one to a line."""
 
 import math
-import random
 import re
+import statistics
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 from typing import Annotated
 
-from puzzles.tiles.board import frame_for
+from attrs import evolve
+
 from puzzles.tiles.problem import Tiles
 from statesearch import InputError
-from statesearch.plugins import Instances
+from statesearch.plugins import Instance, Instances
 from statesearch.reading import Text, text_or_inline, whole_number
 
 _BLANKS = {"_", "__", ".", "-", "*", "x", "X", "b", "B"}
 _Row = tuple[int, list[int]]  # a line's number, and its numbers
-Goal = Annotated[str, "blank-last, blank-first, or the goal's tiles."]
+_Split = Callable[[list[_Row]], list[list[_Row]]]
+Goal = Annotated[str, "blank-last, blank-first, snail, or the goal's tiles."]
 
 
 def load(
@@ -24,15 +29,64 @@ def load(
 ) -> Instances:
     """Sliding tiles, of any size."""
     text = text_or_inline(source, lambda board: not re.search(r"[A-Za-z]{2}", board))
-    target, shape = _goal(goal), _size(size) if size else None
-    rows, notes = _rows(text)
-    problems = []
-    for line, tiles, found in _boards(text, rows, shape):
-        with text.at(line):
-            if shape and found and shape != found:
-                raise InputError(f"the board is {found[0]}x{found[1]}, not {size}")
-            problems.append(Tiles(tiles, target, shape or found))
-    return Instances(problems, notes)
+    target, shape = parse_goal(goal), parse_size(size) if size else None
+    rows, faults, notes = _rows(_without_trailing_comments(text))
+
+    def problems(part: list[_Row]) -> list[Instance]:
+        for line, _ in part:
+            if line in faults:
+                raise text.error(line, faults[line])
+        made = []
+        for line, tiles, found in _boards(text, part, shape):
+            with text.at(line):
+                if shape and found and shape != found:
+                    raise InputError(f"the board is {found[0]}x{found[1]}, not {size}")
+                made.append(Instance.of(Tiles(tiles, target, shape or found)))
+        return made
+
+    def instances(part: list[_Row], splits: list[_Split]) -> list[Instance]:
+        """Rows that cannot be read as they stand are split up, so that a bad board spoils only itself."""
+        try:
+            return problems(part)
+        except InputError as error:
+            if not splits:
+                return [Instance.bad(error)]
+        return [each for piece in splits[0](part) for each in instances(piece, splits[1:])]
+
+    return Instances(instances(rows, [partial(_apart, shape=shape), _squares]), notes)
+
+
+def _apart(rows: list[_Row], shape: tuple[int, int] | None) -> list[list[_Row]]:
+    """Split at empty lines, above a size, and around the lines of a list of boards."""
+    lengths = [len(numbers) for _, numbers in rows if _whole_board(numbers, shape, alone=False)]
+    longest_row = 0.7 * min(lengths, default=math.inf)
+    has_gaps = any(after[0] == before[0] + 1 for before, after in pairwise(rows))  # not just double spacing
+    pieces = [[rows[0]]]
+    for (line_above, above), (line, numbers) in pairwise(rows):
+        is_under_size = len(pieces[-1]) == 1 and len(above) == 1
+        is_listed = max(len(above), len(numbers)) > longest_row
+        if not is_under_size and (is_listed or len(numbers) == 1 or (has_gaps and line > line_above + 1)):
+            pieces.append([])
+        pieces[-1].append((line, numbers))
+    return pieces
+
+
+def _squares(rows: list[_Row]) -> list[list[_Row]]:
+    """Split square boards that follow one another with nothing between them."""
+    side = statistics.mode(len(numbers) for _, numbers in rows)
+    if side < 3 or len(rows) % side:
+        return [rows]
+    return [rows[first : first + side] for first in range(0, len(rows), side)]
+
+
+def _without_trailing_comments(text: Text) -> Text:
+    """A comment starts with # or //, after tiles. After words alone, as in `Board #3`, a # starts none."""
+
+    def stripped(found: re.Match[str]) -> str:
+        has_words = re.search(r"[^\W\d_]{3}", found[1])
+        return found[1] if _has_tiles(found[1]) or not has_words else found[0]
+
+    return evolve(text, content=re.sub(r"(?m)^([ \t]*+\S[^#\n]*?)(#|[ \t]//).*", stripped, text.content))
 
 
 def _numbers(line: str) -> list[int]:
@@ -44,19 +98,21 @@ def _numbers(line: str) -> list[int]:
     return [0 if word in _BLANKS else whole_number(word.removesuffix("."), "a tile") for word in words]
 
 
-def _goal(goal: str) -> str | list[int]:
+def parse_goal(goal: str) -> str | list[int]:
     return goal if re.search(r"[A-Za-z]{2}", goal) else _numbers(goal)
 
 
-def _size(size: str) -> tuple[int, int]:
+def parse_size(size: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*([0-9]{1,4})\s*[xX\u00d7*,]\s*([0-9]{1,4})\s*", size)
     if not found:
         raise InputError(f"cannot read the size {size!r}; write rows x columns, like 3x4")
     return int(found[1]), int(found[2])
 
 
-def _rows(text: Text) -> tuple[list[_Row], list[str]]:
+def _rows(text: Text) -> tuple[list[_Row], dict[int, str], list[str]]:
+    """The rows; what is wrong with some of them, by line; and notes."""
     rows: list[_Row] = []
+    faults: dict[int, str] = {}
     notes, column = list(text.notes), None
     # A spreadsheet's empty cell is the blank, if nothing else is.
     empty_is_blank = not re.search(r"(?<![\w.])(0|[_.*xXbB-]+)(?![\w.])|[0-9_]{3}", text.content)
@@ -77,12 +133,15 @@ def _rows(text: Text) -> tuple[list[_Row], list[str]]:
             column = next((place for place, cell in enumerate(cells) if cell in ("tiles", "board")), None)
             notes.append(f"{text.name}:{number}: read as a heading")
             continue
-        with text.at(number):
-            if numbers := _numbers(tiles):
-                rows.append((number, numbers))
+        try:
+            numbers = _numbers(tiles)
+        except InputError as error:
+            numbers, faults[number] = [-1] * len(re.findall(r"[^\s,;|]+", tiles)), str(error)
+        if numbers:
+            rows.append((number, numbers))
     if not rows:
         raise text.error(None, "no board here; expected numbers such as 1 2 3 4 5 6 7 0 8")
-    return rows, notes
+    return rows, faults, notes
 
 
 def _is_board(line: str) -> bool:
@@ -169,32 +228,3 @@ def _block(text: Text, rows: list[_Row], first: int) -> list[_Row]:
         block.append((line, numbers))
         seen.update(numbers)
     return block
-
-
-def generate(
-    rng: random.Random,
-    *,
-    count: Annotated[int, "How many boards."] = 1,
-    size: Annotated[str, "ROWSxCOLUMNS."] = "3x3",
-    goal: Goal = "blank-last",
-    walk: Annotated[int | None, "Scramble by this many moves, for easier boards than a full shuffle."] = None,
-) -> str:
-    """Solvable boards: one to a line if square, otherwise in rows."""
-    rows, columns = _size(size)
-    frame = frame_for(tuple(range(min(rows * columns, 2000))), (rows, columns), _goal(goal))
-    boards = []
-    for _ in range(count):
-        tiles = list(frame.goal)
-        if walk is None and 1 not in (rows, columns):
-            rng.shuffle(tiles)
-            while not frame.can_reach_goal(tuple(tiles)):
-                rng.shuffle(tiles)
-        else:
-            blank = last = tiles.index(0)
-            for _ in range(rows * columns if walk is None else walk):
-                cell = rng.choice([cell for _, cell in frame.moves[blank] if cell != last] or [last])
-                tiles[blank], tiles[cell], blank, last = tiles[cell], 0, cell, blank
-        step = len(tiles) if rows == columns > 2 else columns
-        lines = [" ".join(map(str, tiles[at : at + step])) for at in range(0, len(tiles), step)]
-        boards.append("\n".join([f"{rows} {columns}"] * (1 in (rows, columns)) + lines))
-    return ("\n" if rows == columns > 2 else "\n\n").join(boards) + "\n"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from puzzles.tiles import drawing
-from puzzles.tiles.board import State, check_tiles, flatten, frame_for
+from puzzles.tiles.board import GOALS, State, check_tiles, flatten, frame_for
 from puzzles.tiles.heuristics import LinearConflict, Manhattan, Misplaced
 from puzzles.tiles.patterns import PatternDatabase
 from statesearch import Attempt, InputError, Problem, vouch
@@ -70,11 +70,12 @@ class Tiles(Problem[State, str]):
         frame = self.frame
         if frame.can_reach_goal(self.initial):
             return None
-        reason = "this board cannot reach the goal: moves keep a parity, and theirs differ"
-        for other in ("blank-first", "blank-last"):
-            if frame_for(self.initial, (frame.rows, frame.columns), other).can_reach_goal(self.initial):
-                return f"{reason}; it can reach --goal {other}"
-        return reason
+        size = frame.rows, frame.columns
+        frames = {name: frame_for(self.initial, size, name) for name in GOALS}
+        assumed = next((f" {name}" for name in GOALS if frames[name].goal == frame.goal), "")
+        reason = f"this board cannot reach the goal{assumed}: moves keep a parity, and theirs differ"
+        others = [f"--goal {name}" for name in GOALS if frames[name].can_reach_goal(self.initial)]
+        return f"{reason}; it can reach {' or '.join(others)}" if others else reason
 
     def named_heuristics(self) -> dict[str, Any]:
         return {

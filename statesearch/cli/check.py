@@ -6,7 +6,7 @@ import typer
 from attrs import evolve
 
 from statesearch.cli import options
-from statesearch.cli.terminal import terminal
+from statesearch.cli.terminal import BAD_INPUT, terminal
 from statesearch.heuristics.spelling import find_heuristic
 from statesearch.lab.check.checking import check_heuristic
 from statesearch.lab.check.findings import HeuristicReport
@@ -34,8 +34,8 @@ def command(
     with terminal() as screen:
         loaded, names, passed = options.load(source, pick), heuristic or ["default"], True
         heuristics = list(map(heuristic_from, names))
-        for number in loaded.numbers if pick else loaded.numbers[:1]:
-            problem = loaded.instances.problem(number) if pick else loaded.one()
+        problems = loaded.sound() if pick else {loaded.numbers[0]: loaded.one()}
+        for number, problem in problems.items():
             for each in heuristics:
                 find_heuristic(problem, each)
             for k, (name, each) in enumerate(zip(names, heuristics, strict=True)):
@@ -48,6 +48,8 @@ def command(
                 screen.write(as_line({"instance": number, **_record(report)})) if json else screen.say(
                     str(report), ""
                 )
+        if pick and len(problems) < len(loaded.numbers):
+            return BAD_INPUT
         return 0 if passed else 1
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from statesearch.cli import options
-from statesearch.cli.terminal import LIMIT, NO_SOLUTION, SOLVED, complain, terminal
+from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, complain, terminal
 from statesearch.lab.compare.comparison import compare
 from statesearch.lab.records import as_line, as_record
 from statesearch.lab.workers.parcels import Source
@@ -22,18 +22,25 @@ def command(
     """Run each algorithm with each heuristic, and print one table."""
     with terminal() as screen:
         loaded = options.load(source, pick)
-        problems = list(map(loaded.instances.problem, loaded.numbers))
+        problems = loaded.sound()
         comparison = compare(
-            problems, algorithm or (), heuristic or (), engine=engine, progress=screen.searching, **limits
+            list(problems.values()),
+            algorithm or (),
+            heuristic or (),
+            engine=engine,
+            progress=screen.searching,
+            **limits,
         )
         screen.clear()
         if json:
             for results in comparison.results:
-                for number, problem, result in zip(loaded.numbers, problems, results, strict=True):
+                for (number, problem), result in zip(problems.items(), results, strict=True):
                     screen.write(as_line(as_record(number, loaded.instances.name(number), problem, result)))
         else:
             screen.say(comparison.sheet().text(), *comparison.assumptions)
         for warning in comparison.warnings:
             complain(f"warning: {warning}")
+        if len(problems) < len(loaded.numbers):
+            return BAD_INPUT
         statuses = {result.status for results in comparison.results for result in results}
         return LIMIT if Status.LIMIT in statuses else NO_SOLUTION if Status.UNSOLVABLE in statuses else SOLVED

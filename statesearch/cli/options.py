@@ -67,6 +67,10 @@ class Loaded:
             raise InputError(f"{out} is an input; give --out another name")
         return self
 
+    def sound(self) -> dict[int, AnyProblem]:
+        """By their numbers. A bad instance is reported, and left out."""
+        return dict(self.instances.sound(self.numbers, lambda error: complain(f"error: {error}")))
+
     def one(self) -> AnyProblem:
         if len(self.numbers) > 1:
             complain(

@@ -130,7 +130,8 @@ def _in_workers(
     """The records in the order of their instances."""
     from statesearch.lab.workers.batch import Batch, Task
 
-    plan_for(loaded.instances.problem(loaded.numbers[0]), algorithm, heuristic_from(heuristic))
+    _, first = next(loaded.instances.sound(loaded.numbers))
+    plan_for(first, algorithm, heuristic_from(heuristic))
     tasks = [Task(number, algorithm, heuristic) for number in loaded.numbers]
     early: dict[int, Record] = {}
     with closing(Batch(loaded.source, limits, engine).run(tasks, jobs, scheduler)) as finished:

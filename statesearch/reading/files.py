@@ -14,10 +14,12 @@ from typing import NamedTuple
 from attrs import frozen
 
 from statesearch.errors import InputError
+from statesearch.reading.binary import binary_format
 
 MOST_BYTES = 2 << 30  # the 24 million nodes of the USA road network take 1.4 GB
 _MOST_PACKING = 200  # real files shrink less; a gzip bomb shrinks a thousand times
 _ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman", "utf-16": "UTF-16"}
+_DECLARED_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf)([\w.-]+)""")
 
 _archive: ContextVar[dict[str, bytes] | None] = ContextVar("archive", default=None)
 _sealed: ContextVar[bool] = ContextVar("sealed", default=False)
@@ -131,18 +133,38 @@ class Text:
             raise self.error(line, str(error)) from None
 
 
+def read_unpacked(path: str) -> bytes:
+    """As `read_bytes`, gzipped or not."""
+    data = read_bytes(path)
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    most = min(MOST_BYTES, max(_MOST_PACKING * len(data), 80 << 20))
+    try:
+        return _read_all(gzip.GzipFile(fileobj=io.BytesIO(data)), _name_of(path), most)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{_name_of(path)}: the file is damaged ({error})") from None
+
+
+def _name_of(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 def read_text(path: str | os.PathLike[str]) -> Text:
-    """UTF-8, UTF-16 or Windows text, gzipped or not."""
+    """UTF-8, UTF-16 or Windows text, or XML in the encoding that it declares; gzipped or not."""
+    return as_text(os.fspath(path), read_unpacked(os.fspath(path)))
+
+
+def as_text(path: str, data: bytes) -> Text:
     import ftfy
 
-    path = os.fspath(path)
-    name, data = "standard input" if path == "-" else path, read_bytes(path)
+    name = _name_of(path)
+    if kind := binary_format(data):
+        raise InputError(f"{name}: this is {kind}, which is not read here; save it as plain text or CSV")
     try:
-        if data.startswith(b"\x1f\x8b"):
-            most = min(MOST_BYTES, max(_MOST_PACKING * len(data), 80 << 20))
-            data = _read_all(gzip.GzipFile(fileobj=io.BytesIO(data)), name, most)
+        if declared := _DECLARED_ENCODING.match(data):
+            return Text(name, _tidy(data.decode(declared[1].decode())))
         content, encoding = ftfy.guess_bytes(data)
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+    except (UnicodeError, LookupError) as error:
         raise InputError(f"{name}: the file is damaged ({error})") from None
     if "\0" in content:
         raise InputError(f"{name}: this is not text; save it as plain text or CSV, in UTF-8")
@@ -159,6 +181,10 @@ def _tidy(content: str) -> str:
 
 def text_or_inline(source: str, is_inline: Callable[[str], object]) -> Text:
     """A file's text; or, if it is no file and looks like a board, the argument, with `/` ending a row."""
+    return inline_text(source, is_inline) or read_text(source)
+
+
+def inline_text(source: str, is_inline: Callable[[str], object]) -> Text | None:
     if exists(source) or re.search(r"\.[a-z]{2,7}$", source) or not is_inline(source):
-        return read_text(source)
+        return None
     return Text("", _tidy(source).replace("/", "\n"))

@@ -100,7 +100,9 @@ def test_an_endless_space_with_endless_goals(engine):
 def test_the_cheapest_are_the_optimal_solutions():
     board = Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1])
     found = list(islice(solutions(board), 41))
-    assert sorted(each.actions for each in found[:40]) == sorted(each.actions for each in optimal_solutions(board))
+    assert sorted(each.actions for each in found[:40]) == sorted(
+        each.actions for each in optimal_solutions(board)
+    )
     assert found[40].cost == 33
     assert list(solutions(Tiles([2, 1, 3, 0]))) == []
 

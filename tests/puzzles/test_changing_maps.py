@@ -19,7 +19,15 @@ INF = math.inf
 RULES = [(4, "never"), (8, "never"), (8, "one"), (8, "always")]
 OPTIMAL = [None, "astar", "dijkstra", "ida", "bidirectional", "anytime", "jps"]
 OTHERS = ["weighted:2", "greedy", "bfs", "dfs", "beam:100"]
-HEURISTICS = [None, "octile", "euclidean", "chebyshev", "differential:2", "perimeter", "max:octile,differential:1"]
+HEURISTICS = [
+    None,
+    "octile",
+    "euclidean",
+    "chebyshev",
+    "differential:2",
+    "perimeter",
+    "max:octile,differential:1",
+]
 
 
 def fresh(cells):
@@ -53,7 +61,9 @@ def test_edits_and_queries_equal_dijkstra_on_a_fresh_map(algorithm, heuristic, h
     assert_follows_edits(algorithm, heuristic, history, price, ["python"])
 
 
-@pytest.mark.parametrize(("algorithm", "heuristic"), [("astar", None), ("jps", None), ("astar", "differential:2")])
+@pytest.mark.parametrize(
+    ("algorithm", "heuristic"), [("astar", None), ("jps", None), ("astar", "differential:2")]
+)
 @settings(max_examples=settings().max_examples // 4)
 @given(history=histories(), price=st.sampled_from([0, 3]))
 def test_both_engines_follow_edits(algorithm, heuristic, history, price):
@@ -122,7 +132,9 @@ def test_landmarks_outlast_a_door_that_closes():
 def test_a_waiting_search_starts_again(engine):
     ground = GridMap.from_array(np.ones((3, 40), bool))
     problem = Grid(ground, (0, 0), (39, 0), moves=4)
-    search, on_a_copy = (Search(each, "astar", engine=engine) for each in (problem, Grid(ground.copy(), (0, 0), (39, 0))))
+    search, on_a_copy = (
+        Search(each, "astar", engine=engine) for each in (problem, Grid(ground.copy(), (0, 0), (39, 0)))
+    )
     assert search.run(expansion_limit=20).limit
     assert on_a_copy.run(expansion_limit=20).limit
     ground.set_cost([(5, 0), (5, 1)], INF)
@@ -152,7 +164,9 @@ def test_distances_are_a_snapshot(engine):
         ground.set_cost((2, 0), cost)
 
 
-@pytest.mark.parametrize("twin_of", [GridMap.copy, copy.copy, copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
+@pytest.mark.parametrize(
+    "twin_of", [GridMap.copy, copy.copy, copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))]
+)
 @pytest.mark.parametrize("is_edited", [False, True])
 def test_a_copy_goes_its_own_way(twin_of, is_edited):
     ground = GridMap.from_array(np.ones((1, 4), bool))
@@ -167,7 +181,15 @@ def test_a_copy_goes_its_own_way(twin_of, is_edited):
 
 @pytest.mark.parametrize(
     ("cells", "cost"),
-    [((0, 0), -1), ((0, 0), math.nan), ((0, 0), "5"), ((0, 0), False), ([(0, 0), (-1, 0)], 2), (3, 2), ((0.5, 0), 2)],
+    [
+        ((0, 0), -1),
+        ((0, 0), math.nan),
+        ((0, 0), "5"),
+        ((0, 0), False),
+        ([(0, 0), (-1, 0)], 2),
+        (3, 2),
+        ((0.5, 0), 2),
+    ],
 )
 def test_a_bad_edit_changes_nothing(cells, cost):
     ground = GridMap.from_array(np.ones((2, 2), bool))
@@ -177,7 +199,9 @@ def test_a_bad_edit_changes_nothing(cells, cost):
 
 
 def test_ends_that_become_walls_and_water_that_opens_again(write):
-    problem = load(write("m.map", "type octile\nheight 1\nwidth 3\nmap\nWWW"), start="0,0", goal=["2,0"]).problem(1)
+    problem = load(
+        write("m.map", "type octile\nheight 1\nwidth 3\nmap\nWWW"), start="0,0", goal=["2,0"]
+    ).problem(1)
     problem.map.set_cost((2, 0), INF)
     assert solve(problem).closest == [(0, 0), (1, 0)]
     problem.map.set_cost(np.array([[0, 0]]), INF)
@@ -212,13 +236,18 @@ def test_any_problem_with_no_solution_has_its_lowest_estimate(algorithm):
     assert solve(Named("S>A 1, A>B 1", S=3, A=1, B=2), algorithm).closest == ["S", "A"]
 
 
-@pytest.mark.parametrize("algorithm", [None, "astar", "dijkstra", "bidirectional", "anytime", "greedy", "jps"])
+@pytest.mark.parametrize(
+    "algorithm", [None, "astar", "dijkstra", "bidirectional", "anytime", "greedy", "jps"]
+)
 def test_free_moves_do_not_wander(algorithm, engine):
     result = solve(Grid(fresh(np.zeros((10, 10))), (3, 5), (6, 5)), algorithm, engine=engine)
     assert (result.cost, len(result.actions)) == (0, 3)
 
 
-@given(st.lists(st.sampled_from([0, 0, 0, 1, 2]), min_size=20, max_size=20), st.sampled_from(["python", "compiled"]))
+@given(
+    st.lists(st.sampled_from([0, 0, 0, 1, 2]), min_size=20, max_size=20),
+    st.sampled_from(["python", "compiled"]),
+)
 def test_a_cheapest_path_has_the_fewest_steps(costs, engine):
     costs[0] = 0
     problem = Grid(fresh(np.reshape(costs, (4, 5))), (0, 0), (4, 2), moves=4)

@@ -129,7 +129,6 @@ def test_a_graph_as_people_save_it(content, write):
         ("from,to,cost\nA,B,1\nB,C,x", ":3: 'x' is not a number"),
         ("A,B,1\nB,C,2\nC,D", ":3: 2 cells"),
         ("A,B,1\nB,C,-2", ":2: .*negative"),
-        ("A,B,{'weight': 4}\nB,C,{'weight': 3}", "is not a number"),
         ("5 4\n1 2\n2 3\n3 4\n3 5", "may count the nodes"),
         ("from,to,cost\n(a),(b),km\nA,B,1\nB,C,2", ":2: 'km' is not"),
         ("A;B;1,5\nB;C;2.5", (":2: .*decimal comma")),

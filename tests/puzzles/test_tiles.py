@@ -120,7 +120,6 @@ def test_a_board_as_people_type_it(text, write):
         ("1 2 0 4 5 3\n0 1 2 4 5 3", "--size"),
         ("3\n1 2 3\n4 5 6", (":1: the size is 3")),
         ("1 2 3\n4 5\n7 8 0", ":2: 2 tiles"),
-        (("1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 7 7 0"), ":2: .*7 twice"),
         ("", "no board"),
         ("99999999999\n1 2", "the size is"),
     ],

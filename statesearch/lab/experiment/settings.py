@@ -110,7 +110,7 @@ def _checked(settings: dict[str, Any]) -> Experiment:
         source.parcel.include(parcel)
     early = set(source.parcel.files)
     with archived(source.parcel.files):
-        for problem in map(instances.problem, numbers):
+        for _, problem in instances.sound(numbers):
             for algorithm in algorithms:
                 resolve_algorithm(problem, algorithm)
             for heuristic in heuristics.values():

@@ -1,0 +1,144 @@
+"""Reads a picture as a map with a cell for each pixel, by itself or as a ROS map."""
+
+import io
+import os
+import re
+import warnings
+from typing import Any
+
+from attrs import frozen
+
+from puzzles.grid.terrain import GridMap, check_size
+from statesearch import InputError
+from statesearch.reading import Text, exists, picture_format, read_text, read_unpacked
+
+_PILLOW_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+
+
+@frozen
+class _RosMap:
+    """The settings of ROS's map_server. A pixel's darkness, from 0 to 1, is its chance of being occupied."""
+
+    image: str
+    resolution: float
+    occupied_thresh: float
+    free_thresh: float
+    negate: bool
+    is_raw: bool  # then a pixel's value is that chance in per cent
+
+
+def is_ros_map(text: Text) -> bool:
+    head = text.content[:5000]
+    return all(re.search(rf"(?m)(^|[{{,]) *{key} *:", head) for key in ("image", "resolution"))
+
+
+def read_picture(path: str, data: bytes, floor: str | None) -> tuple[GridMap, str]:
+    """The map, and how it was read. The settings of a ROS map are looked for beside it."""
+    stem = os.path.splitext(path.removesuffix(".gz"))[0]
+    for beside in filter(exists, [f"{stem}.yaml", f"{stem}.yml"]):
+        text = read_text(beside)
+        if is_ros_map(text) and os.path.basename((settings := _settings(text)).image) == os.path.basename(
+            path
+        ):
+            return _ros_map(path, data, settings, beside, floor)
+    if floor:
+        raise InputError(f"{path}: in a picture dark is a wall and light is floor, so --floor has no use")
+    picture = _opened(path, data)
+    brightness, alpha = _channels(picture, "L")
+    on_white = 255 - (255 - brightness.astype("uint16")) * alpha // 255
+    ground = GridMap.from_array(on_white >= 128)
+    return ground, f"{path}: {ground.width}x{ground.height} cells, one for each pixel; dark is a wall"
+
+
+def read_ros_map(text: Text, floor: str | None) -> tuple[GridMap, str]:
+    settings, folder = _settings(text), os.path.dirname(text.name)
+    # A map that was saved on a robot names a folder of that robot's.
+    paths = [os.path.join(folder, name) for name in (settings.image, os.path.basename(settings.image))]
+    path = next(filter(exists, paths), None)
+    if path is None:
+        raise text.error(None, f"its image {settings.image} is not there; put it beside this file")
+    return _ros_map(path, read_unpacked(path), settings, text.name, floor)
+
+
+def _settings(text: Text) -> _RosMap:
+    import yaml
+
+    try:
+        found = yaml.safe_load(text.content)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise text.error(None, f"cannot read this as YAML: {' '.join(str(error).split())[:200]}") from None
+    if not isinstance(found, dict) or not isinstance(found.get("image"), str):
+        raise text.error(None, "a ROS map names its picture, as in `image: map.pgm`")
+    numbers = []
+    for key in "resolution", "occupied_thresh", "free_thresh":
+        try:
+            numbers.append(float(found[key]))
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise text.error(None, f"a ROS map needs a number for {key}") from None
+    resolution, occupied, free = numbers
+    if not 0 <= free <= occupied <= 1:
+        raise text.error(None, "free_thresh and occupied_thresh lie between 0 and 1, in that order")
+    negate, mode = found.get("negate", 0), found.get("mode", "trinary")
+    if negate not in (0, 1) or mode not in ("trinary", "scale", "raw"):
+        raise text.error(None, "negate is 0 or 1, and mode is trinary, scale or raw")
+    return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode == "raw")
+
+
+def _ros_map(
+    path: str, data: bytes, settings: _RosMap, source: str, floor: str | None
+) -> tuple[GridMap, str]:
+    import numpy as np
+
+    if floor not in (None, "unknown"):
+        raise InputError(f"{source}: the only other floor of a ROS map is --floor unknown")
+    colours, alpha = _channels(_opened(path, data), "RGB")
+    value = np.arange(3 * 255 + 1) / 3  # for each sum of the three channels
+    if settings.is_raw:
+        chance = np.where(value <= 100, value / 100, np.nan)
+    else:
+        chance = (value if settings.negate else 255 - value) / 255
+    sums = colours.sum(axis=2, dtype="uint16")
+    if floor:
+        is_open = ~(chance > settings.occupied_thresh)[sums] | (alpha < 255)
+    else:
+        is_open = (chance < settings.free_thresh)[sums] & (alpha == 255)
+    ground = GridMap.from_array(is_open)
+    unknown = "open" if floor else "a wall (--floor unknown opens it)"
+    return ground, (
+        f"{source}: a ROS map of {ground.width}x{ground.height} cells of {settings.resolution:g} m; "
+        f"places and costs are in cells; what is unknown is {unknown}"
+    )
+
+
+def _opened(path: str, data: bytes) -> Any:
+    """Its size is checked before it is unpacked."""
+    from PIL import Image, ImageOps
+
+    if not picture_format(data):
+        raise InputError(f"{path}: this is no picture; save it as PNG or PGM")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about its size
+            picture = Image.open(io.BytesIO(data), formats=_PILLOW_FORMATS)
+            check_size(*picture.size)
+            return ImageOps.exif_transpose(picture)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except Image.DecompressionBombError:
+        raise InputError(f"{path}: too big; a map has as many cells as 8192x8192 at most") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise InputError(f"{path}: the picture is damaged ({error})") from None
+
+
+def _channels(picture: Any, mode: str) -> tuple[Any, Any]:
+    """The pixels in this mode of Pillow's, and how opaque each is, from 0 to 255."""
+    import numpy as np
+    from PIL import Image
+
+    if picture.mode == "F":
+        raise InputError("this picture holds floats; save it with 8 or 16 bits for each channel")
+    if picture.mode.startswith("I"):  # 16 bits, which Pillow would clip and not scale
+        picture = Image.fromarray((np.asarray(picture) >> 8).clip(0, 255).astype("uint8"))
+    if not picture.has_transparency_data:
+        return np.asarray(picture.convert(mode)), np.uint8(255)
+    picture = picture.convert("RGBA")
+    return np.asarray(picture.convert(mode)), np.asarray(picture.getchannel("A"))
