@@ -184,7 +184,7 @@ WORKS["edits"] = Work(
         "A*, with no edits": lambda: ours(queries(10), "astar"),
         "A*": partial(with_edits, "astar"),
         "A*, where the cell costs 5": partial(with_edits, "astar", cost=5),
-        "by default (jump points)": with_edits,
+        "jump points": partial(with_edits, "jps"),
         "10 landmarks": partial(with_edits, "astar", "differential"),
     },
 )

@@ -1,6 +1,7 @@
 """New York's roads."""
 
 import random
+import time
 from functools import cache, partial
 from itertools import islice, pairwise
 
@@ -86,12 +87,18 @@ def to_all():
     )
 
 
-def our_matrix(is_warm):
+def our_matrix(is_warm, jobs=None):
+    """Timed by the clock."""
     starts, goals = (np.array(each) + 1 for each in zip(*pairs(), strict=True))
-    graph()
     if is_warm:
         distance_matrix(graph(), starts[:1], goals, engine="compiled")
-    return lambda: Done(distance_matrix(graph(), starts, goals).ravel().tolist())
+
+    def timed():
+        began = time.perf_counter()
+        costs = distance_matrix(graph(), starts, goals, jobs=jobs).ravel().tolist()
+        return Done(costs, seconds=time.perf_counter() - began)
+
+    return timed
 
 
 def scipy_matrix():
@@ -129,8 +136,9 @@ def networkx_ten_best():
 WORKS["matrix"] = Work(
     "New York, a matrix of 30 by 30",
     {
-        "statesearch": partial(our_matrix, is_warm=True),
-        "statesearch, the first in a process": partial(our_matrix, is_warm=False),
+        "statesearch, two threads": partial(our_matrix, is_warm=True),
+        "statesearch, jobs=1": partial(our_matrix, is_warm=True, jobs=1),
+        "statesearch, two threads, the first in a process": partial(our_matrix, is_warm=False),
         "SciPy": scipy_matrix,
     },
 )

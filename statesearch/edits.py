@@ -52,15 +52,22 @@ class Edits:
         `build` gives the table and its price. One that is out of date is built again once searches
         have made that many expansions with no edit that would have spoilt it.
         """
-        kept, spoilt = self._kept.get(key), self._last_saving if is_lower_bound else self._last_edit
-        if kept and kept.edits >= spoilt.edits:
-            return kept.table, True
-        if kept and self._expansions - spoilt.expansions < kept.price:
-            return kept.table, False
-        count = self.count
-        table, price = build()
-        self._kept[key] = _Kept(table, price, count)
-        return table, True
+        is_possible = self.would_be_up_to_date(key, is_lower_bound)
+        if is_possible and (
+            key not in self._kept or self._kept[key].edits < self._spoilt(is_lower_bound).edits
+        ):
+            count = self.count
+            table, price = build()
+            self._kept[key] = _Kept(table, price, count)
+        return self._kept[key].table, is_possible
+
+    def would_be_up_to_date(self, key: Hashable, is_lower_bound: bool = False) -> bool:
+        """What `table` would say, without building anything."""
+        kept, spoilt = self._kept.get(key), self._spoilt(is_lower_bound)
+        return not kept or kept.edits >= spoilt.edits or self._expansions - spoilt.expansions >= kept.price
+
+    def _spoilt(self, is_lower_bound: bool) -> _Moment:
+        return self._last_saving if is_lower_bound else self._last_edit
 
     def keep(self, key: Hashable, table: Any, price: int) -> None:
         """For a table that is up to date, and came from elsewhere."""

@@ -30,10 +30,10 @@ def pages_with(language):
 
 
 @pages_with("python")
-def test_the_python_prints_what_it_says(page):
+def test_the_python_prints_what_it_says(page, write):
     source, printed = "\n".join(blocks(page, "python")), io.StringIO()
     with contextlib.redirect_stdout(printed):
-        exec(source, {"__name__": __name__})
+        exec(compile(source, write("page.py", source), "exec"), {"__name__": __name__})
     assert printed.getvalue().splitlines() == re.findall(r"^print\(.*  # (.*)", source, re.MULTILINE)
 
 

@@ -70,6 +70,8 @@ class Editor:
 
     def _make_room_for(self, cost: float) -> float:
         """Give the array of costs a type that holds this one. Returns the cost as the array has it."""
+        import numpy as np
+
         code = "d" if isinstance(cost, float) else "q"
         if self.costs is None:
             if cost == 1:
@@ -77,7 +79,7 @@ class Editor:
             self.costs = ReadOnlyArray(code, ReadOnlyArray(code, [1]) * len(self.kinds))
         elif self.costs.typecode not in ("d", code):
             code = "d" if self.costs.typecode == "f" else code
-            self.costs = ReadOnlyArray(code, iter(self.costs))
+            self.costs = ReadOnlyArray(code, np.asarray(self.costs).astype(code).tobytes())
         return float(cost) if self.costs.typecode == "d" else cost
 
     def _forget(self, cost: float) -> None:

@@ -4,8 +4,6 @@ Of all the equally short paths, only those that step diagonally as early as they
 They turn only beside walls, so the search can jump from one such cell to the next. The pruning is
 worked out from the movement rule itself, so it is right for every rule. With four moves, going up
 or down takes the part of going diagonally.
-
-After an edit to the map, every jump is one step long until the table is worth building again.
 """
 
 import math
@@ -24,10 +22,23 @@ _ALL_OPEN = 255
 _PRICE_OF_A_CELL = 3  # in expansions, which take about twice as long as building its part of the table
 
 
+def can_jump(grid: Any) -> bool:
+    """False from an edit to the map until the table is worth building again."""
+    return bool(grid.edits.would_be_up_to_date("jumps"))
+
+
+def jump_points(grid: Any, heuristic: Callable[[Cell], float]) -> "JumpPoints | None":
+    if grid.map.least != grid.map.most:
+        raise InputError("jps needs every open cell to cost the same; use astar on this map")
+    price = _PRICE_OF_A_CELL * grid.state_count
+    jumps, is_up_to_date = grid.edits.table(
+        "jumps", lambda: (_jump_table(grid.map, grid.moves, grid.corners), price)
+    )
+    return JumpPoints(grid, jumps, heuristic) if is_up_to_date else None
+
+
 class JumpPoints(Problem[Arrival, int]):
-    def __init__(self, grid: Any, heuristic: Callable[[Cell], float]) -> None:
-        if grid.map.least != grid.map.most:
-            raise InputError("jps needs every open cell to cost the same; use astar on this map")
+    def __init__(self, grid: Any, jumps: Any, heuristic: Callable[[Cell], float]) -> None:
         self.width, self.around, self.targets, self.estimate = (
             grid.width,
             grid.map.around,
@@ -35,11 +46,7 @@ class JumpPoints(Problem[Arrival, int]):
             heuristic,
         )
         self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
-        self.jumps, self.may_jump = grid.edits.table(
-            "jumps",
-            lambda: (_jump_table(grid.map, grid.moves, grid.corners), _PRICE_OF_A_CELL * grid.state_count),
-        )
-        self.has_free_moves = grid.has_free_moves
+        self.jumps, self.has_free_moves = jumps, grid.has_free_moves
         self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
 
     def is_goal(self, state: Arrival) -> bool:
@@ -53,7 +60,7 @@ class JumpPoints(Problem[Arrival, int]):
         y, x = divmod(at, self.width)
         for way in self.onward[9 * self.around[at] + arrived]:
             dx, dy, cost, leads = self.ways[way]
-            jump = self.jumps[8 * at + way] if self.may_jump else 1
+            jump = self.jumps[8 * at + way]
             steps, stops = abs(jump), jump > 0
             for goal_x, goal_y in self.targets:  # stop on a goal, or where a turn could lead straight to one
                 across, down = (goal_x - x) * dx, (goal_y - y) * dy

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from puzzles.grid import drawing, heuristics
 from puzzles.grid.heuristics import Nearest
-from puzzles.grid.jumps import JumpPoints
+from puzzles.grid.jumps import JumpPoints, can_jump, jump_points
 from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits
 from puzzles.grid.terrain import GridMap, one_or_several
 from statesearch import Attempt, InputError, Problem, Reformulated, vouch
@@ -117,7 +117,8 @@ class Grid(Problem[Cell, str]):
             and self.state_count <= 2048 * 2048
             and len(self.targets) < 9
         )
-        return [Attempt("jps" if suited and self.nearest(self.initial) > 64 else "astar", heuristic)]
+        is_jumped = suited and self.nearest(self.initial) > 64 and can_jump(self)
+        return [Attempt("jps" if is_jumped else "astar", heuristic)]
 
     def render(self, cell: Cell) -> str:
         return f"{cell[0]},{cell[1]}"
@@ -128,8 +129,8 @@ class Grid(Problem[Cell, str]):
     def draw(self) -> Terrain:
         return drawing.as_terrain(self.map, self.targets)
 
-    def _jump_points(self, heuristic: Callable[[Cell], float]) -> JumpPoints:
-        return JumpPoints(self, heuristic)
+    def _jump_points(self, heuristic: Callable[[Cell], float]) -> JumpPoints | None:
+        return jump_points(self, heuristic)
 
     def _checked(self, cell: Any, role: str) -> Cell:
         x, y = self.map.checked(cell, role)

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, forward
-from statesearch.algorithms.best_first import lower_bound
+from statesearch.algorithms.best_first import lower_bound, search_in_order
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Path, Space, Stop
 from statesearch.errors import InputError
@@ -20,7 +20,7 @@ class Reformulated(Algorithm):
     """`rewrite(heuristic)` gives the other problem, which has two more methods.
 
     `original(state)` is the state that one of its own stands for, and `restore(states)` turns a path
-    into the first problem's `(states, actions, cost)`.
+    into the first problem's `(states, actions, cost)`. Where `rewrite` gives None, this is plain A*.
     """
 
     name: str
@@ -38,6 +38,8 @@ class Reformulated(Algorithm):
         if list(space.starts) != [space.problem.initial]:
             raise InputError(f"{self.name} searches only from the problem's own start; use astar with starts")
         other = self.rewrite(space.heuristic or zero)
+        if other is None:
+            return (yield from search_in_order(Order(), 1, space, driver))
 
         def translated(event: Event) -> Event:
             parent = None if event.parent is None else other.original(event.parent)

@@ -141,7 +141,7 @@ def test_a_graph_as_people_save_it(content, write):
         ("p sp 2 1\na 1 2", ":2: expected"),
         (("p sp 9000000000 1\na 1 2 5"), "the limits are"),
         ("<graphml><graph>", "well-formed"),
-        (b"PK\x03\x04\0\0", "not text"),
+        (b"\x01\x02\0\0", "not text"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
     ],
     ids=lambda value: repr(value)[:30],

@@ -232,6 +232,6 @@ def test_a_distance_matrix_equals_bellman_ford(problem, data, engine, look_up):
     graph = Graph.from_edges(problem.edges, nodes=reversed(range(count)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(many_to_many, "_NODES_FOR_A_LOOK_UP", look_up)
-        found = distance_matrix(graph, starts, goals, engine=engine)
+        found = distance_matrix(graph, starts, goals, engine=engine, jobs=2 if look_up else None)
     expected = [bellman_ford(count, problem.edges, [start])[goal] for start in starts for goal in goals]
     assert (found.shape, found.ravel().tolist()) == ((len(starts), len(goals)), pytest.approx(expected))
