@@ -27,7 +27,7 @@ class Edits:
     def __init__(self) -> None:
         self.count = 0
         self._expansions = 0
-        self._last_edit = self._last_saving = _Moment()
+        self._last_edit = self.last_saving = _Moment()
         self._kept: dict[Hashable, _Kept] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -39,7 +39,7 @@ class Edits:
         self.count += 1
         self._last_edit = _Moment(self.count, self._expansions)
         if is_saving:
-            self._last_saving = self._last_edit
+            self.last_saving = self._last_edit
 
     def note_search(self, expansions: int) -> None:
         self._expansions += expansions
@@ -52,14 +52,14 @@ class Edits:
         `build` gives the table and its price. One that is out of date is built again once searches
         have made that many expansions with no edit that would have spoilt it.
         """
-        is_possible = self.would_be_up_to_date(key, is_lower_bound)
-        if is_possible and (
+        is_up_to_date = self.would_be_up_to_date(key, is_lower_bound)
+        if is_up_to_date and (
             key not in self._kept or self._kept[key].edits < self._spoilt(is_lower_bound).edits
         ):
             count = self.count
             table, price = build()
             self._kept[key] = _Kept(table, price, count)
-        return self._kept[key].table, is_possible
+        return self._kept[key].table, is_up_to_date
 
     def would_be_up_to_date(self, key: Hashable, is_lower_bound: bool = False) -> bool:
         """What `table` would say, without building anything."""
@@ -67,7 +67,7 @@ class Edits:
         return not kept or kept.edits >= spoilt.edits or self._expansions - spoilt.expansions >= kept.price
 
     def _spoilt(self, is_lower_bound: bool) -> _Moment:
-        return self._last_saving if is_lower_bound else self._last_edit
+        return self.last_saving if is_lower_bound else self._last_edit
 
     def keep(self, key: Hashable, table: Any, price: int) -> None:
         """For a table that is up to date, and came from elsewhere."""
@@ -88,6 +88,10 @@ class Watch:
 
     def has_changed(self) -> bool:
         return self._edits is not None and self._edits.count != self._count
+
+    def has_saving(self) -> bool:
+        """Whether a move may have been added, or made cheaper."""
+        return self._edits is not None and self._edits.last_saving.edits > self._count
 
     def require_unchanged(self) -> None:
         if self.has_changed():

@@ -80,8 +80,8 @@ def load(
 def _queries(text: Text, graph: Graph, estimates: Any, notes: list[str]) -> list[Instance]:
     def instance(line: int, ends: Sequence[str]) -> Instance:
         try:
-            if len(ends) != 2:
-                raise InputError("expected `q`, a start and a goal")
+            if len(ends) != 2 or "" in ends:
+                raise InputError("expected a start and a goal, laid out like the other queries")
             start, goal = (graph.names[graph.number(name)] for name in ends)
         except InputError as error:
             return Instance.bad(text.error(line, str(error)), " to ".join(ends))
@@ -89,7 +89,9 @@ def _queries(text: Text, graph: Graph, estimates: Any, notes: list[str]) -> list
 
     if dimacs.has_queries(text):
         return [instance(*query) for query in dimacs.read_queries(text)]
-    return [instance(*query) for query in node_tables.read_queries(_table(text, notes), graph, notes)]
+    return [
+        instance(*query) for query in node_tables.read_queries(_table(text, notes, uneven=True), graph, notes)
+    ]
 
 
 def read_graph(
@@ -106,7 +108,11 @@ def read_graph(
 ) -> Graph:
     """The graph in a file of any of the formats. How it was read is added to `notes`."""
     text, notes = read_text(path), [] if notes is None else notes
-    kind = Format.ADJACENCY if layout == "adjacency" else format_of(text, trust_ending=layout is None)
+    kind = (
+        Format.ADJACENCY
+        if layout == "adjacency"
+        else format_of(text, is_said_to_be_a_table=layout is not None)
+    )
     if kind is Format.TABLE:
         table = _table(without_counts(text, layout), notes)
         graph, how = read_graph_table(
@@ -136,13 +142,15 @@ def _read_format(text: Text, kind: Format, weight: str | None, undirected: bool)
     if kind is Format.MATRIX_MARKET:
         return read_matrix_market(text, undirected)
     found = _WITH_ATTRIBUTES[kind](text)
+    if not (found.nodes or found.edges):
+        raise text.error(None, f"this is {kind}, with no nodes")
     with text.at(None):
         graph, how = found.graph(weight, undirected)
     return graph, f"{kind}, {how}"
 
 
-def _table(text: Text, notes: list[str]) -> Table:
-    table = read_table(text)
+def _table(text: Text, notes: list[str], uneven: bool = False) -> Table:
+    table = read_table(text, uneven=uneven)
     notes += table.notes
     headed = table.under_its_comment()
     return headed if headed and _has_known_headings(headed) and not _has_known_headings(table) else table

@@ -91,7 +91,7 @@ class Graph(Immutable):
             raise InputError("source, target and weight name the columns of a table, and this is none")
         numbers = {name: number for number, name in enumerate(dict.fromkeys(nodes))}
         sources, targets, weights = [], [], []
-        for edge in edges:
+        for edge in edges.tolist() if hasattr(edges, "tolist") else edges:
             if len(edge) not in (2, 3):
                 raise InputError(f"an edge is (source, target, weight), not {edge!r}")
             sources.append(numbers.setdefault(edge[0], len(numbers)))

@@ -20,7 +20,10 @@ from statesearch.errors import missing_extra
 from statesearch.reading import Line, Text, read_xml
 
 _GEXF = "{http://www.gexf.net/1.2draft}"  # the versions agree on nodes, edges and their attributes
-_EDGE_WITH_DATA = re.compile(r"([^{]*?)[\s,;]+(\{.*\})\s*(?:#.*)?")
+_GML_TOKEN = re.compile(
+    r'"[^"]*"|#.*|(?P<graph>\bgraph\s*\[)|(?<![\w.])(?P<digits>[0-9]+)(?=[eE][+-]?[0-9])|\b(?P<special>NaN|Inf)\b'
+)
+_EDGE_WITH_DATA = re.compile(r"([^{]*+)(\{.*\})\s*(?:#.*)?")
 
 
 @contextmanager
@@ -86,13 +89,28 @@ def read_gexf(text: Text) -> Attributed:
 
 def read_gml(text: Text) -> Attributed:
     """Nodes go by their labels, as in networkx, if each has its own; and otherwise by their ids."""
-    content = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text.content, count=1)
+    content = _GML_TOKEN.sub(_as_networkx_has_it, text.content)
     with _reading(text, "GML") as networkx:
         graph = networkx.parse_gml(content.encode("ascii", "xmlcharrefreplace").decode(), label="id")
         labels = {node: str(label) for node, label in graph.nodes(data="label") if label is not None}
         if len(set(labels.values())) == len(graph):
             graph = networkx.relabel_nodes(graph, labels)
+    if any(bool(own) != graph.is_directed() for *_, own in graph.edges(data="directed") if own is not None):
+        raise text.error(
+            None, "an edge has a direction of its own; only `directed` for the whole graph is read"
+        )
     return _attributed(text, graph, "label")
+
+
+def _as_networkx_has_it(token: re.Match[str]) -> str:
+    """It would read 1e+06 as 1, and refuse parallel edges, igraph's NaN and some strings of several lines."""
+    if token["graph"]:
+        return "graph [ multigraph 1 "
+    if token["digits"]:
+        return f"{token['digits']}.0"
+    if token["special"]:
+        return token[0].upper()
+    return "" if token[0].startswith("#") else token[0].replace("\n", " ")
 
 
 def read_node_link(text: Text) -> Attributed:
@@ -109,14 +127,27 @@ def read_node_link(text: Text) -> Attributed:
             raise text.error(None, '"directed" must be true or false')
         if any(isinstance(link, dict) and {"directed", "undirected"} & link.keys() for link in data[keys[0]]):
             raise text.error(None, 'a link has a direction of its own; only "directed" at the top is read')
-        links = [link | {"key": number} for number, link in enumerate(data[keys[0]])]  # so that none merge
-        graph = networkx.node_link_graph(data | {"multigraph": True, "links": links}, edges="links")
-    if len(graph) != len(data["nodes"]):
-        raise text.error(
-            None, 'each node needs an "id" of its own, and each "source" and "target" must be one'
+        # A key of its own keeps each link from merging with another.
+        links = [_flattened(link) | {"key": number} for number, link in enumerate(data[keys[0]])]
+        goes_by_name = all("id" not in node for node in data["nodes"]) and any(
+            isinstance(link["source"], str) for link in links
         )
+        graph = networkx.node_link_graph(
+            data | {"multigraph": True, "links": links}, edges="links", name="name" if goes_by_name else "id"
+        )
+    if len(graph) > len(data["nodes"]):
+        stranger = list(graph)[len(data["nodes"])]
+        raise text.error(None, f'a link ends at {stranger!r:.40}, and no node has that "id"')
+    if len(graph) < len(data["nodes"]):
+        raise text.error(None, 'two nodes have the same "id"')
     has_names = any("name" in values for _, values in graph.nodes(data=True))
     return _attributed(text, graph, "name" if has_names else "label")
+
+
+def _flattened(link: dict[str, Any]) -> dict[str, Any]:
+    """Some programs put a link's attributes one level down, under a name such as metadata."""
+    inner = {name: each for value in link.values() if isinstance(value, dict) for name, each in value.items()}
+    return inner | {name: value for name, value in link.items() if not isinstance(value, dict)}
 
 
 def read_edge_list(text: Text) -> Attributed:
@@ -124,7 +155,7 @@ def read_edge_list(text: Text) -> Attributed:
     rows = []
     for number, line in text.lines(comments=("#",)):
         found = _EDGE_WITH_DATA.fullmatch(line.strip())
-        ends = _words(found[1] if found else line)
+        ends = _words(found[1].strip() if found else line)
         if len(ends) != 2:
             raise text.error(number, "expected two nodes and their attributes, such as: a b {'weight': 2}")
         rows.append("\t".join([*ends, _plain_dict(text, number, found[2] if found else "{}")]))
@@ -140,7 +171,7 @@ def read_adjacency_list(text: Text) -> Attributed:
     rows = []
     for number, line in lines:
         found = _EDGE_WITH_DATA.fullmatch(line.strip())
-        words = [found[1], _plain_dict(text, number, found[2])] if found else _words(line)
+        words = [found[1].strip(" \t,;"), _plain_dict(text, number, found[2])] if found else _words(line)
         if ("{" in line and not found) or re.search(r":|->|=", words[0][-2:] + "".join(words[1:2])[:1]):
             raise text.error(number, "expected a node and its neighbours, with nothing else between them")
         rows.append("\t".join(words))

@@ -31,6 +31,9 @@ def is_matrix_frame(frame: Any) -> bool:
 
 def frame_edges(frame: Any, source: Any, target: Any, weight: Any) -> tuple[list[Edge], list[bool] | None]:
     """The edges, and whether each runs both ways if a column says. Columns are found as in a file."""
+    levels = set(getattr(getattr(frame, "index", None), "names", ())) - {None}
+    if levels and levels.isdisjoint(frame.columns):  # OSMnx keeps the ends in the index
+        frame = frame.reset_index()
     labels = list(frame.columns)
     if len(labels) < 2 or len(set(labels)) < len(labels):
         raise InputError("a table of edges has two columns or more, each with a name of its own")
@@ -50,12 +53,11 @@ def frame_edges(frame: Any, source: Any, target: Any, weight: Any) -> tuple[list
     try:
         layout = columns.edge_columns(table, has_header, source, target, weight)
     except InputError as error:
-        reason = str(error).partition(";")[0]
-        raise InputError(f"{reason}; name the columns with source=, target= and weight=") from None
-    for place in layout.source, layout.target, layout.weight:
-        for row, value in enumerate(() if place is None else values[place]):
+        raise InputError(f"{error} (in Python, the arguments are source=, target= and weight=)") from None
+    for place in [each for each in layout[:3] if each is not None]:
+        for row, value in enumerate(values[place]):
             if _is_missing(value):
-                raise InputError(f"row {row} of the table, counted from 0, has no {labels[place or 0]!r}")
+                raise InputError(f"row {row} of the table, counted from 0, has no {labels[place]!r}")
     weights = [1] * len(values[0]) if layout.weight is None else values[layout.weight]
     edges = list(zip(values[layout.source], values[layout.target], weights, strict=True))
     if layout.direction is None:

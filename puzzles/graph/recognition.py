@@ -29,16 +29,19 @@ _XML_NOT_READ = {
     "kml": "KML",
     "net": "a SUMO network",
 }
+_TOP = r"\A\s*+(#.*+\s*+)*+"  # up to the first line that is no comment
+_CELL = r"(\([^()\n]{0,99}\)|[^{\n,;\t])"  # a character of a name, or a name in brackets
 # Each format's endings, and a pattern that gives it away. `\A` is the start of the file, `^` that of a line.
 _READ = {
     Format.MATRIX_MARKET: (".mtx", matrix_market.BANNER),
-    Format.GML: (".gml", r"^[ \t]*graph\s*\[\s*(#.*\s*)*\w+\s*[\[\"\w]"),
+    Format.GML: (".gml", r"^[ \t]*graph\s*\[\s*+(#.*+\s*+)*+\w+\s*[\[\"\w]"),
     Format.NODE_LINK: (".json", r'\A\s*(\{\s*"|\[\s*[\[{"])'),
+    # The three lines that networkx writes on top; or a node, its number of neighbours, and the first of them.
     Format.ADJACENCY: (
-        ".adjlist .adj",
-        r"\A#.*\n+# GMT |\A(\s*#.*\n)*(\s*\S+ 0\n)*\s*\S+ \d+ *\n\s*\S+ \{['\"}]",
+        ".adjlist",
+        rf"\A#.*\n+# GMT .*\n+#|{_TOP}(\S+ 0\s++)*+\S+ \d+ *\n\s*+\S+ \{{['\"}}]",
     ),
-    Format.EDGE_LIST: ("", r"^[^#{\n]+[ \t,;]\{(['\"].*)?\}[ \t]*(#.*)?$"),
+    Format.EDGE_LIST: ("", rf"{_TOP}({_CELL}++[,;\t]){{0,2}}{_CELL}*+(?<=[ \t,;])\{{(['\"].*)?\}}"),
 }
 _NOT_READ = {
     "GeoJSON": (".geojson", r'\A\s*\{[^[]*"FeatureCollection"'),
@@ -63,7 +66,7 @@ _NOT_READ = {
 _REMEDY = "save the graph as GraphML, or as a table with the columns from, to and weight"
 
 
-def format_of(text: Text, trust_ending: bool) -> Format:
+def format_of(text: Text, is_said_to_be_a_table: bool) -> Format:
     """What a file holds counts for more than its name."""
     if (root := xml_root(text)) is not None:
         if root not in _XML:
@@ -74,12 +77,16 @@ def format_of(text: Text, trust_ending: bool) -> Format:
         return Format.DIMACS
     head, ending = text.content[:_HEAD], PurePath(text.name.lower().removesuffix(".gz")).suffix
     for name, (_, pattern) in (_NOT_READ | _READ).items():
+        if is_said_to_be_a_table and name is Format.ADJACENCY:
+            continue
         if pattern and re.search(pattern, head, re.MULTILINE | re.IGNORECASE):
             if isinstance(name, Format):
                 return name
             raise text.error(None, f"this is {name}, which is not read; {_REMEDY}")
+    if ending == ".adj" and not is_said_to_be_a_table:
+        raise text.error(None, ".adj stands for several formats; give --layout adjacency, matrix or edges")
     for name, (endings, _) in (_NOT_READ | _READ).items():
-        if trust_ending and ending in endings.split():
+        if not is_said_to_be_a_table and ending in endings.split():
             if isinstance(name, Format):
                 return name
             problem = f"{ending} stands for {name}, which is not read"

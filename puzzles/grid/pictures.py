@@ -46,6 +46,10 @@ def read_picture(path: str, data: bytes, floor: str | None) -> tuple[GridMap, st
     picture = _opened(path, data)
     brightness, alpha = _channels(picture, "L")
     on_white = 255 - (255 - brightness.astype("uint16")) * alpha // 255
+    if on_white.max() < 128:
+        raise InputError(
+            f"{path}: every pixel is dark, and so a wall; open ground needs a value of 128 or more"
+        )
     ground = GridMap.from_array(on_white >= 128)
     return ground, f"{path}: {ground.width}x{ground.height} cells, one for each pixel; dark is a wall"
 

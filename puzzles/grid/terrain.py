@@ -105,12 +105,18 @@ class GridMap:
             return math.inf
         return 1 if self.costs is None else self.costs[at]
 
-    def set_cost(self, cells: Cell | Iterable[Cell], cost: float) -> None:
-        """Change what it costs to enter one (x, y), or several. `math.inf` is a wall.
+    def set_cost(self, cells: Any, cost: float) -> None:
+        """Change what it costs to enter one (x, y), a list of them, or those where a mask is true.
 
-        Every `Grid` on this map sees the change, also one that was made before.
+        `math.inf` is a wall. Every `Grid` on this map sees the change, also one that was made before.
         """
         cost = checked_cost(cost)
+        if getattr(cells, "dtype", None) == "bool" and cells.shape == (self.height, self.width):
+            cells = list(zip(*cells.nonzero()[::-1], strict=True))
+        elif isinstance(cells, tuple) and cells and all(getattr(each, "ndim", 0) for each in cells):
+            raise InputError(
+                "these arrays may be cells, or the rows and columns of np.where; give a list, or the mask"
+            )
         chosen = [self.checked(cell, "cell") for cell in one_or_several(cells)]
         changed = [cell for cell in chosen if self.cost(cell) != cost]
         if not changed:

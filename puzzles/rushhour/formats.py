@@ -66,7 +66,8 @@ def _pictures(
     boards: list[Line] = []
     passed_over: dict[int, list[str]] = {}  # the words of each title and number
     usual = statistics.mode(len(line.text.strip()) for line in lines) if lines else 0
-    is_list = math.isqrt(usual) ** 2 == usual  # then a line of about that length is a mistyped board
+    # In a list of boards, a long line that is no square is a mistyped board, and not a row.
+    is_list = math.isqrt(usual) ** 2 == usual
     for number, line in lines:
         words = re.findall(r"""[^\s,;|"']+""", line)
         longest = max(words, key=len, default="")
@@ -144,7 +145,8 @@ def _jams(text: Text, lines: list[Line], metric: Metric) -> Iterator[Instance]:
             jam.append(line)
             continue
         is_only_words = not any(
-            re.match(r"\s*[0-9]", each.text) or any(map(_is_board, each.text.split())) for each in jam
+            re.match(r"\s*[0-9]+(\s+[0-9]|$)", each.text) or any(map(_is_board, each.text.split()))
+            for each in jam
         )
         if not is_only_words:
             try:

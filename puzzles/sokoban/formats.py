@@ -121,7 +121,9 @@ def _continues(lines: list[Line], line: Line) -> bool:
 def _goes_on(level: list[Line], block: list[Line]) -> bool:
     """Whether the blank lines between these rows lie inside one level. A bad level swallows no good one."""
     has_top = len(block) > 2 and re.fullmatch(r"[ _-]*###[# _-]*", block[0].text)
-    return not (_is_whole(level) or (has_top and _is_whole(block)))
+    has_bottom = len(level) > 2 and "###" in level[-1].text
+    has_player = any(re.search(r"[@+]", line.text) for line in level)
+    return not (_is_whole(level) or ((has_bottom or has_player) and has_top and _is_whole(block)))
 
 
 def _is_whole(rows: list[Line]) -> bool:

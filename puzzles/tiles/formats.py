@@ -2,22 +2,19 @@
 
 import math
 import re
-import statistics
-from collections.abc import Callable
-from functools import partial
-from itertools import pairwise
 from typing import Annotated
 
 from attrs import evolve
 
+from puzzles.tiles import splitting
 from puzzles.tiles.problem import Tiles
+from puzzles.tiles.splitting import Row
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
 from statesearch.reading import Text, text_or_inline, whole_number
 
 _BLANKS = {"_", "__", ".", "-", "*", "x", "X", "b", "B"}
-_Row = tuple[int, list[int]]  # a line's number, and its numbers
-_Split = Callable[[list[_Row]], list[list[_Row]]]
+_UNREADABLE = -1  # stands for each tile of a line that has a fault
 Goal = Annotated[str, "blank-last, blank-first, snail, or the goal's tiles."]
 
 
@@ -32,61 +29,49 @@ def load(
     target, shape = parse_goal(goal), parse_size(size) if size else None
     rows, faults, notes = _rows(_without_trailing_comments(text))
 
-    def problems(part: list[_Row]) -> list[Instance]:
-        for line, _ in part:
-            if line in faults:
-                raise text.error(line, faults[line])
-        made = []
-        for line, tiles, found in _boards(text, part, shape):
-            with text.at(line):
-                if shape and found and shape != found:
-                    raise InputError(f"the board is {found[0]}x{found[1]}, not {size}")
-                made.append(Instance.of(Tiles(tiles, target, shape or found)))
-        return made
-
-    def instances(part: list[_Row], splits: list[_Split]) -> list[Instance]:
-        """Rows that cannot be read as they stand are split up, so that a bad board spoils only itself."""
+    def read(part: list[Row]) -> list[Instance]:
+        """Its boards, or else one bad instance."""
         try:
-            return problems(part)
+            return _problems(text, part, faults, target, shape)
         except InputError as error:
-            if not splits:
-                return [Instance.bad(error)]
-        return [each for piece in splits[0](part) for each in instances(piece, splits[1:])]
+            return [Instance.bad(error)]
 
-    return Instances(instances(rows, [partial(_apart, shape=shape), _squares]), notes)
-
-
-def _apart(rows: list[_Row], shape: tuple[int, int] | None) -> list[list[_Row]]:
-    """Split at empty lines, above a size, and around the lines of a list of boards."""
-    lengths = [len(numbers) for _, numbers in rows if _whole_board(numbers, shape, alone=False)]
-    longest_row = 0.7 * min(lengths, default=math.inf)
-    has_gaps = any(after[0] == before[0] + 1 for before, after in pairwise(rows))  # not just double spacing
-    pieces = [[rows[0]]]
-    for (line_above, above), (line, numbers) in pairwise(rows):
-        is_under_size = len(pieces[-1]) == 1 and len(above) == 1
-        is_listed = max(len(above), len(numbers)) > longest_row
-        if not is_under_size and (is_listed or len(numbers) == 1 or (has_gaps and line > line_above + 1)):
-            pieces.append([])
-        pieces[-1].append((line, numbers))
-    return pieces
+    found = read(rows)
+    if found[0].is_bad:
+        lengths = [len(numbers) for _, numbers in rows if _whole_board(numbers, shape, alone=False)]
+        found = []
+        for paragraph in splitting.paragraphs(rows, min(lengths, default=None), faults):
+            boards = read(paragraph)
+            if boards[0].is_bad:
+                boards = [board for square in splitting.squares(paragraph) for board in read(square)]
+            found += boards
+    return Instances(found, notes)
 
 
-def _squares(rows: list[_Row]) -> list[list[_Row]]:
-    """Split square boards that follow one another with nothing between them."""
-    side = statistics.mode(len(numbers) for _, numbers in rows)
-    if side < 3 or len(rows) % side:
-        return [rows]
-    return [rows[first : first + side] for first in range(0, len(rows), side)]
+def _problems(
+    text: Text, rows: list[Row], faults: dict[int, str], goal: str | list[int], shape: tuple[int, int] | None
+) -> list[Instance]:
+    for line, _ in rows:
+        if line in faults:
+            raise text.error(line, faults[line])
+    made = []
+    for line, tiles, found in _boards(text, rows, shape):
+        with text.at(line):
+            if shape and found and shape != found:
+                raise InputError(f"the board is {found[0]}x{found[1]}, not {shape[0]}x{shape[1]}")
+            made.append(Instance.of(Tiles(tiles, goal, shape or found)))
+    return made
 
 
 def _without_trailing_comments(text: Text) -> Text:
-    """A comment starts with # or //, after tiles. After words alone, as in `Board #3`, a # starts none."""
-
-    def stripped(found: re.Match[str]) -> str:
-        has_words = re.search(r"[^\W\d_]{3}", found[1])
-        return found[1] if _has_tiles(found[1]) or not has_words else found[0]
-
-    return evolve(text, content=re.sub(r"(?m)^([ \t]*+\S[^#\n]*?)(#|[ \t]//).*", stripped, text.content))
+    """A comment follows tiles. So the # of `Board #3` starts none, and nor does a // between two rows."""
+    lines = []
+    for line in text.content.split("\n"):
+        found = re.fullmatch(r"(\s*+\S[^#]*?)(#.*|//.*[^\W\d_]{2}.*)", line[:2000])
+        before = found[1] if found else ""
+        is_only_tiles = re.search(r"[0-9]", before) and not re.search(r"[^\W\d_xXbB]", before)
+        lines.append(before if is_only_tiles or _has_tiles(before) else line)
+    return evolve(text, content="\n".join(lines))
 
 
 def _numbers(line: str) -> list[int]:
@@ -109,9 +94,9 @@ def parse_size(size: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _rows(text: Text) -> tuple[list[_Row], dict[int, str], list[str]]:
+def _rows(text: Text) -> tuple[list[Row], dict[int, str], list[str]]:
     """The rows; what is wrong with some of them, by line; and notes."""
-    rows: list[_Row] = []
+    rows: list[Row] = []
     faults: dict[int, str] = {}
     notes, column = list(text.notes), None
     # A spreadsheet's empty cell is the blank, if nothing else is.
@@ -136,7 +121,11 @@ def _rows(text: Text) -> tuple[list[_Row], dict[int, str], list[str]]:
         try:
             numbers = _numbers(tiles)
         except InputError as error:
-            numbers, faults[number] = [-1] * len(re.findall(r"[^\s,;|]+", tiles)), str(error)
+            if len(re.findall(r"[0-9]", tiles)) < 2:  # it may be a title, which would shift the numbers
+                raise text.error(number, str(error)) from None
+            words = re.findall(r"[^\s,;|]+", tiles)
+            numbers = [_UNREADABLE] * len(words[0] if len(words) == 1 else words)
+            faults[number] = str(error)
         if numbers:
             rows.append((number, numbers))
     if not rows:
@@ -158,7 +147,7 @@ def _has_tiles(line: str) -> bool:
 
 
 def _boards(
-    text: Text, rows: list[_Row], shape: tuple[int, int] | None
+    text: Text, rows: list[Row], shape: tuple[int, int] | None
 ) -> list[tuple[int, list[int], tuple[int, int] | None]]:
     """Each board's line, tiles, and size if its layout shows one."""
     boards: list[tuple[int, list[int], tuple[int, int] | None]] = []
@@ -192,7 +181,7 @@ def _boards(
     return boards
 
 
-def _is_size(numbers: list[int], below: list[_Row]) -> bool:
+def _is_size(numbers: list[int], below: list[Row]) -> bool:
     """Whether so many rows of so many tiles follow, and make a board."""
     rows = [row for _, row in below[: max(numbers[0], 0)]]
     tiles = sorted(tile for row in rows for tile in row)
@@ -212,10 +201,10 @@ def _whole_board(numbers: list[int], shape: tuple[int, int] | None, alone: bool)
     return numbers if alone else None
 
 
-def _block(text: Text, rows: list[_Row], first: int) -> list[_Row]:
+def _block(text: Text, rows: list[Row], first: int) -> list[Row]:
     """The rows of one board. It ends where a tile would come twice."""
     width = len(rows[first][1])
-    block: list[_Row] = []
+    block: list[Row] = []
     seen: set[int] = set()
     for line, numbers in rows[first : first + 1024]:
         complete = seen == set(range(len(block) * width))

@@ -27,7 +27,7 @@ class Explored:
     def __init__(self, problem: Any) -> None:
         self.horizon: Cost = 0
         self.age = 0  # how often it has grown
-        self.is_growing = False  # then it may not be read
+        self.must_grow = False  # while this is so, it may not be read
         self._goals: dict[Any, None] = {}
         self._g: dict[Any, Cost] = {}
         self._arrivals: dict[Any, list[Arrival]] = {}
@@ -62,12 +62,12 @@ class Explored:
         def grow() -> Slices[None]:
             (loop,) = driver.best_first(Order(), space)
             while True:
-                self.is_growing = True
+                self.must_grow = True
                 yield from self._search_on(loop, driver)
                 self._loop, self._g = loop, {}
                 if not self._predecessors:
                     yield from driver.retrying(lambda: self._turn_round(loop, space, driver.meter))
-                self.horizon, self.age, self.is_growing = loop.lowest(), self.age + 1, False
+                self.horizon, self.age, self.must_grow = loop.lowest(), self.age + 1, False
                 yield None
 
         with closing(driver.attempt(grow)) as work:

@@ -20,6 +20,8 @@ from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Path
 from statesearch.problem import Cost
 
+_STALE = -1  # an age that the explored part never has
+
 
 @frozen(eq=False)
 class _Step:
@@ -38,8 +40,10 @@ class _Step:
 class _Family:
     ending: _Step
     banned: frozenset[int]  # places among the arrivals at the ending's first state
-    moves_left: dict[Any, int]  # for each state of a solution with this ending; its families share it
-    age: int = -1  # of the explored part, when the search below began
+    along: dict[
+        Any, int
+    ]  # the moves left at each state of a solution with this ending; its families share it
+    age: int = _STALE  # of the explored part, when the search below began
     frontier: list[tuple[Cost, Cost, int, _Step]] = Factory(list)  # whole cost, g, order of arrival, step
     closed: set[Any] = Factory(set)
 
@@ -50,7 +54,7 @@ class _Family:
         return self.frontier[0][0] if self.frontier else math.inf
 
     def is_in_ending(self, state: Any) -> bool:
-        return self.moves_left.get(state, math.inf) <= self.ending.moves_left
+        return self.along.get(state, math.inf) <= self.ending.moves_left
 
 
 class NextBest:
@@ -64,7 +68,7 @@ class NextBest:
 
     def forget_bounds(self) -> None:
         """For when the horizon turns out to have been too far."""
-        self._horizon, self._age = 0, -1
+        self._horizon, self._age = 0, _STALE
 
     def peek(self, meter: Meter) -> Path | None:
         """The cheapest solution that is left; or None, if that may lie beyond the horizon."""
@@ -82,7 +86,7 @@ class NextBest:
                 else:
                     self._expand(family)
             except BaseException:  # such as Ctrl-C, halfway through
-                family.age = -1
+                family.age = _STALE
                 raise
             heapq.heapreplace(families, (family.bound(), rank, family))
         return None
@@ -91,11 +95,11 @@ class NextBest:
         """Remove what `peek` gave. Each other member of its family joins it for good at one of its states."""
         bound, _, family = heapq.heappop(self._families)
         steps = _steps_from(family.first())
-        moves_left = {step.state: step.moves_left for step in steps}
+        along = {step.state: step.moves_left for step in steps}
         for step in steps[: len(steps) - family.ending.moves_left]:
             assert step.next
             banned = family.banned if step.next is family.ending else frozenset()
-            rest = _Family(step.next, banned | {step.place}, moves_left)
+            rest = _Family(step.next, banned | {step.place}, along)
             heapq.heappush(self._families, (bound, -next(self._serial), rest))
 
     def _is_within_horizon(self, bound: Cost) -> bool:

@@ -24,7 +24,7 @@ def describe(problem: AnyProblem, result: Result) -> list[str]:
     work += f": {result.stats} ({result.engine} engine)"
     if result.status is Status.UNSOLVABLE:
         lines = [f"No solution: {result.reason}{condition}."]
-        if len(result.closest) > 1 and optional_hook(problem, "closest_by"):
+        if len(result.closest) > 1 and not result.limit and optional_hook(problem, "closest_by"):
             nearest, steps = state_label(problem, result.closest[-1]), len(result.closest) - 1
             lines.append(
                 f"The closest that can be reached is {nearest}, in {steps:,} move{'s' * (steps > 1)}."

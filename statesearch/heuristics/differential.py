@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.backward import backward_assumptions, require_reversible, way_back
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
-from statesearch.edits import edits_of
+from statesearch.edits import Watch, edits_of
 from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import (
@@ -66,7 +66,13 @@ class Landmarks:
     at_goals: tuple[Cost, ...]
     base: Heuristic
     nothing: Cost  # zero, of the table's type
+    watch: Watch
     is_of_reachable_states = True
+
+    @property
+    def admissible(self) -> bool:
+        """Someone may keep it while the map changes."""
+        return not self.watch.has_saving()
 
     @property
     def consistent(self) -> bool:
@@ -119,6 +125,7 @@ class Differential(Recipe):
             at_goals,
             _base(problem),
             0 if isinstance(table, tuple) else 0.0,
+            Watch(problem),
         )
 
 

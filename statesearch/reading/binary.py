@@ -41,5 +41,5 @@ def picture_format(data: bytes) -> str | None:
 
 def binary_format(data: bytes) -> str | None:
     """Its name, as it would stand after "this is"."""
-    picture = picture_format(data)
+    picture = None if re.match(rb"P[1-6] ", data) else picture_format(data)  # that may be a row of a table
     return f"a {picture} picture" if picture else _first_match(_OTHERS, data)

@@ -67,8 +67,11 @@ class Table:
         return read_numbers(self.text, self.column(place), self.lines, self.separator, decimals)
 
 
-def read_table(text: Text, picture: bool = False) -> Table:
-    """In a `picture`, every row and column counts, and `#` is a cell like any other."""
+def read_table(text: Text, picture: bool = False, uneven: bool = False) -> Table:
+    """In a `picture`, every row and column counts, and `#` is a cell like any other.
+
+    A row of the wrong width is an error; or, if the table may be `uneven`, a row of empty cells.
+    """
     content = unicodedata.normalize("NFC", text.content)
     declared = re.match(r"sep=(.)\n", content)
     content = "\n" + content[declared.end() :] if declared else content
@@ -94,7 +97,10 @@ def read_table(text: Text, picture: bool = False) -> Table:
     ):
         top.insert(0, "")  # a matrix with no cell above the names of its rows
     for line, row in numbered[first:]:
-        if len(row) < width or any(row[width:]):
+        is_misfit = len(row) < width or any(row[width:])
+        if is_misfit and uneven:
+            row[:] = [""] * width
+        elif is_misfit:
             raise text.error(
                 line, f"{len(row)} cell{'s' * (len(row) > 1)}, where the other rows have {width}"
             )

@@ -41,11 +41,13 @@ def with_closest(result: Result, stage: Stage, driver: Driver) -> Generator[Resu
             if not pause.limit:
                 yield None
                 continue
-            so_far = _with(result, pause.standing.closest(), driver)
+            so_far = evolve(_with(result, pause.standing.closest(), driver), limit=pause.limit)
             if not driver.is_resumable:
-                return so_far
+                return evolve(
+                    so_far, reason=f"{result.reason} (a limit cut short the search for the closest)"
+                )
             reason = "there is no solution; run it again to find the closest state"
-            yield evolve(so_far, status=Status.LIMIT, limit=pause.limit, lower_bound=math.inf, reason=reason)
+            yield evolve(so_far, status=Status.LIMIT, lower_bound=math.inf, reason=reason)
 
 
 def _with(result: Result, closest: list[object], driver: Driver) -> Result:

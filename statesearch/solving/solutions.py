@@ -53,15 +53,15 @@ class _Solutions(Iterator[Ranked]):
     def _explore_with(self, heuristic: Heuristic | None, assumptions: list[str]) -> None:
         self._space, self._assumptions = forward(self._problem, heuristic), assumptions
         self._growth = self._explored.growth(self._space, self._driver)
-        self._explored.is_growing = True
+        self._explored.must_grow = True
 
     def __next__(self) -> Ranked:
+        self._watch.require_unchanged()
         if self._is_unsolvable:
             raise StopIteration
-        self._watch.require_unchanged()
         self._driver.resume(self._limits)
         while True:
-            if self._explored.is_growing:
+            if self._explored.must_grow:
                 self._grow()
             if path := self._next_best.peek(self._driver.meter):
                 if self._assumptions and overestimate_on(path, self._space, self._driver.meter.deadline):
@@ -73,7 +73,7 @@ class _Solutions(Iterator[Ranked]):
                 return self._ranked(path)
             if self._explored.horizon == math.inf:
                 raise StopIteration
-            self._explored.is_growing = True
+            self._explored.must_grow = True
 
     def _grow(self) -> None:
         try:

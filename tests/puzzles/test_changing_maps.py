@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap, jumps, load
-from statesearch import InputError, ProblemError, Search, Steps, distances, solve
+from statesearch import Differential, InputError, ProblemError, Search, Steps, distances, solve
 from statesearch.heuristics import differential
 from tests.graphs import Named, assert_legal, bellman_ford, observable
 
@@ -224,11 +224,13 @@ def test_closest_keeps_to_limits():
     cells[:, 80] = False
     problem = Grid(cells, (0, 0), (85, 0))
     cut_short = solve(problem, "jps", expansion_limit=10)
-    assert (cut_short.status, len(cut_short.closest)) == ("unsolvable", 10)
+    assert (cut_short.status, cut_short.limit, len(cut_short.closest)) == ("unsolvable", "expansions", 10)
     search = Search(problem, "jps")
     results = [search.run(expansion_limit=30) for _ in range(3)]
     assert [each.status for each in results] == ["limit", "limit", "unsolvable"]
     assert results[-1].closest[-1] == (79, 0)
+    problem.closest_by = None
+    assert solve(problem, "jps").closest == [(0, 0)]
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "greedy", "ida", "anytime", "beam:9"])
@@ -290,3 +292,19 @@ def test_distances_stop_soon_after_the_states_that_are_wanted(engine):
     problem = Grid(np.ones((200, 200), bool), (0, 0), moves=4)
     found = distances(problem, until=[(30, 9), (2, 2)], engine=engine)
     assert (found[30, 9], len(found) < 2000) == (39, True)
+
+
+def test_a_mask_picks_cells_and_its_rows_and_columns_are_refused():
+    ground, mask = GridMap.from_array(np.ones((2, 2), bool)), np.array([[False, True], [False, True]])
+    with pytest.raises(InputError, match="mask"):
+        ground.set_cost(np.where(mask), 7)
+    ground.set_cost(mask, 7)
+    assert [ground.cost(cell) for cell in [(0, 0), (1, 0), (0, 1), (1, 1)]] == [1, 7, 1, 7]
+
+
+def test_landmarks_that_were_kept_prove_nothing_once_a_door_opens():
+    problem = load("S#G/.#./...").problem(1)
+    kept = Differential(2).build(problem)
+    assert solve(problem, heuristic=kept).optimal
+    problem.map.set_cost((1, 0), 1)
+    assert solve(problem, heuristic=kept).guarantee == "none"

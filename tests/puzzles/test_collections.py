@@ -38,6 +38,7 @@ def in_line(board):
         (tiles, f"{NEAR}\n\n1 2 3\n4 5 0\n7 5 8\n\n{FAR}", ":[57]: "),
         (tiles, f"{NEAR}\n7 7 8\n1 2 3\n4 5 0\n{FAR}", ":4: .*7 twice"),
         (tiles, f"3\n{NEAR}\n3\n1 2 3\n4 5\n3\n{FAR}", ":5: the size is 3"),
+        (tiles, "123456708\n12345607q\n123456078", ":2: "),
         (rushhour, f"{FREE}\n{FREE[1:]}\n{BLOCKED}", ":2: 35 cells"),
         (rushhour, f"{FREE}\nB{FREE[1:]}\n{BLOCKED}", ":2: car B"),
         (rushhour, JAM.format("a", "") + JAM.format("b", "2 x v 2\n") + JAM.format("c", "2 0 v 2\n"), ":8: "),
@@ -75,8 +76,27 @@ def test_every_command_goes_on_after_a_bad_instance(cli, write, tmp_path):
 
 
 def test_the_snail_and_comments_after_tiles(write):
-    path = write("board", "# two moves\n3 # the side\n1 2 3 # top\n8 4 5 // 4 5 6\n7 6 0")
+    path = write("board", "# two moves\n3 # the side\n1 2 3 # top\n8 4 5 // the middle\n7 6 0")
     assert solve(tiles.load(path, goal="snail").problem(1)).cost == 2
     assert "the goal blank-last" in (reason := solve(tiles.load(path).problem(1)).reason)
     assert "--goal snail" in reason
     assert tiles.Tiles(range(12), "snail", (3, 4)).goal == (1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "costs"),
+    [
+        (tiles, "1 2 3 // 4 5 6 // 7 0 8", [1]),
+        (tiles, f"No. #,tiles\nQ#1,{in_line(NEAR)}\nQ#2,{in_line(FAR)}", [1, 2]),
+        (sokoban, "######\n#    #\n\n### ##\n#@$ .#\n######", [2]),
+        (rushhour, JAM.format("a", "") + "2003 edition", [1]),
+    ],
+)
+def test_what_only_looks_bad_is_read(puzzle, text, costs, write):
+    found = puzzle.load(write("file", text))
+    assert [solve(found.problem(number)).cost for number in found.pick(None)] == costs
+
+
+def test_a_mistake_in_a_big_board_makes_no_small_one(write):
+    with pytest.raises(InputError, match=r"twice|needs each"):
+        tiles.load(write("file", f"{NEAR}\n9 10 11\n12 13 14\n15 16 16"))

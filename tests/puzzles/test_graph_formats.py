@@ -104,6 +104,20 @@ NUMBERED = {"start": "1", "goal": ["3"]}
             {"weight": "value"},
             7,
         ),
+        (
+            "# graph [\ngraph [ node [ id 1 x NaN ] node [ id 3 ] edge [ source 1 target 3 weight 1e+06 ] ]",
+            NUMBERED,
+            1e6,
+        ),
+        (
+            '{"nodes": [{"name": "S"}, {"name": "G"}], '
+            '"edges": [{"source": "S", "target": "G", "data": {"km": 8}}]}',
+            {},
+            8,
+        ),
+        ("from,to,weight,tags\nS,M,1,{}\nM,G,2,{}", {}, 3),
+        ("# by a script\n# GMT Thu\n# x\n1 2 5\n2 3 7\n1 3 20", NUMBERED | {"layout": "edges"}, 12),
+        ("P1 2 3\n2 G 4", {"start": "P1"}, 7),
         ("S M {'weight': np.float64(2.0)}\nM G {'weight': 3, 'colour': '#f00'}", {}, 5),
         ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}", {"start": "(0, 0)", "goal": ["(1, 1)"]}, 2),
         (market("pattern general", "3 3 3\n1 2\n2 3\n2 3"), NUMBERED, 2),
@@ -131,14 +145,16 @@ def test_a_file_is_read_as_it_is_meant(text, options, cost, write):
         (market("real general", "3 3 1\n1 2 -1"), "zero or more"),
         (market("complex general", "3 3 1\n1 2 1 1"), "real, integer or pattern"),
         (market("real general", "40000000 40000000 1\n1 2 1"), "the limits are"),
-        ('{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 0, "target": 1}]}', '"id" of its own'),
+        ('{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 0, "target": 1}]}', "a link ends at 0"),
         ('{"nodes": [{"id": 1}, {"id": "1"}], "links": []}', "the same name"),
         ('{"a": {"b": 1}}', "not node-link"),
         ('{"type": "FeatureCollection", "features": []}', "GeoJSON"),
         ("a b {'weight': 2}\nc\n", ":2: expected two nodes"),
         ("New York Boston {'weight': 2}", ":1: expected two nodes"),
         ("a b {'weight': 2}\nb c {}", "weight of the edge b -> c is missing"),
-        ("#x\n# GMT y\na: b c", "a node and its neighbours"),
+        ("#x\n# GMT y\n#\na: b c", "a node and its neighbours"),
+        ("graph [ node [ id 1 ] edge [ source 1 target 1 directed 1 ] ]", "a direction of its own"),
+        ("graph [ directed 1 ]", "no nodes"),
         ("<osm><node/></osm>", "OpenStreetMap"),
         (b"PK\x03\x04....xl/workbook.xml", "Excel"),
         (b"\x89PNG\r\n", "PNG picture"),
@@ -164,6 +180,8 @@ def test_dimacs_queries(write):
     assert [solve(problem).cost for _, problem in found.sound([1, 2, 3])] == [5, 1]
     with pytest.raises(InputError, match=":5: unknown node '9'"):
         found.problem(2)
+    uneven = load(roads, queries=write("q.csv", "start,goal\n1,3\n2\n1,2"))
+    assert [number for number, _ in uneven.sound([1, 2, 3])] == [1, 3]
     with pytest.raises(InputError, match="only p2p"):
         load(roads, queries=write("q.p2p", "p aux sp p2p-zero 1\nq 1 2"))
 
@@ -188,9 +206,11 @@ def test_a_pandas_table_of_edges(columns, options):
 
 def test_a_pandas_table_keeps_its_names_and_asks_where_it_is_unclear():
     assert solve(Route(pandas.DataFrame({"from": [7], "to": [8], "cost": [0.5]}), 7, 8)).path == [7, 8]
+    indexed = pandas.DataFrame({"u": [1], "v": [2], "osmid": [7], "lanes": [3], "length": [5]})
+    assert arcs(Graph.from_edges(indexed.set_index(["u", "v"]))) == [(1, 2, 5)]
     matrix = pandas.DataFrame([[0, 0], [0, 3]], ["b", "a"], ["a", "b"])
     assert arcs(Route(matrix, "a").graph) == [("a", "b", 3)]
-    with pytest.raises(InputError, match="km or time; name the columns"):
+    with pytest.raises(InputError, match=r"km or time; .* weight="):
         Graph.from_edges(pandas.DataFrame({"from": [1], "to": [2], "km": [1], "time": [2]}))
     for gap in None, math.nan, pandas.NA:
         with pytest.raises(InputError, match=r"row 1 .* has no 'to'"):

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import struct
+import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import compress
@@ -256,7 +257,7 @@ class CompiledBestFirst(Runner):
 
     def close(self) -> None:
         nodes, buckets, buffers = self._nodes, self._buckets, self.buffers
-        if not buffers:
+        if not buffers or sys.is_finalizing():
             return
         self._old_tables = []
         if buckets.last_word != NONE:

@@ -21,8 +21,8 @@ class Frontier:
     uses_buckets: int
     g_weight: float
     h_weight: float
-    tie_sign: float
-    counts_steps: int
+    tie_sign: float  # a node's tie is this times its estimate
+    counts_steps: int  # then the tie is its number of steps, and the sign is 0
     newest: int
     floor: float
     ceiling: float

@@ -16,7 +16,7 @@ class Frontier:
     """A heap of keys `(priority, tie)`, each with a bucket of nodes.
 
     It hides the nodes whose priority is above `ceiling`, and sets aside those whose g + h is not
-    below `cutoff`.
+    below `cutoff`. A tie is h times a sign; or, with a sign of 0, it may count the node's steps.
     """
 
     def __init__(self, nodes: Nodes, order: Order, priority: Callable[[Cost, Cost], Cost] | None) -> None:
