@@ -11,6 +11,7 @@ from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.beam import Beam
 from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
 from statesearch.algorithms.bidirectional import Bidirectional
+from statesearch.algorithms.by_steps import IterativeDeepening
 from statesearch.algorithms.custom import Solution, Task
 from statesearch.algorithms.ida import IDAStar
 from statesearch.algorithms.reformulated import Reformulated
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from statesearch.heuristics.pattern import Pattern
     from statesearch.lab.check.checking import check_heuristic
     from statesearch.lab.compare.comparison import compare
-    from statesearch.lab.show import show
+    from statesearch.lab.show import show, trace
     from statesearch.solving.solutions import optimal_solutions, solutions
 
 # A program that only solves should not wait for these to be imported.
@@ -42,6 +43,7 @@ _IMPORTED_ON_USE = {
     "compare": "statesearch.lab.compare.comparison",
     "optimal_solutions": "statesearch.solving.solutions",
     "show": "statesearch.lab.show",
+    "trace": "statesearch.lab.show",
     "solutions": "statesearch.solving.solutions",
 }
 
@@ -76,6 +78,7 @@ __all__ = [
     "IDAStar",
     "Inadmissible",
     "InputError",
+    "IterativeDeepening",
     "LimitReached",
     "Maximum",
     "Pattern",
@@ -99,5 +102,6 @@ __all__ = [
     "show",
     "solutions",
     "solve",
+    "trace",
     "vouch",
 ]

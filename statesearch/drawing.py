@@ -1,9 +1,9 @@
 """The small vocabulary in which a problem's `draw()` says how its states look."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 WALL = 255
 Cell: TypeAlias = tuple[int, int]
@@ -18,6 +18,8 @@ class Terrain:
     shades: bytes  # row by row: 0 for the easiest ground up to 254 for the hardest, or WALL
     locate: Callable[[Any], Cell]
     goals: Sequence[Any] = ()
+    costs: Sequence[float] = ()  # to show for a cell that is pointed at: one for each, or one for all
+    shade_means: str = "harder ground"
 
 
 @frozen
@@ -28,7 +30,7 @@ class Network:
     edges: Sequence[tuple[int, int]]
     locate: Callable[[Any], int]
     goals: Sequence[Any] = ()
-    labels: Sequence[str] = ()  # one for each point, if there is room for them
+    labels: Sequence[str] = ()  # one for each point; a picture shows those that have room
 
 
 @frozen
@@ -50,6 +52,10 @@ class Board:
     frames: Callable[[list[Any], list[Any]], list[list[Piece]]]
     walls: Sequence[Cell] = ()
     targets: Sequence[Cell] = ()
+    describe: Callable[[list[Any], list[Any]], list[str]] | None = None  # words for each move, as it looks
+    exits: Sequence[tuple[int, int, int, int]] = ()  # a cell on the edge, and the step that leaves it
+    cost_means: str = ""  # a sentence on what the cost counts
+    legend: Mapping[str, str] = Factory(dict)  # words for the roles, and for "target"
 
 
 Drawing: TypeAlias = Terrain | Network | Board

@@ -3,13 +3,18 @@
 import inspect
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from statesearch.errors import ProblemError
 from statesearch.hooks import optional_hook
 
-State = TypeVar("State")
-Action = TypeVar("Action")
+if TYPE_CHECKING:  # with defaults, a plain `Problem` or `Result` passes a strict checker
+    import typing_extensions
+
+    State = typing_extensions.TypeVar("State", default=Any)
+    Action = typing_extensions.TypeVar("Action", default=Any)
+else:
+    State, Action = TypeVar("State"), TypeVar("Action")
 
 Cost: TypeAlias = Any  # int, float, Fraction or Decimal: they share no useful base class
 Heuristic: TypeAlias = Callable[[Any], Cost]
@@ -44,7 +49,7 @@ class Problem(Generic[State, Action]):
 
     __slots__ = ()
 
-    initial: State
+    initial: Any  # with the type `State`, checkers would refuse a property in its place
 
     def is_goal(self, state: State, /) -> bool:
         """Whether the search may end here."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from decimal import ROUND_CEILING, Context
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias
 
 from attrs import Factory, field, frozen
 
-from statesearch.problem import Cost
+from statesearch.problem import Action, Cost, State
 
 
 class Status(StrEnum):
@@ -40,22 +40,22 @@ class Origin:
 
 
 @frozen
-class Result:
+class Result(Generic[State, Action]):
     """The answer. `cost`, `states`, `actions` and `path` are empty unless it is solved."""
 
     status: Status
     cost: Cost = None
-    states: list[Any] = field(factory=list, repr=False)
-    actions: list[Any] = field(factory=list, repr=lambda actions: f"<{len(actions)} actions>")
+    states: list[State] = field(factory=list, repr=False)
+    actions: list[Action] = field(factory=list, repr=lambda actions: f"<{len(actions)} actions>")
     path: Any = field(default=None, repr=False)
     engine: str = "python"
     stats: Stats = Factory(Stats)
     algorithm: str = ""
     heuristic: str = ""
     factor: float | None = None  # the cost is at most this times the least
-    limit: str | None = None  # "time", "expansions", "memory" or "width"
+    limit: str | None = None  # "time", "expansions", "memory", "width" or "depth"
     lower_bound: Cost = None  # no solution is cheaper
-    closest: list[Any] = field(factory=list, repr=False)  # the path to the state with the least estimate
+    closest: list[State] = field(factory=list, repr=False)  # the path to the lowest estimate
     reason: str = ""  # why there is no solution or no guarantee, or what to try after a limit
     why_python: str = ""  # what kept a long search off the compiled engine
     assumes: str = ""  # what the factor, the lower bound or "unsolvable" rests on that was not proven
@@ -106,6 +106,7 @@ class Event:
     new: bool = False  # whether this put a state on the frontier that was not there
     backward: bool = False
     rank: tuple[Any, ...] = field(default=(), repr=False)  # the frontier gives up its least rank first
+    bound: Cost = field(default=None, repr=False)  # of the iteration that this starts, in IDA* and its like
 
 
 Observer: TypeAlias = Callable[[Event], object]

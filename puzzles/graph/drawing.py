@@ -10,5 +10,5 @@ def as_network(graph: Graph, goals: tuple[int, ...]) -> Network | None:
     edges = sorted(
         {(min(pair), max(pair)) for pair in zip(graph.sources.tolist(), graph.targets.tolist(), strict=True)}
     )
-    labels = list(map(graph.label, range(len(graph.names)))) if len(graph.names) <= 40 else []
+    labels = list(map(graph.label, range(len(graph.names))))
     return Network(graph.places.flat.tolist(), edges, lambda node: node, goals, labels)

@@ -1,5 +1,7 @@
 """How a map and a path look."""
 
+import copy
+
 from puzzles.grid.moves import Cell
 from puzzles.grid.terrain import GridMap
 from statesearch.drawing import WALL, Terrain
@@ -43,4 +45,6 @@ def as_terrain(grid: GridMap, goals: tuple[Cell, ...]) -> Terrain:
             int((cost - grid.least) * scale) if kind else WALL
             for cost, kind in zip(grid.costs, grid.kinds, strict=True)
         )
-    return Terrain(grid.width, grid.height, shades, lambda cell: cell, goals)
+    costs = [1] if grid.costs is None else copy.copy(grid.costs)
+    shade_means = "dearer ground" if grid.most > grid.least else "water"
+    return Terrain(grid.width, grid.height, shades, lambda cell: cell, goals, costs, shade_means)

@@ -15,7 +15,7 @@ def as_text(lot: Lot, state: State) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def as_board(lot: Lot) -> Board:
+def as_board(lot: Lot, counts_steps: bool) -> Board:
     def pieces(state: State) -> list[Piece]:
         return [
             Piece(
@@ -28,5 +28,15 @@ def as_board(lot: Lot) -> Board:
             for k, car in enumerate(lot.placed(state))
         ]
 
-    way_out = lot.placed((lot.exit, *[0] * (len(lot.cars) - 1)))[0].cells()
-    return Board(lot.width, lot.height, lambda states, _: list(map(pieces, states)), lot.walls, way_out)
+    way_out = lot.placed((lot.exit, *[0] * (len(lot.cars) - 1)))[0]
+    return Board(
+        lot.width,
+        lot.height,
+        lambda states, _: list(map(pieces, states)),
+        lot.walls,
+        describe=lambda _, actions: [f"Slide {action}" for action in actions],
+        exits=[(*way_out.cells()[-1], int(way_out.horizontal), int(not way_out.horizontal))],
+        cost_means="The cost counts "
+        + ("each cell that a car moves." if counts_steps else "slides, of any length."),
+        legend={"main": "the car that must reach the exit", "plain": "other car"},
+    )

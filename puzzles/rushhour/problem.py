@@ -80,4 +80,4 @@ class RushHour(Problem[State, Slide]):
         return drawing.as_text(self.lot, state)
 
     def draw(self) -> Board:
-        return drawing.as_board(self.lot)
+        return drawing.as_board(self.lot, self.steps)

@@ -14,7 +14,12 @@ def as_text(level: Level, state: State) -> str:
     return "\n".join("".join(row) for row in rows)
 
 
-def as_board(level: Level, letters: Callable[[Any, Any], Iterable[str]]) -> Board:
+def _in_words(letter: str) -> str:
+    way = ("left", "up", "right", "down")[LETTERS.index(letter.lower())]
+    return f"Push {way}" if letter.isupper() else f"Walk {way}"
+
+
+def as_board(level: Level, letters: Callable[[Any, Any], Iterable[str]], counts_moves: bool) -> Board:
     def pieces(player: int, boxes: list[int]) -> list[Piece]:
         crates = [Piece(*level.cells[box], role="placed" if box in level.goals else "plain") for box in boxes]
         return [*crates, Piece(*level.cells[player], role="player")]
@@ -35,4 +40,8 @@ def as_board(level: Level, letters: Callable[[Any, Any], Iterable[str]]) -> Boar
         frames,
         level.walls,
         [level.cells[goal] for goal in level.goals],
+        describe=lambda states, actions: list(map(_in_words, letters(states, actions))),
+        cost_means="The cost counts "
+        + ("every move, walks and pushes alike." if counts_moves else "pushes; walking is free."),
+        legend={"plain": "box", "placed": "box on a goal", "target": "goal"},
     )

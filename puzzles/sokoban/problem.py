@@ -96,7 +96,7 @@ class Sokoban(Problem[State, Push]):
     def draw(self) -> Board | None:
         """The picture plays pushes, so it cannot show the moves of a subclass that has others."""
         is_plain = type(self).successors is Sokoban.successors
-        return drawing.as_board(self.level, self._moves) if is_plain else None
+        return drawing.as_board(self.level, self._moves, self.count_moves) if is_plain else None
 
     def _steps(self, player: int, taken: list[bool]) -> list[int]:
         """How far the player has to walk to each cell; -1 where there is no way."""

@@ -15,6 +15,7 @@ State: TypeAlias = tuple[int, ...]  # the tile on each cell, row by row; 0 is th
 MOST_CELLS = 1024
 GOALS = ("blank-last", "blank-first", "snail")
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 
 @frozen(eq=False)

@@ -1,6 +1,8 @@
 """How a board looks."""
 
-from puzzles.tiles.board import Frame, State
+from typing import Any
+
+from puzzles.tiles.board import OPPOSITE, Frame, State
 from statesearch.drawing import Board, Piece
 
 
@@ -19,4 +21,18 @@ def as_board(frame: Frame) -> Board:
             for tile, row, column in placed
         ]
 
-    return Board(frame.columns, frame.rows, lambda states, _: list(map(pieces, states)))
+    def describe(states: list[State], actions: list[Any]) -> list[str]:
+        """An action is the way that the blank moves, but what one sees is a tile going the other way."""
+        return [
+            f"Slide {state[after.index(0)]} {OPPOSITE[action]}" if action in list(OPPOSITE) else str(action)
+            for state, action, after in zip(states, actions, states[1:], strict=False)
+        ]
+
+    return Board(
+        frame.columns,
+        frame.rows,
+        lambda states, _: list(map(pieces, states)),
+        describe=describe,
+        cost_means="The cost counts slides.",
+        legend={"plain": "tile", "placed": "tile in its place"},
+    )

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from puzzles.tiles import drawing
-from puzzles.tiles.board import GOALS, State, check_tiles, flatten, frame_for
+from puzzles.tiles.board import GOALS, OPPOSITE, State, check_tiles, flatten, frame_for
 from puzzles.tiles.heuristics import LinearConflict, Manhattan, Misplaced
 from puzzles.tiles.patterns import PatternDatabase
 from statesearch import Attempt, InputError, Problem, vouch
 from statesearch.drawing import Board
-
-_OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 
 class Tiles(Problem[State, str]):
@@ -54,7 +52,7 @@ class Tiles(Problem[State, str]):
 
     def predecessors(self, state: State) -> Iterator[tuple[str, State, int]]:
         for direction, previous, cost in self.successors(state):
-            yield _OPPOSITE[direction], previous, cost
+            yield OPPOSITE[direction], previous, cost
 
     def goals(self) -> list[State]:
         return [self.goal]

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, checked_factor, least_estimate, ratio_rounded_up
+from statesearch.algorithms.by_steps import search_to_depths
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import BestFirstLoop, Order, Revisit, Space, Stop
 from statesearch.errors import InputError, unknown
@@ -124,15 +125,25 @@ class BreadthFirst(Algorithm):
 
 @frozen
 class DepthFirst(Algorithm):
-    """Follows each state's first successor first, and expands no state twice."""
+    """Follows each state's first successor first, and expands no state twice.
 
+    With a `depth`, it goes no more steps than that from the start, and enters a state again by a shorter way.
+    """
+
+    depth: int | None = None
     informed = False
 
+    def __attrs_post_init__(self) -> None:
+        if self.depth is not None and not (isinstance(self.depth, int) and 0 <= self.depth <= 10**9):
+            raise InputError(f"a depth is a whole number of steps, zero or more, not {self.depth!r}")
+
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+        if self.depth is not None:
+            return search_to_depths([self.depth], space, driver)
         return search_in_order(Order(0, 0, 0, newest=False, revisit=Revisit.DEEPEN), None, space, driver)
 
     def __str__(self) -> str:
-        return "dfs"
+        return "dfs" if self.depth is None else f"dfs:{self.depth}"
 
 
 def search_in_order(

@@ -11,6 +11,7 @@ from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.beam import Beam
 from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
 from statesearch.algorithms.bidirectional import Bidirectional
+from statesearch.algorithms.by_steps import IterativeDeepening
 from statesearch.algorithms.ida import IDAStar
 from statesearch.errors import InputError, unknown
 from statesearch.hooks import optional_hook
@@ -27,6 +28,7 @@ ALGORITHMS: dict[str, tuple[str, Callable[..., Algorithm]]] = {
     "best-first": ("best-first:1,10", lambda g, h: BestFirst(g, h)),
     "bfs": ("bfs", BreadthFirst),
     "dfs": ("dfs", DepthFirst),
+    "iddfs": ("iddfs", IterativeDeepening),
     "ida": ("ida", IDAStar),
     "bidirectional": ("bidirectional", Bidirectional),
     "anytime": ("anytime:3", Anytime),

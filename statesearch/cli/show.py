@@ -26,15 +26,21 @@ def command(
 ) -> int:
     """Write a page or a picture that plays the search. Several searches run side by side."""
     with terminal() as screen:
-        problem = options.load(source, pick).spare_inputs(out).one()
+        loaded = options.load(source, pick).spare_inputs(out)
+        problem, number = loaded.one(), loaded.numbers[0]
         files = [os.path.basename(name) for name in source.parcel.files if not name.endswith(".py")]
-        title = ": ".join([os.path.basename(source.puzzle), *files[:1]])
+        typed = [str(value)[:80] for value in list(source.arguments.values())[:1]]
+        name = ": ".join([os.path.basename(source.puzzle), *(files[:1] or typed)])
+        if len(loaded.instances) > 1:
+            name += f", instance {number}"
+        if loaded.instances.name(number) not in ("", str(number)):
+            name += f" ({loaded.instances.name(number)})"
         scene = show(
             problem,
             out,
             algorithm or (),
             heuristic or (),
-            title=title,
+            name=name,
             engine=engine,
             progress=screen.searching,
             **limits,

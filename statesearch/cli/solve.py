@@ -22,7 +22,7 @@ from statesearch.result import Result
 from statesearch.solving.plans import is_left_to_us, plan_for
 from statesearch.solving.search import solve
 from statesearch.views.sheet import number_text
-from statesearch.views.trace import MOST_STEPS, Trace
+from statesearch.views.trace import Trace
 
 _STATUSES = {"error": BAD_INPUT, "limit": LIMIT, "unsolvable": NO_SOLUTION, "solved": SOLVED}  # worst first
 
@@ -36,9 +36,7 @@ def command(
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Print each step, with the open and closed lists.")
-    ] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Print each step, as a textbook does.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Step through the solution.")] = False,
     **limits: Any,
 ) -> int:
@@ -80,7 +78,7 @@ def command(
             result = solve(problem, algorithm, estimate, observer=steps, on_solution=better, **settings)
         screen.clear()
         if steps:
-            screen.say(steps.sheet().text(), *[f"(cut after {MOST_STEPS} steps)"] * steps.cut, "")
+            screen.say(str(steps), "")
         if json:
             record = as_record(number, loaded.instances.name(number), problem, result)
             screen.write(

@@ -175,7 +175,11 @@ class Choice:
                 bounds = self._bind()
             else:
                 bounds = []
-            return list(map(make_loop, bounds))
+            began = self._clock()
+            loops = list(map(make_loop, bounds))  # the first in a process has to get its memory
+            if loops:
+                self.setup_seconds += self._clock() - began
+            return loops
         return []
 
     def _is_overdue(self) -> bool:

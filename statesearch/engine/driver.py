@@ -218,7 +218,7 @@ class Driver:
         return Counters.total(loop.counters() for loop in self._loops)
 
     def stats(self) -> Stats:
-        setup = self._choice.setup_seconds + self._table_seconds
+        setup = self._choice.setup_seconds + self._table_seconds + self.meter.checking_seconds
         return Stats(*self._counters(), perf_counter() - self._began - self._idle_seconds - setup, setup)
 
     def _slice(self, loop: Loop, pause_at: int, limit: int) -> Stop:

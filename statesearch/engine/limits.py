@@ -51,6 +51,7 @@ class Meter:
     def __init__(self, limits: Limits, jobs: int = 1) -> None:
         self.limits, self.jobs = limits, jobs
         self.deadline = math.inf
+        self.checking_seconds = 0.0  # spent on holding compiled code against Python, which is no searching
         self._spare: float | None = None
         self._next_look = 0.0 if limits.memory is not None else perf_counter() + 0.1
 

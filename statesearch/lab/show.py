@@ -1,73 +1,105 @@
 """Runs searches and writes them out to be watched."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from statesearch.algorithms.base import Algorithm
-from statesearch.drawing import Board
+from statesearch.algorithms.starts import checked_starts
+from statesearch.drawing import Board, Drawing, Network, Terrain
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.lab.compare.setups import heuristic_from, setups_for
-from statesearch.problem import AnyProblem, initial_state
+from statesearch.problem import AnyProblem, state_label
 from statesearch.result import Event, Kind, Observer, Result
 from statesearch.saving import save
 from statesearch.solving.search import solve
-from statesearch.views.scene import Scene, drawing_of, record
+from statesearch.views.page import Shown, as_page
+from statesearch.views.scene import drawing_of, record
+from statesearch.views.trace import Trace
 
 
 def show(
     problem: AnyProblem,
-    out: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
     algorithms: Iterable[Algorithm | str] = (),
     heuristics: Iterable[HeuristicSpec] = (),
     *,
     title: str = "",
+    name: str = "",
     **options: Any,
-) -> Scene:
-    """Write a page (.html), an animation (.gif) or its last frame (.png). Options are those of `solve`."""
-    suffix = Path(out).suffix.lower()
-    if suffix not in (".html", ".htm", ".gif", ".png"):
+) -> Shown:
+    """Write a page (.html), an animation (.gif) or its last frame (.png). Options are those of `solve`.
+
+    What it returns plays in a notebook, where `out` may be left out. Unless it is given, the title is
+    the instance's `name` and where the search starts.
+    """
+    if out is not None and Path(out).suffix.lower() not in (".html", ".htm", ".gif", ".png"):
         raise InputError(f"{out}: the name must end in .html, .gif or .png")
-    if not Path(out).parent.is_dir():
+    if out is not None and not Path(out).parent.is_dir():
         raise InputError(f"{out}: there is no such folder")
-    initial_state(problem)
-    drawing, algorithms, runs = drawing_of(problem), list(algorithms), []
+    if isinstance(options.get("starts"), Iterator):  # it is read for each search
+        options["starts"] = list(options["starts"])
+    starts = checked_starts(problem, options.get("starts"))
+    algorithms = [algorithms] if isinstance(algorithms, str | Algorithm) else list(algorithms)
+    drawing, runs = drawing_of(problem), []
     for setup in setups_for(problem, algorithms, heuristics):
         heuristic = heuristic_from(setup.heuristic)
         # A board shows only the solution, so the problem's own plan may find it.
         algorithm = None if isinstance(drawing, Board) and not algorithms else setup.algorithm
         result = solve(problem, algorithm, heuristic, **options)
-        name = (
-            str(setup)
-            if algorithm
-            else f"{result.algorithm} with {result.heuristic}".removesuffix(" with default")
+        label = str(setup) if algorithm else f"{result.algorithm} with {result.heuristic}"
+        search = partial(solve, problem, algorithm, heuristic, starts=options.get("starts"))
+        replay = partial(_again, search, result)
+        runs.append(record(problem, drawing, label.removesuffix(" with default"), result, replay, starts))
+    is_named_enough = name and isinstance(drawing, Board)
+    ends = "" if is_named_enough else _ends_in_words(problem, drawing, starts)
+    scene = Shown(title or (name or type(problem).__name__) + ends, drawing, runs)
+    if out is not None:
+        save(out, _as_file(scene, Path(out).suffix.lower()))
+    return scene
+
+
+def _ends_in_words(problem: AnyProblem, drawing: Drawing | None, starts: Sequence[Any]) -> str:
+    """For a title: where the search starts, and on a map where it ends."""
+
+    def named(states: Sequence[Any]) -> str:
+        text = state_label(problem, states[0])
+        if len(text) > 60 and all(len(word) == 1 for word in text.split()):  # a board of letters
+            text = text.replace(" ", "")
+        return (text if len(text) <= 60 else f"{text[:59]}\u2026") + (
+            " and others" if len(states) > 1 else ""
         )
-        runs.append(
-            record(problem, drawing, name, result, partial(_again, problem, algorithm, heuristic, result))
-        )
-    scene = Scene(title or type(problem).__name__, drawing, runs)
+
+    goals = drawing.goals if isinstance(drawing, Terrain | Network) else ()
+    return f", from {named(starts)}" + (f" to {named(goals)}" if goals else "")
+
+
+def _as_file(scene: Shown, suffix: str) -> bytes:
     if suffix in (".gif", ".png"):
         from statesearch.views.pictures import as_picture
 
-        save(out, as_picture(scene, animated=suffix == ".gif"))
-    else:
-        from statesearch.views.page import as_page
+        return as_picture(scene, animated=suffix == ".gif")
+    return as_page(scene).encode("utf-8", "xmlcharrefreplace")
 
-        save(out, as_page(scene).encode("utf-8", "xmlcharrefreplace"))
-    return scene
+
+def trace(
+    problem: AnyProblem, algorithm: Algorithm | str = "astar", heuristic: HeuristicSpec = None, **options: Any
+) -> Trace:
+    """The first steps of a search, as a textbook's table. Print it. Options are those of `solve`."""
+    steps = Trace(problem)
+    steps.result = solve(problem, algorithm, heuristic, observer=steps, **options)
+    return steps
 
 
 class _CaughtUp(Exception):
     """A search that is run again has come as far as a limit let it the first time."""
 
 
-def _again(
-    problem: AnyProblem, algorithm: Any, heuristic: HeuristicSpec, result: Result, observer: Observer
-) -> None:
+def _again(search: Callable[..., object], result: Result, observer: Observer) -> None:
     """Both engines take the same steps, so this watches the very search that gave the result."""
     if result.limit and not result.stats.expanded:  # the limit may have stopped a table that has no end
         return
@@ -81,4 +113,4 @@ def _again(
         observer(event)
 
     with suppress(_CaughtUp):
-        solve(problem, algorithm, heuristic, observer=watch)
+        search(observer=watch)

@@ -37,6 +37,8 @@ class Adviser:
             )
         if limit == "memory" and not has_searched:
             return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
+        if limit == "depth":
+            return "no solution has so few steps; try a greater depth, or iddfs"
         if limit == "width":
             return "the beam ran dry, which proves nothing; try a wider one"
         general = (

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import Any, Generic
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.edits import Watch
@@ -14,13 +14,13 @@ from statesearch.errors import InputError
 from statesearch.heuristics.recipes import (
     HeuristicSpec,
 )
-from statesearch.problem import AnyProblem
+from statesearch.problem import Action, AnyProblem, Problem, State
 from statesearch.result import Event, Observer, Result
 from statesearch.solving.course import Course
 
 
 def solve(
-    problem: AnyProblem,
+    problem: Problem[State, Action],
     algorithm: Algorithm | str | None = None,
     heuristic: HeuristicSpec = None,
     *,
@@ -31,9 +31,9 @@ def solve(
     expansion_limit: int | None = None,
     memory_limit: int | str | None = None,
     observer: Observer | None = None,
-    on_solution: Callable[[Result], object] | None = None,
+    on_solution: Callable[[Result[State, Action]], object] | None = None,
     progress: Callable[[Progress], object] | None = None,
-) -> Result:
+) -> Result[State, Action]:
     """Find a path from the problem's initial state, or from the nearest of `starts`, to a goal.
 
     `algorithm` defaults to the problem's own plan, or A*. `heuristic` is a function of a state, or
@@ -52,12 +52,12 @@ def solve(
     return result
 
 
-class Search:
+class Search(Generic[State, Action]):
     """A search that goes on where it stopped. The arguments are those of `solve`."""
 
     def __init__(
         self,
-        problem: AnyProblem,
+        problem: Problem[State, Action],
         algorithm: Algorithm | str | None = None,
         heuristic: HeuristicSpec = None,
         *,
@@ -65,7 +65,7 @@ class Search:
         starts: Iterable[Any] | None = None,
         jobs: int = 1,
         observer: Observer | None = None,
-        on_solution: Callable[[Result], object] | None = None,
+        on_solution: Callable[[Result[State, Action]], object] | None = None,
     ) -> None:
         if isinstance(starts, Iterator):  # it is read again after an exception
             starts = list(starts)
@@ -87,7 +87,7 @@ class Search:
         time_limit: float | None = None,
         expansion_limit: int | None = None,
         memory_limit: int | str | None = None,
-    ) -> Result:
+    ) -> Result[State, Action]:
         """Search until the end or a limit, which counts from this call. The counters are those of all calls.
 
         After an exception, Ctrl-C or an edit to a map, the next call starts the search again.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Generic
 
 from attrs import evolve, field, frozen
 
@@ -19,17 +19,17 @@ from statesearch.engine.loops import Path
 from statesearch.errors import LimitReached
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
 from statesearch.heuristics.spelling import heuristic_assumptions
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
+from statesearch.problem import Action, AnyProblem, Cost, Heuristic, Problem, State, initial_state
 from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
 
 
 @frozen
-class Ranked:
+class Ranked(Generic[State, Action]):
     """One of `solutions`. Its fields are those of a `Result`."""
 
     cost: Cost
-    states: list[Any] = field(repr=False)
-    actions: list[Any] = field(repr=lambda actions: f"<{len(actions)} actions>")
+    states: list[State] = field(repr=False)
+    actions: list[Action] = field(repr=lambda actions: f"<{len(actions)} actions>")
     path: Any = field(repr=False)
     assumes: str = ""  # what its place in the order rests on that was not proven
 
@@ -94,14 +94,14 @@ class _Solutions(Iterator[Ranked]):
 
 
 def solutions(
-    problem: AnyProblem,
+    problem: Problem[State, Action],
     heuristic: HeuristicSpec = None,
     *,
     engine: str = "auto",
     time_limit: float | None = None,
     expansion_limit: int | None = None,
     memory_limit: int | str | None = None,
-) -> Iterator[Ranked]:
+) -> Iterator[Ranked[State, Action]]:
     """Every solution that repeats no state and ends at the first goal it meets, cheapest first.
 
     Each is found when it is asked for, under the limits afresh. A limit raises `LimitReached`, and

@@ -35,7 +35,7 @@ def result_html(result: Result) -> str:
         from statesearch.views.pictures import as_picture
 
         animated = isinstance(drawing, Board) and len(result.actions) <= 100
-        run = record(problem, drawing, result.algorithm, result, lambda observer: None)
+        run = record(problem, drawing, result.algorithm, result, lambda observer: None, result.states[:1])
         picture = base64.b64encode(as_picture(Scene("", drawing, [run]), animated)).decode()
         parts.append(
             '<img alt="the solution" width="360" '

@@ -11,10 +11,30 @@ from importlib import resources
 from itertools import pairwise
 from typing import Any
 
-from attrs import astuple
+from attrs import asdict, astuple, frozen
 
 from statesearch.drawing import Board, Network, Terrain
-from statesearch.views.scene import Run, Scene, outcome_text, places
+from statesearch.views.scene import Run, Scene, cost_text, outcome_text, places, promise_text
+from statesearch.views.sheet import number_text
+from statesearch.views.tree import Tree
+
+_SCRIPTS = "elements", "playback", "camera", "maps", "terrain", "network", "board", "tree", "player"
+_UNITS = 1_000_000  # across a network
+
+
+@frozen(repr=False)
+class Shown(Scene):
+    """A scene that plays in a notebook."""
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: {'; '.join(f'{run.title}, {outcome_text(run.result)}' for run in self.runs)}>"
+
+    def _repr_html_(self) -> str:
+        """The frame keeps the page's script and style apart from the notebook's."""
+        return (
+            f'<div><iframe title="{html.escape(self.title)}" sandbox="allow-scripts" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(as_page(self))}"></iframe></div>'
+        )
 
 
 def asset(name: str) -> str:
@@ -22,12 +42,16 @@ def asset(name: str) -> str:
 
 
 def as_page(scene: Scene) -> str:
-    data = {"kind": scene.kind, "drawing": _drawing(scene), "runs": list(map(_run, scene.runs))}
+    runs = list(map(_run, scene.runs))
+    least = min((run.result.cost for run in scene.runs if run.result), default=0)
+    for each, run in zip(runs, scene.runs, strict=True):
+        each["isCheapest"] = run.result.solved and number_text(run.result.cost) == number_text(least)
+    data = {"kind": scene.kind, "drawing": _drawing(scene), "runs": runs}
     return string.Template(asset("page.html")).substitute(
         title=html.escape(scene.title),
         style=asset("page.css"),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        script="\n".join(map(asset, ("playback.js", "views.js", "player.js"))),
+        script="\n".join(asset(f"{name}.js") for name in _SCRIPTS),
     )
 
 
@@ -44,62 +68,61 @@ def unit_points(network: Network) -> tuple[list[tuple[float, float]], float]:
     left, top = min(xs), max(ys)
     span = max(max(xs) - left, (top - min(ys)) / 1.5) or 1
     shift = (1 - (max(xs) - left) / span) / 2
-    return [((x - left) / span + shift, (top - y) / span) for x, y in network.points], max(
-        (top - min(ys)) / span, 0.1
-    )
-
-
-def placed_labels(network: Network) -> list[tuple[int, str, int]]:
-    """Each label that has room, with its point and whether it goes above (-1) or below (1)."""
-    taken: list[tuple[float, float, float]] = []
-    placed = []
-    for place, (label, (x, y)) in enumerate(zip(network.labels, unit_points(network)[0], strict=False)):
-        half = 0.0065 * len(label)
-        for side in (-1, 1):
-            if all(abs(x - u) > half + reach or abs(y + 0.028 * side - v) > 0.024 for u, v, reach in taken):
-                taken.append((x, y + 0.028 * side, half))
-                placed.append((place, label, side))
-                break
-    return placed
+    points = [((x - left) / span + shift, (top - y) / span) for x, y in network.points]
+    return points, max((top - min(ys)) / span, 0.1)
 
 
 def _drawing(scene: Scene) -> dict[str, Any]:
     match scene.drawing:
-        case Terrain(width=width, height=height, shades=shades, goals=goals) as terrain:
+        case Terrain(width=width, height=height, shades=shades, goals=goals, costs=costs) as terrain:
             return {
                 "width": width,
                 "height": height,
                 "shades": _packed(shades),
+                "costs": _packed(array.array("f", iter(costs))) if len(costs) > 1 else list(costs),
+                "rough": terrain.shade_means,
                 "goals": list(map(places(terrain), goals)),
             }
-        case Network(edges=edges, goals=goals, locate=locate) as network:
-            points, height_ = unit_points(network)
+        case Network(edges=edges, goals=goals, locate=locate, labels=labels) as network:
+            points = (round(_UNITS * each) for point in unit_points(network)[0] for each in point)
             return {
-                "height": height_,
-                "points": _packed(
-                    array.array("i", (round(20000 * each) for point in points for each in point))
-                ),
+                "points": _packed(array.array("i", points)),
                 "edges": _packed(array.array("i", (each for a, b in edges for each in (a, b - a)))),
                 "goals": list(map(locate, goals)),
-                "labels": placed_labels(network),
+                "labels": _packed(json.dumps(list(labels), separators=(",", ":")).encode()),
             }
-        case Board(width=width, height=height, walls=walls, targets=targets):
-            return {"width": width, "height": height, "walls": list(walls), "targets": list(targets)}
+        case Board() as board:
+            names = "width", "height", "walls", "targets", "exits", "cost_means"
+            return {name: getattr(board, name) for name in names} | {"legend": dict(board.legend)}
     return {}
 
 
+def _places(tree: Tree, last_step: int) -> "array.array[float]":
+    """For each step, each node's column and row. The tree is laid out afresh as it grows."""
+    places = array.array("f")
+    for step in range(last_step + 1):
+        found = tree.places(tree.at(step))
+        places.extend(each for node in range(len(tree.nodes)) for each in found.get(node, (0, 0)))
+    return places
+
+
 def _run(run: Run) -> dict[str, Any]:
-    stats, frames = run.result.stats, [list(map(astuple, frame)) for frame in run.frames]
+    result, recording = run.result, run.recording
+    stats, frames = result.stats, [list(map(astuple, frame)) for frame in run.frames]
     return {
         "title": run.title,
-        "outcome": outcome_text(run.result),
+        "solved": result.solved,
+        "cost": cost_text(result.cost) if result else outcome_text(result),
+        "outcome": outcome_text(result),
+        "promise": promise_text(result),
         "totals": {"expanded": stats.expanded, "generated": stats.generated, "reopened": stats.reopened},
-        "steps": _packed(run.steps),
+        "steps": _packed(recording.steps),
+        "values": list(map(_packed, (recording.g, recording.h, recording.f))),
+        "bounds": recording.bounds,
         "cut": run.cut,
-        "start": run.start,
+        "starts": run.starts,
         "path": run.path,
-        "nodes": [[node.label, node.x, node.y, node.history] for node in run.nodes],
-        "edges": sorted(run.edges),
+        "tree": run.tree and asdict(run.tree) | {"places": _packed(_places(run.tree, recording.count + 1))},
         "pieces": frames[0] if frames else [],
         # Each later frame lists only the pieces that changed.
         "moves": [

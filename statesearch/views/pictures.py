@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import cache
+from importlib import resources
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -12,11 +13,13 @@ from attrs import evolve
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from statesearch.drawing import WALL, Board, Network, Terrain
-from statesearch.views.page import asset, placed_labels, unit_points
-from statesearch.views.scene import RESTART, Run, Scene, outcome_text, places
+from statesearch.views.page import asset, unit_points
+from statesearch.views.scene import Run, Scene, outcome_text, places
+from statesearch.views.tree import Tree
 
 _FINE = 2  # drawn this much larger and then shrunk, for smooth edges
 _FRAMES, _GAP, _CAPTION = 60, 14, 48
+_MOST_NAMED = 40  # in a bigger network, only the ends have room for their names
 _OPEN, _CLOSED = 1, 2
 _Painter: TypeAlias = Callable[[float], tuple[Image.Image, str]]  # from a step to a panel and its caption
 
@@ -28,7 +31,9 @@ def _colours() -> dict[str, str]:
 
 @cache
 def _font(size: int) -> Any:
-    return ImageFont.load_default(size)
+    """DejaVu Sans has the Latin, Greek and Cyrillic letters, which Pillow's own font lacks."""
+    file = resources.files("statesearch.views") / "assets" / "DejaVuSans.ttf"
+    return ImageFont.truetype(io.BytesIO(file.read_bytes()), size)
 
 
 def as_picture(scene: Scene, animated: bool) -> bytes:
@@ -36,7 +41,7 @@ def as_picture(scene: Scene, animated: bool) -> bytes:
     side = 640 if len(scene.runs) == 1 else 320
     painters = [_painter(scene, run, side * _FINE) for run in scene.runs]
     board = isinstance(scene.drawing, Board)
-    total = max(len(run.frames) - 1 if board else _length(run) + 1 for run in scene.runs)
+    total = max(len(run.frames) - 1 if board else run.recording.count + 1 for run in scene.runs)
     count = min(4 * total, 400) if board else min(total, _FRAMES)
     steps = [total * k / count for k in range(count)] * animated + [total]
     frames = [_compose(scene, [paint(step) for paint in painters]) for step in steps]
@@ -59,27 +64,10 @@ def _compose(scene: Scene, panels: list[tuple[Image.Image, str]]) -> Image.Image
     pen = ImageDraw.Draw(sheet)
     for k, (run, (panel, caption)) in enumerate(zip(scene.runs, panels, strict=True)):
         x, y = _GAP + k % columns * (width + _GAP), _GAP + k // columns * (height + _CAPTION + _GAP)
-        pen.text((x, y), run.title, _colours()["text"], _font(18))
-        pen.text((x, y + 23), caption, _colours()["faint"], _font(15))
+        pen.text((x, y), run.title, _colours()["text"], _font(16))
+        pen.text((x, y + 23), caption, _colours()["faint"], _font(13))
         sheet.paste(panel.reduce(_FINE), (x, y + _CAPTION))
     return sheet
-
-
-def _expansions(run: Run) -> Iterator[tuple[int, bool, list[int]]]:
-    """Each place, whether it is a start, and the places that it opened."""
-    at, steps = 0, run.steps
-    while at < len(steps):
-        place, generated, count = steps[at : at + 3]
-        yield (
-            place,
-            generated == RESTART,
-            [place + (change >> 2) for change in steps[at + 3 : at + 3 + count]],
-        )
-        at += 3 + count
-
-
-def _length(run: Run) -> int:
-    return sum(not start for _, start, _ in _expansions(run))
 
 
 def _painter(scene: Scene, run: Run, side: int) -> _Painter:
@@ -87,11 +75,11 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
     if isinstance(drawing, Board):
         return lambda step: _board(drawing, run, step, side)
     count = (
-        len(run.nodes)
+        len(run.tree.nodes if run.tree else ())
         if drawing is None
         else len(drawing.shades if isinstance(drawing, Terrain) else drawing.points)
     )
-    status, coming, length, expanded = np.zeros(count, np.uint8), _expansions(run), _length(run), 0
+    status, coming, length, expanded = np.zeros(count, np.uint8), iter(run.recording), run.recording.count, 0
 
     def paint(step: float) -> tuple[Image.Image, str]:
         nonlocal expanded
@@ -106,13 +94,18 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
         caption += (f", {outcome_text(run.result)}" + " (recording cut)" * run.cut) * done
         path = run.path if done else []
         if drawing is None:
-            return _tree(run, status, expanded, path), caption
+            assert run.tree
+            return _tree(run.tree, status, expanded + done, path), caption
         image, point = (
             _terrain(drawing, status, side)
             if isinstance(drawing, Terrain)
             else _network(drawing, status, side)
         )
-        _mark(image, point, path, run.start, list(map(places(drawing), drawing.goals)), side // 90)
+        goals = list(map(places(drawing), drawing.goals))
+        _mark(image, point, path, run.starts, goals, side // 90)
+        if isinstance(drawing, Network) and drawing.labels:
+            others = range(len(drawing.labels) if len(drawing.labels) <= _MOST_NAMED else 0)
+            _name(image, point, drawing.labels, [*run.starts, *goals], list(others), side)
         return image, caption
 
     return paint
@@ -154,23 +147,57 @@ def _network(network: Network, status: Any, side: int) -> tuple[Image.Image, Cal
                 (x - radius, y - radius, x + radius, y + radius),
                 _colours()[("line", "open", "closed")[status[place]]],
             )
-    for place, label, below in placed_labels(network):
-        x, y = points[place]
-        pen.text((x, y + below * side / 38), label, _colours()["text"], _font(side // 55), "mm")
     return image, points.__getitem__
 
 
+def _name(
+    image: Image.Image,
+    point: Callable[[int], Any],
+    labels: Sequence[str],
+    ends: list[int],
+    others: list[int],
+    side: int,
+) -> None:
+    """The ends, and each other name that has room above or below its point."""
+    pen, font = ImageDraw.Draw(image), _font(max(side // 55, 18))
+    taken: list[tuple[float, float, float]] = []
+    for place in dict.fromkeys([*ends, *others]):
+        (x, y), half = point(place), font.getlength(labels[place]) / 2
+        x, rows = max(half + 2, min(image.width - half - 2, x)), [y - side / 36, y + side / 36]
+        free = [
+            row
+            for row in rows
+            if all(abs(x - u) > half + reach + 8 or abs(row - v) > 1.2 * font.size for u, v, reach in taken)
+        ]
+        if free or place in ends:
+            taken.append((x, free[0] if free else rows[1], half))
+            pen.text(
+                taken[-1][:2],
+                labels[place],
+                _colours()["text"],
+                font,
+                "mm",
+                stroke_width=3,
+                stroke_fill=_colours()["ground"],
+            )
+
+
 def _mark(
-    image: Image.Image, point: Callable[[int], Any], path: list[int], start: int, goals: list[int], size: int
+    image: Image.Image,
+    point: Callable[[int], Any],
+    path: list[int],
+    starts: list[int],
+    goals: list[int],
+    size: int,
 ) -> None:
     pen = ImageDraw.Draw(image)
     if len(path) > 1:
         pen.line(list(map(point, path)), _colours()["path"], round(0.8 * size), "curve")
-    for place in (start, *goals):
+    for place in (*starts, *goals):
         x, y = point(place)
         box = x - 1.5 * size, y - 1.5 * size, x + 1.5 * size, y + 1.5 * size
-        shape = pen.ellipse if place == start else pen.rectangle
-        shape(box, _colours()["start" if place == start else "goal"], _colours()["page"], 2)
+        shape = pen.ellipse if place in starts else pen.rectangle
+        shape(box, _colours()["start" if place in starts else "goal"], _colours()["page"], 2)
 
 
 def _board(board: Board, run: Run, step: float, side: int) -> tuple[Image.Image, str]:
@@ -186,6 +213,10 @@ def _board(board: Board, run: Run, step: float, side: int) -> tuple[Image.Image,
         pen.rectangle(box(x, y, 1, 1, 0), colours["wall"])
     for x, y in board.targets:
         pen.rounded_rectangle(box(x, y, 1, 1, 0.2), unit // 10, None, colours["main"], max(1, unit // 20))
+    for x, y, dx, dy in board.exits:  # an arrow in the last cell, pointing out
+        shape = (0.1, -0.25), (0.45, 0), (0.1, 0.25)
+        arrow = [(x + 0.5 + a * dx + b * dy, y + 0.5 + a * dy + b * dx) for a, b in shape]
+        pen.polygon([(unit * u, unit * v) for u, v in arrow], colours["path"])
     before, after, part = run.frames[int(step)], run.frames[-int(-step // 1)], step % 1
     for piece, later in zip(before, after, strict=True):
         piece = evolve(piece, x=piece.x + (later.x - piece.x) * part, y=piece.y + (later.y - piece.y) * part)  # type: ignore[arg-type]
@@ -201,30 +232,42 @@ def _board(board: Board, run: Run, step: float, side: int) -> tuple[Image.Image,
             "mm",
         )
     done = step == len(run.frames) - 1
-    return image, f"move {int(step)}" + f", {outcome_text(run.result)}" * done
-
-
-def _tree(run: Run, status: Any, step: int, path: list[int]) -> Image.Image:
-    texts = [text for node in run.nodes for text in (node.label[:28], *(entry[1] for entry in node.history))]
-    wide = max((_font(26).getlength(text) for text in texts), default=100) + 24
-    centres = [(node.x * (wide + 20), 60 + node.y * 160) for node in run.nodes]
-    size = (
-        round(max((centre[axis] for centre in centres), default=0) + extra)
-        for axis, extra in enumerate((wide / 2 + 10, 60))
+    caption = f"Move {int(step)}" + (
+        f": {run.captions[int(step)][0]}" if 1 <= step < len(run.captions) else ""
     )
-    image, colours = Image.new("RGB", (next(size), next(size)), _colours()["page"]), _colours()
+    return image, f"{caption}, {outcome_text(run.result)}" if done else caption
+
+
+def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
+    """The picture cannot move, so each node has the place in which it ends."""
+    nodes, font, line = tree.nodes, _font(23), 30
+    texts = [text for node in nodes for each in node.history for text in (each.text, each.edge, *node.label)]
+    wide = max(map(font.getlength, texts), default=100) + 24
+    tall = line * (max((len(node.label) for node in nodes), default=1) + 1) + 24
+    ever = {k: node.history[-1] for k, node in enumerate(nodes) if node.history}
+    spots = tree.places(ever)
+    left = min((x for x, _ in spots.values()), default=0)
+    centres = {
+        k: ((x - left + 0.5) * (wide + 20), tall / 2 + 12 + y * (tall + 90)) for k, (x, y) in spots.items()
+    }
+    width = round(max((x for x, _ in centres.values()), default=0) + wide / 2 + 10)
+    height = round(max((y for _, y in centres.values()), default=0) + tall / 2 + 12)
+    image, colours = Image.new("RGB", (width, height), _colours()["page"]), _colours()
     pen = ImageDraw.Draw(image)
-    known = {k: entry for k, node in enumerate(run.nodes) for entry in node.history if entry[0] <= step}
-    for k, (_, _, parent) in known.items():
-        if parent >= 0:
-            pen.line((centres[parent], centres[k]), colours["faint"], 3)
-    for a, b in pairwise(path):
+    known = tree.at(step)
+    for k, values in known.items():
+        if values.parent in centres:
+            pen.line((centres[values.parent], centres[k]), colours["faint"], 3)
+    for a, b in pairwise(node for node in path if node in centres):
         pen.line((centres[a], centres[b]), colours["path"], 8)
-    for k, (_, text, _) in known.items():
+    for k, values in known.items():
         (x, y), fill = centres[k], colours[("ground", "open", "closed")[status[k]]]
-        pen.rounded_rectangle(
-            (x - wide / 2, y - 44, x + wide / 2, y + 44), 16, fill, colours["path"] if k in path else fill, 7
+        box = x - wide / 2, y - tall / 2, x + wide / 2, y + tall / 2
+        pen.rounded_rectangle(box, 16, fill, colours["path"] if k in path else fill, 7)
+        for row, text in enumerate([*nodes[k].label, values.text]):
+            pen.text((x, y + (row - len(nodes[k].label) / 2) * line), text, colours["text"], font, "mm")
+        above = (x, y + (tall / 2 + 18) * (1 if nodes[k].is_backward else -1))
+        pen.text(
+            above, values.edge, colours["text"], _font(21), "mm", stroke_width=5, stroke_fill=colours["page"]
         )
-        pen.text((x, y - 17), run.nodes[k].label[:28], colours["text"], _font(26), "mm")
-        pen.text((x, y + 19), text, colours["text"], _font(23), "mm")
     return image

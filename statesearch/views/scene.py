@@ -1,6 +1,5 @@
-"""Records searches, as the plain data that a page or a picture plays back."""
+"""Searches as the plain data that a page or a picture plays back."""
 
-import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,47 +7,24 @@ from attrs import Factory, define, frozen
 
 from statesearch.drawing import Board, Drawing, Network, Piece, Terrain
 from statesearch.hooks import optional_hook
-from statesearch.problem import action_texts, state_label, state_text
-from statesearch.result import Event, Kind, Observer, Result
+from statesearch.problem import action_texts, state_text
+from statesearch.result import Observer, Result, Status
+from statesearch.views.recording import Full, Recording
 from statesearch.views.sheet import number_text
+from statesearch.views.tree import Tree, TreeRecorder
 
-MOST_STEPS = 1_000_000  # expansions recorded on a map
-MOST_NODES = 120  # states in a search tree
 MOST_FRAMES = 5000  # moves of a solution
-NEW, REOPENED, IMPROVED = range(3)
-RESTART = -1
-
-
-class Full(Exception):
-    """The recording has reached its cap."""
-
-
-@define
-class Node:
-    """A state in a search tree, with its g, h and f and its parent from each step at which they changed."""
-
-    label: str
-    parent: int
-    history: list[tuple[int, str, int]] = Factory(list)
-    x: float = 0
-    y: int = 0
 
 
 @define
 class Run:
-    """`steps` holds, for each expansion: the place, how many successors it generated, how many
-    places it changed, and for each of those `4 * (its distance from this place) + how`.
-    A start has `RESTART` for the number generated.
-    """
-
     title: str
     result: Result
-    steps: "array.array[int]" = Factory(lambda: array.array("i"))
+    recording: Recording = Factory(lambda: Recording(lambda event: 0))
     cut: bool = False
-    start: int = 0
+    starts: list[int] = Factory(list)  # this and the path are places on a map, or nodes of a tree
     path: list[int] = Factory(list)
-    nodes: list[Node] = Factory(list)
-    edges: set[tuple[int, int]] = Factory(set)
+    tree: Tree | None = None
     frames: list[list[Piece]] = Factory(list)
     captions: list[tuple[str, str]] = Factory(list)  # each move, and the state after it
 
@@ -77,113 +53,61 @@ def places(drawing: Terrain | Network) -> Callable[[Any], int]:
 
 
 def record(
-    problem: Any, drawing: Drawing | None, title: str, result: Result, replay: Callable[[Observer], object]
+    problem: Any,
+    drawing: Drawing | None,
+    title: str,
+    result: Result,
+    replay: Callable[[Observer], object],
+    starts: Sequence[Any],
 ) -> Run:
     """`replay` runs the search again for an observer; a board needs only the result."""
     run = Run(title, result)
     moves = action_texts(problem, result.states, result.actions)
     if isinstance(drawing, Board):
-        frames = drawing.frames(result.states or [problem.initial], result.actions)
+        frames = drawing.frames(result.states or list(starts[:1]), result.actions)
+        moves = drawing.describe(result.states, result.actions) if drawing.describe and result else moves
         run.frames, run.cut = frames[: MOST_FRAMES + 1], len(frames) > MOST_FRAMES + 1
         run.captions = [(move, "") for move in ["start", *moves[:MOST_FRAMES]]]
-        return run
-    recorder = _TreeRecorder(run, problem) if drawing is None else _Recorder(run, places(drawing))
-    try:
-        replay(recorder)
-    except Full:
-        run.cut = True
-    if isinstance(recorder, _TreeRecorder):
-        canonical, numbers = optional_hook(problem, "canonical"), recorder.numbers
-        searched = [
-            canonical(state) if canonical and state not in numbers else state for state in result.states
-        ]
-        run.path = [numbers[state] for state in searched if state in numbers]
+    elif drawing is None:
+        recorder = TreeRecorder(problem)
+        run.cut, run.recording = _is_cut(replay, recorder), recorder.recording
+        run.tree = recorder.tree(result.states)
+        run.path = run.tree.path
         shown = zip(["start", *moves], result.states[:MOST_FRAMES], strict=False)
         run.captions = [(move, state_text(problem, state)) for move, state in shown]
-        _lay_out(run.nodes)
     else:
-        run.start, run.path = recorder.place(problem.initial), list(map(recorder.place, result.states))
+        place = places(drawing)
+        run.recording = Recording(lambda event: place(event.state))
+        run.cut = _is_cut(replay, run.recording)
+        run.starts, run.path = list(map(place, starts)), list(map(place, result.states))
     return run
 
 
-class _Recorder:
-    def __init__(self, run: Run, place: Callable[[Any], int]) -> None:
-        self.run, self.place = run, place
-        self.count = self._at = 0
-
-    def __call__(self, event: Event) -> None:
-        steps, kind = self.run.steps, event.kind
-        if kind is Kind.GENERATE:
-            steps[self._at + 1] += 1
-            if event.new:
-                self._change(event, NEW)
-        elif kind is Kind.EXPAND or kind is Kind.START:
-            if self.count == MOST_STEPS:
-                raise Full
-            self._at, self.count = len(steps), self.count + (kind is Kind.EXPAND)
-            steps.extend((self.place(event.state), 0 if kind is Kind.EXPAND else RESTART, 0))
-        elif kind is not Kind.GOAL:
-            self._change(event, REOPENED if kind is Kind.REOPEN else IMPROVED)
-
-    def _change(self, event: Event, how: int) -> None:
-        if how != IMPROVED:
-            steps = self.run.steps
-            steps.append(4 * (self.place(event.state) - steps[self._at]) + how)
-            steps[self._at + 2] += 1
+def _is_cut(replay: Callable[[Observer], object], observer: Observer) -> bool:
+    try:
+        replay(observer)
+    except Full:
+        return True
+    return False
 
 
-class _TreeRecorder(_Recorder):
-    def __init__(self, run: Run, problem: object) -> None:
-        self.numbers: dict[Any, int] = {}
-        self._problem = problem
-        super().__init__(run, self.numbers.__getitem__)
-
-    def __call__(self, event: Event) -> None:
-        nodes = self.run.nodes
-        parent = -1 if event.kind is Kind.START else self.numbers.get(event.parent, -1)
-        if self.count >= 20 * MOST_NODES or (event.state not in self.numbers and len(nodes) == MOST_NODES):
-            raise Full
-        number = self.numbers.setdefault(event.state, len(nodes))
-        if number == len(nodes):
-            nodes.append(Node(state_label(self._problem, event.state), parent))
-        if event.kind is Kind.GENERATE and parent not in (-1, number):
-            self.run.edges.add((parent, number))
-        super().__call__(event)
-        if event.h is not None and event.kind not in (Kind.EXPAND, Kind.GOAL):
-            values = {"g": event.g} if event.f is None else {"g": event.g, "h": event.h, "f": event.f}
-            text = "  ".join(f"{name} {_short(value)}" for name, value in values.items())
-            nodes[number].history.append((self.count, text, parent))
-
-
-def _short(value: Any) -> str:
-    return f"{value:.4g}" if isinstance(value, float) else number_text(value)
-
-
-def _lay_out(nodes: Sequence[Node]) -> None:
-    """A state hangs from its last parent. Each leaf has a column, and a parent stands over its children."""
-
-    def ancestors(number: int) -> list[int]:
-        return [number, *ancestors(nodes[number].parent)] if number >= 0 else []
-
-    for number, node in enumerate(nodes):
-        if node.history and number not in ancestors(node.history[-1][2]):
-            node.parent = node.history[-1][2]
-    order = sorted(range(len(nodes)), key=lambda number: len(ancestors(number)))
-    widths = dict.fromkeys([-1, *order], 0)
-    for number in reversed(order):
-        widths[number] = widths[number] or 1
-        widths[nodes[number].parent] += widths[number]
-    next_free = {-1: 0}
-    for number in order:
-        node = nodes[number]
-        left = next_free[number] = next_free[node.parent]
-        next_free[node.parent] += widths[number]
-        node.x, node.y = left + widths[number] / 2, len(ancestors(number)) - 1
+def cost_text(cost: Any) -> str:
+    return number_text(round(cost, 2) if isinstance(cost, float) and cost >= 1 else cost)
 
 
 def outcome_text(result: Result) -> str:
     if result.solved:
-        return f"cost {_short(result.cost) if result.cost < 1000 else number_text(round(result.cost, 1))}"
-    if result.limit:
+        return f"cost {cost_text(result.cost)}"
+    if result.status is Status.LIMIT:
         return f"stopped by the {result.limit} limit"
     return f"no solution, if {result.assumes}" if result.assumes else "no solution"
+
+
+def promise_text(result: Result) -> str:
+    """What a solution guarantees; or why there is none."""
+    if not result.solved:
+        return result.reason
+    if result.factor is None:
+        return "no guarantee on the cost" + (f", since {result.reason}" if result.reason else "")
+    promise = "optimal" if result.optimal else f"{result.guarantee} of optimal"
+    return f"{promise}, if {result.assumes}" if result.assumes else promise

@@ -1,66 +1,136 @@
-"""The textbook's step table: each state expanded, then the open and closed lists."""
+"""The textbook's step table: a row for each state that is expanded."""
 
+import html
 from typing import Any
 
 from attrs import evolve
 
 from statesearch.problem import state_label
-from statesearch.result import Event, Kind
+from statesearch.result import Event, Kind, Result
 from statesearch.views.sheet import Sheet, number_text
 
 MOST_STEPS, _MOST_LISTED = 200, 12
 
 
 class Trace:
-    """An observer. It keeps the first `MOST_STEPS` steps."""
+    """An observer that keeps the first `MOST_STEPS` steps. Print it, or read its `headings` and `rows`."""
 
     def __init__(self, problem: object) -> None:
         self.problem = problem
+        self.result: Result[Any, Any] | None = None
         self.cut = False
-        self._rows: list[list[Any]] = []
-        self._open: dict[tuple[Any, bool], Event] = {}
-        self._closed: dict[tuple[Any, bool], None] = {}
-        self._unfinished = False
+        self._table: _Lists | _Iterations = _Lists(problem)
 
     def __call__(self, event: Event) -> None:
-        if self.cut:
-            return
+        if event.bound is not None and isinstance(self._table, _Lists):
+            self._table = _Iterations(self.problem)
+        self.cut |= event.kind in (Kind.EXPAND, Kind.GOAL) and len(self._table.rows) == MOST_STEPS
+        if not self.cut:
+            self._table.note(event)
+
+    @property
+    def headings(self) -> list[str]:
+        return list(self._table.HEADINGS)
+
+    @property
+    def rows(self) -> list[list[Any]]:
+        self._table.finish_row()
+        return self._table.rows
+
+    def __repr__(self) -> str:
+        return "\n".join([Sheet(self.headings, self.rows).text(), *self._remarks()])
+
+    def _repr_html_(self) -> str:
+        remarks = "".join(f"<p>{html.escape(each)}</p>" for each in self._remarks())
+        return Sheet(self.headings, self.rows).html() + remarks
+
+    def _remarks(self) -> list[str]:
+        return [f"(cut after {MOST_STEPS} steps)"] if self.cut else []
+
+
+class _Lists:
+    """For a best-first search, which has an open and a closed list."""
+
+    HEADINGS = ("step", "expanded", "g", "h", "f", "open (f)", "closed")
+
+    def __init__(self, problem: object) -> None:
+        self.rows: list[list[Any]] = []
+        self._problem = problem
+        self._open: dict[tuple[Any, bool], Event] = {}
+        self._closed: dict[tuple[Any, bool], Event] = {}
+
+    def note(self, event: Event) -> None:
         key = event.state, event.backward
-        if event.kind in (Kind.START, Kind.EXPAND, Kind.GOAL):
-            self._finish_row()
-        if event.kind is Kind.START and self._rows:  # another iteration of IDA*
+        if event.kind is Kind.START and self.rows:  # the search has begun again
+            self.finish_row()
             self._open, self._closed = {}, {}
         if event.kind in (Kind.EXPAND, Kind.GOAL):
-            self.cut = len(self._rows) == MOST_STEPS
-            if not self.cut:
-                self._open.pop(key, None)
-                self._closed[key] = None
-                name = self._name(key) + " (goal)" * (event.kind is Kind.GOAL)
-                self._rows.append([len(self._rows) + 1, name, *map(number_text, (event.g, event.h, event.f))])
-                self._unfinished = True
+            self.finish_row()
+            self._open.pop(key, None)
+            self._closed[key] = event
+            self.rows.append([len(self.rows) + 1, *_cells(self._problem, event)])
         elif event.new or (event.kind is Kind.IMPROVE and event.rank):
             # A state that is on the frontier twice leaves it at the earlier of its two places.
             earlier = self._open.get(key, event)
             self._open[key] = evolve(event, rank=min(event.rank, earlier.rank))
             self._closed.pop(key, None)
 
-    def sheet(self) -> Sheet:
-        self._finish_row()
-        return Sheet(["step", "expanded", "g", "h", "f", "open (f)", "closed"], self._rows)
+    def finish_row(self) -> None:
+        if self.rows and len(self.rows[-1]) < len(self.HEADINGS):
+            waiting = sorted(self._open.values(), key=lambda event: event.rank)
+            first = [_with_f(self._problem, event) for event in waiting[:_MOST_LISTED]]
+            last = [_name(self._problem, event) for event in list(self._closed.values())[-_MOST_LISTED:]]
+            self.rows[-1] += [_joined(first, len(waiting)), _joined(last, len(self._closed))]
 
-    def _name(self, key: tuple[Any, bool]) -> str:
-        return state_label(self.problem, key[0]) + " (back)" * key[1]
 
-    def _finish_row(self) -> None:
-        if self._unfinished:
-            waiting = sorted(self._open.items(), key=lambda pair: pair[1].rank)
-            listed = [
-                self._name(key) + ("" if event.f is None else f" ({number_text(event.f)})")
-                for key, event in waiting[:_MOST_LISTED]
-            ]
-            closed = list(map(self._name, list(self._closed)[-_MOST_LISTED:]))
-            self._rows[-1] += [_joined(listed, len(waiting)), _joined(closed, len(self._closed))]
-            self._unfinished = False
+class _Iterations:
+    """For IDA* and its like, which keep only a path, and drop what is over a bound."""
+
+    HEADINGS = ("step", "iteration", "bound", "expanded", "g", "h", "f", "path", "over the bound (f)")
+
+    def __init__(self, problem: object) -> None:
+        self.rows: list[list[Any]] = []
+        self._problem = problem
+        self._bounds: list[Any] = []
+        self._path: list[Event] = []
+        self._over: list[Event] = []
+
+    def note(self, event: Event) -> None:
+        if event.kind is Kind.START:
+            self.finish_row()
+            self._path = []
+            if event.bound is not None and event.bound not in self._bounds[-1:]:
+                self._bounds.append(event.bound)
+        elif event.kind in (Kind.EXPAND, Kind.GOAL):
+            self.finish_row()
+            while self._path and self._path[-1].state != event.parent:
+                self._path.pop()
+            self._path.append(event)
+            place = len(self.rows) + 1, len(self._bounds), number_text(self._bounds[-1])
+            self.rows.append([*place, *_cells(self._problem, event)])
+        elif not event.new and event.f is not None and event.f > self._bounds[-1]:
+            self._over.append(event)
+
+    def finish_row(self) -> None:
+        if self.rows and len(self.rows[-1]) < len(self.HEADINGS):
+            names = [_name(self._problem, event) for event in self._path[-_MOST_LISTED:]]
+            path = " > ".join(["...", *names] if len(names) < len(self._path) else names)
+            over = [_with_f(self._problem, event) for event in self._over[:_MOST_LISTED]]
+            self.rows[-1] += [path, _joined(over, len(self._over))]
+            self._over = []
+
+
+def _name(problem: object, event: Event) -> str:
+    return state_label(problem, event.state) + (" (back)" if event.backward else "")
+
+
+def _with_f(problem: object, event: Event) -> str:
+    return _name(problem, event) + ("" if event.f is None else f" ({number_text(event.f)})")
+
+
+def _cells(problem: object, event: Event) -> list[str]:
+    name = _name(problem, event) + (" (goal)" if event.kind is Kind.GOAL else "")
+    return [name, *map(number_text, (event.g, event.h, event.f))]
 
 
 def _joined(names: list[str], total: int) -> str:

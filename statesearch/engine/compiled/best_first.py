@@ -197,7 +197,7 @@ class CompiledBestFirst(Runner):
             while machine.retraced < self.context.traced:
                 self.call("retrace")
         if not bound.space.lasting:
-            return paths.checked_path(bound, entries, machine.path_cost, 0, self.meter.deadline)
+            return paths.checked_path(bound, entries, machine.path_cost, 0, self.meter)
         path = paths.decoded_path(bound, entries, machine.path_cost)
         if self._detached is None:
             return path

@@ -136,7 +136,7 @@ class CompiledDepthFirst(Runner):
     def solution(self) -> Path:
         entries = self.traced()
         cost = self.bound.amount(self._machine.g)
-        path = paths.checked_path(self.bound, entries, cost, self._start_g, self.meter.deadline)
+        path = paths.checked_path(self.bound, entries, cost, self._start_g, self.meter)
         return paths.check_goal(self.bound, path)
 
     def closest(self) -> list[Any]:

@@ -15,6 +15,7 @@ from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import PLACE, ROW
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.contract import checked_moves
+from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Path, Space
 from statesearch.errors import LimitReached
 from statesearch.problem import Cost
@@ -52,17 +53,19 @@ def replayed_path(
     return Path(states, actions, total, steps)
 
 
-def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, deadline: float) -> Path:
+def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, meter: Meter) -> Path:
     """The path that a search returns. Raises `Fault` if Python does not take the same steps."""
     program, path = bound.program, decoded_path(bound, entries, cost, start_g)
     if program.hooks.action is None or not (program.types_are_known and program.keeps_order):
-        return replayed_path(bound, bound.space, entries, path, start_g, deadline)
+        return replayed_path(bound, bound.space, entries, path, start_g, meter.deadline)
     if program.replay_seconds > 0:
-        until = perf_counter() + program.replay_seconds
+        began = perf_counter()
         for _ in _replay(bound, bound.space, entries, path, path.states[0]):
-            if perf_counter() > min(until, deadline):
+            if perf_counter() > min(began + program.replay_seconds, meter.deadline):
                 break
-        program.replay_seconds = until - perf_counter()
+        taken = perf_counter() - began
+        program.replay_seconds -= taken
+        meter.checking_seconds += taken
     return path
 
 

@@ -44,7 +44,7 @@ class PythonDepthFirst:
         h, self.unchanged = estimate(self.space, path[-1]), 0
         self.waiting = [(path[-1], None, g, h, self.root)]
         if self.observer is not None:
-            self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True))
+            self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True, bound=bound))
 
     def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
         space, observer, waiting, trail, bound = (

@@ -1,0 +1,66 @@
+"""Depth-first search to a limit on steps, once or deeper and deeper: IDA* where each move costs 1."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, pairwise
+from typing import Any
+
+from attrs import evolve, frozen
+
+from statesearch.algorithms.base import Algorithm, Outcome
+from statesearch.engine.contract import checked_moves
+from statesearch.engine.driver import Driver, Slices, Standing
+from statesearch.engine.loops import Path, Space, Stop
+
+
+@frozen
+class IterativeDeepening(Algorithm):
+    """Finds a solution with the fewest steps, whatever they cost, in bounded memory."""
+
+    informed = False
+
+    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+        return search_to_depths(count(), space, driver)
+
+    def __str__(self) -> str:
+        return "iddfs"
+
+
+@frozen(eq=False)
+class _Steps:
+    moves: Callable[[Any], Any]
+
+    def successors(self, state: Any) -> Iterator[tuple[Any, Any, int]]:
+        for action, child, cost in self.moves(state):
+            if cost != math.inf:
+                yield action, child, 1
+
+
+def search_to_depths(depths: Iterable[int], space: Space, driver: Driver) -> Slices[Outcome]:
+    """Tries each depth in turn. If something lay beyond the last, that is a limit and no proof."""
+    steps = evolve(
+        space, successors=_Steps(space.successors).successors, heuristic=None, heuristic_after=None
+    )
+    loop = driver.depth_first(steps)
+    for depth in depths:
+        is_cut_off = False
+        for start in space.starts:
+            loop.begin([start], 0, depth)
+            if (yield from driver.drive(loop, Standing(lambda: 0, loop.closest))) is Stop.GOAL:
+                return Outcome(_with_costs(loop.solution().states, space))
+            is_cut_off |= loop.next_bound() != math.inf
+        if not is_cut_off:
+            return Outcome()
+    return Outcome(lower_bound=0, closest=loop.closest(), limit="depth")
+
+
+def _with_costs(states: list[Any], space: Space) -> Path:
+    """It takes the cheapest move between each two states."""
+    actions, steps, total = [], [], 0
+    for state, after in pairwise(states):
+        ways = [move for move in checked_moves(space, state) if move[1] == after]
+        action, _, cost = min(ways, key=lambda move: move[2])
+        actions.append(action)
+        steps.append(cost)
+        total += cost
+    return Path(states, actions, total, steps)
