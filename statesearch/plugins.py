@@ -8,7 +8,7 @@ import re
 import sys
 import types
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from attrs import frozen
@@ -150,11 +150,17 @@ def _split(spec: str) -> tuple[str, str]:
 
 def find_plugin(name: str) -> Plugin:
     if is_file_spec(name):
-        return Plugin(lambda: load_object(name))
+        return Plugin(partial(_own_instances, name))
     if name not in _entry_points():
         raise InputError(f"{unknown('puzzle', name, plugin_names())}; for your own, write file.py:NAME")
     found = _entry_points()[name].load()
     return found if isinstance(found, Plugin) else Plugin(found)
+
+
+def _own_instances(spec: str, /, **options: Any) -> Any:
+    """Only an experiment gives options, which are the arguments of the class or the function."""
+    found = load_object(spec)
+    return partial(found, **options) if options else found
 
 
 def plugin_path(name: str) -> str | None:

@@ -30,7 +30,8 @@ def pages_with(language):
 
 
 @pages_with("python")
-def test_the_python_prints_what_it_says(page, write):
+def test_the_python_prints_what_it_says(page, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     source, printed = "\n".join(blocks(page, "python")), io.StringIO()
     with contextlib.redirect_stdout(printed):
         exec(compile(source, write("page.py", source), "exec"), {"__name__": __name__})

@@ -1,6 +1,7 @@
 """`statesearch experiment run` and `statesearch experiment report`."""
 
 import importlib.util
+import textwrap
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -30,14 +31,22 @@ def run(
 
 
 @app.command()
-def report(folder: Annotated[Path, typer.Argument(help="A folder of runs.")]) -> None:
-    """Write runs.csv, report.html and the plots, from the stored runs."""
-    options.chosen.append(partial(_report, folder))
+def report(
+    folder: Annotated[Path, typer.Argument(help="A folder of runs.")],
+    baseline: Annotated[
+        str | None, typer.Option(help="The setup that the others are measured against.")
+    ] = None,
+) -> None:
+    """Write runs.csv, report.html, a LaTeX table and the plots, from the stored runs."""
+    options.chosen.append(partial(_report, folder, baseline))
 
 
 def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
     from statesearch.lab.experiment import run_experiment
-    from statesearch.lab.report.summary import assumptions, broken_promises, summary
+    from statesearch.lab.experiment.store import read_baseline
+    from statesearch.lab.report.groups import groups_of
+    from statesearch.lab.report.promises import assumptions, broken_promises
+    from statesearch.lab.report.summary import Summary
 
     with terminal() as screen:
         try:
@@ -50,23 +59,26 @@ def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
             )
             raise
         screen.clear()
+        groups = groups_of(runs)
+        for group in groups:
+            summary = Summary(group, read_baseline(out))
+            heading = [group.title] if group.title else []
+            prose = [" ".join(summary.remarks()), *summary.verdict()]
+            screen.say(*heading, summary.sheet().text(), *(textwrap.fill(each, 100) for each in prose), "")
         screen.say(
-            summary(runs).text(),
-            "cost, expanded and seconds are geometric means over the instances that all solved,",
-            "apart from any on which all have 0",
-            *assumptions(runs),
-            f"{len(runs):,} runs are in {out}; for plots: statesearch experiment report {out}",
+            *assumptions(groups),
+            f"{len(runs):,} runs are in {out}; for more: statesearch experiment report {out}",
         )
-        for warning in broken_promises(runs):
+        for warning in (warning for group in groups for warning in broken_promises(group)):
             complain(f"warning: {warning}")
         if errors := [each for each in runs if each["status"] == "error"]:
             complain(f"warning: {len(errors):,} runs ended in an error; the first: {errors[0]['reason']}")
 
 
-def _report(folder: Path) -> None:
+def _report(folder: Path, baseline: str | None) -> None:
     from statesearch.lab.report import write_report
 
     with terminal() as screen:
-        screen.say(*(f"Wrote {path}" for path in write_report(folder)))
+        screen.say(*(f"Wrote {path}" for path in write_report(folder, baseline)))
     if not importlib.util.find_spec("matplotlib"):
         complain(f"note: {missing_extra('plot', 'drawing the plots')}")

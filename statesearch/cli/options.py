@@ -113,7 +113,8 @@ def puzzle_command(
         function = find_plugin(name).generate if generating else find_plugin(name).load
         if function is None:
             raise InputError(f"{name} cannot generate instances")
-        theirs, summary = _parameters(function)[generating:], inspect.getdoc(function) or ""
+        if not is_file_spec(name):
+            theirs, summary = _parameters(function)[generating:], inspect.getdoc(function) or ""
     if clashes := {each.name for each in theirs} & {"puzzle", *(each.name for each in own)}:
         raise InputError(f"the plug-in {name} has an option {min(clashes)}, and so has this command")
 

@@ -11,6 +11,12 @@ from typing import Any
 from attrs import frozen
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # after the end of a row, these would be its arguments
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\u00b1": r"$\pm$"}
+)
 
 
 def printable(text: str) -> str:
@@ -54,7 +60,9 @@ class Sheet:
 
         def is_figure(cell: Any) -> bool:
             return (
-                cell is None or isinstance(cell, Number) or bool(re.fullmatch(r"[-+\d.,/ %xms]*", str(cell)))
+                cell is None
+                or isinstance(cell, Number)
+                or bool(re.fullmatch(r"[-+\d.,/ %xms()\u00b1e]*", str(cell)))
             )
 
         right = [all(is_figure(row[k]) for row in self.rows) for k in range(len(self.headings))]
@@ -72,12 +80,22 @@ class Sheet:
             for row in cells
         )
 
+    def latex(self) -> str:
+        """It needs the package booktabs."""
+        cells, right = self._cells()
+        heading, *rows = (" & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in cells)
+        columns = "".join("r" if flush else "l" for flush in right)
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"]
+        return "\n".join([*lines, r"\end{tabular}"])
+
     def html(self) -> str:
+        """Each cell names its column too, for a screen that is too narrow for a table."""
         cells, right = self._cells()
         rows = (
             "".join(
-                f'<{tag} style="text-align:{"right" if flush else "left"}">{html.escape(cell)}</{tag}>'
-                for cell, flush in zip(row, right, strict=True)
+                f'<{tag} style="text-align:{"right" if flush else "left"}" title="{html.escape(heading)}">'
+                f"{html.escape(cell)}</{tag}>"
+                for cell, flush, heading in zip(row, right, cells[0], strict=True)
             )
             for tag, row in zip(["th"] + ["td"] * len(self.rows), cells, strict=True)
         )

@@ -64,7 +64,7 @@ def test_runs_are_stored_extended_and_reported(tiles, write, tmp_path):
     assert len(run_experiment(tiles, out, jobs=2)) == 12
     before = (out / "runs.jsonl").read_bytes()
     assert {(run["format"], run["status"], run["engine"]) for run in stored(out)} == {
-        (1, "solved", "compiled")
+        (2, "solved", "compiled")
     }
     assert "llvmlite" in json.loads((out / "machines.json").read_text())[0]["versions"]
     run_experiment(write("exp.toml", TOML.replace('"astar"', '"astar", "greedy"')), out)

@@ -9,7 +9,6 @@ import pytest
 from statesearch import InputError
 from statesearch.lab.experiment import run_experiment
 from statesearch.lab.report import write_report
-from statesearch.lab.report.summary import summary
 
 LINE = """
 import concurrent.futures, importlib, pathlib
@@ -135,16 +134,6 @@ def test_a_worker_that_cannot_load_the_puzzle_stores_nothing(run, write, tmp_pat
     with pytest.raises(InputError, match=r"could not load the puzzle.*needed\.txt"):
         run("1-3", progress=lambda done, total: (tmp_path / "needed.txt").unlink())
     assert (tmp_path / "out" / "runs.jsonl").read_text() == ""
-
-
-@pytest.mark.parametrize(
-    ("costs", "shown"), [([0], 0), ([0, 0], 0), ([0, 2, 8], "4.00"), ([0.001, 0.004], "0.002")]
-)
-def test_the_mean_cost_is_not_made_up(costs, shown):
-    common = {"algorithm": "astar", "heuristic": "zero", "status": "solved", "engine": "python", "seconds": 1}
-    sheet = summary([{"instance": k, "cost": cost, "expanded": 0, **common} for k, cost in enumerate(costs)])
-    (row,) = (dict(zip(sheet.headings, row, strict=True)) for row in sheet.rows)
-    assert (row["cost"], row["expanded"]) == (shown, 0)
 
 
 def test_a_folder_from_the_first_release_is_reported_and_extended(tmp_path):

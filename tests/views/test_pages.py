@@ -1,5 +1,4 @@
 import pickle
-import shutil
 
 import numpy as np
 import pytest
@@ -11,8 +10,7 @@ from puzzles.rushhour import RushHour
 from puzzles.sokoban import Sokoban
 from puzzles.tiles import Tiles
 from statesearch import InputError, show, solve
-from statesearch.views import scene
-from tests.conftest import skip_unless
+from statesearch.views import recording
 
 NASTY = "</script><b>[red]"
 ROADS = [("S", NASTY, 4), ("S", "B", 1), ("B", NASTY, 2), (NASTY, "G", 5)]
@@ -25,40 +23,6 @@ PROBLEMS = {
     "rushhour": RushHour("..B. XXB. .... ...."),
     "sokoban": Sokoban("######/#@ $.#/######"),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    skip_unless(
-        path := shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not installed"
-    )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    page, complaints = browser.new_page(), []
-    page.on("console", lambda message: complaints.append(message.text) if message.type == "error" else None)
-    page.on("pageerror", complaints.append)
-    page.on(
-        "request",
-        lambda request: (
-            None if request.url.startswith(("file:", "data:")) else complaints.append(request.url)
-        ),
-    )
-
-    def open_page(problem, *arguments):
-        shown = show(problem, tmp_path / "page.html", *arguments, title=NASTY)
-        page.goto((tmp_path / "page.html").as_uri())
-        page.wait_for_selector("body[data-ready]")
-        return page, shown
-
-    yield open_page
-    page.close()
-    assert complaints == []
 
 
 def counters(page):
@@ -89,7 +53,7 @@ def test_the_controls_work_and_the_counters_end_at_the_result(name, opened):
     page.locator("#scrubber").fill(str(total - 1))  # the last expansion, counted by the page itself
     assert counters(page) == totals(shown)
     page.keyboard.press("Home")
-    page.select_option("#speed", "16")
+    page.select_option("#speed", "30")
     page.click("#play")
     page.get_by_text(f"{total} of {total}", exact=True).wait_for()
     assert (counters(page), page.inner_text("#play")) == (totals(shown), "Play")
@@ -108,16 +72,16 @@ def test_pausing_stops_the_playback(opened):
 
 
 def test_names_stay_text(opened):
-    page, shown = opened(PROBLEMS["tree"])
+    page, shown = opened(PROBLEMS["tree"], title=NASTY)
     page.click("#last")
     assert page.locator("b").count() == 0
     assert page.title() == page.inner_text("h1") == NASTY
-    assert NASTY in page.locator(".node.path text").all_text_contents()
+    assert NASTY in page.locator(".node.path .label").all_text_contents()
     assert totals(shown)[0][2] == 1
 
 
 def test_a_cut_recording_says_so(opened, monkeypatch):
-    monkeypatch.setattr(scene, "MOST_STEPS", 3)
+    monkeypatch.setattr(recording, "MOST_STEPS", 3)
     page, shown = opened(PROBLEMS["terrain"])
     page.click("#last")
     assert "cut after 3 steps" in page.inner_text(".cut")

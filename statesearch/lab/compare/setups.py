@@ -8,6 +8,7 @@ from attrs import frozen
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.engine.choice import Auto
+from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.heuristics.spelling import find_heuristic, heuristic_name
 from statesearch.plugins import is_file_spec, load_object
@@ -25,6 +26,25 @@ class Setup:
         return str(self.algorithm) + (
             "" if self.heuristic is None else f" with {heuristic_name(self.heuristic)}"
         )
+
+
+def setup_name(algorithm: str, heuristic: str) -> str:
+    """As an experiment's tables have it."""
+    return f"{algorithm} with {heuristic}"
+
+
+def matching_setup(wanted: str, names: Iterable[str]) -> str:
+    """The one with this name; or the only one with this algorithm, or this heuristic."""
+    names = list(dict.fromkeys(names))
+    spelling = wanted.strip().replace("@", " with ")
+    found = [name for name in names if name == spelling or spelling in name.split(" with ")]
+    if len(found) > 1:
+        raise InputError(
+            f"the baseline {wanted!r} may be {' or '.join(map(repr, found[:5]))}; write it in full"
+        )
+    if not found:
+        raise unknown("baseline", wanted, names)
+    return found[0]
 
 
 def heuristic_from(spec: HeuristicSpec) -> HeuristicSpec:

@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from statesearch.errors import InputError
-from statesearch.lab.experiment.settings import Experiment, read_experiment
+from statesearch.lab.experiment.settings import Part, read_experiment
 from statesearch.lab.experiment.store import Store
 from statesearch.lab.records import Record
+from statesearch.lab.workers.batch import Task
 from statesearch.lab.workers.inputs import ON_LOADING, Ledger
 from statesearch.lab.workers.machines import this_machine
 
@@ -29,49 +31,76 @@ def run_experiment(
     `on_note` is told how the instances were read.
     """
     experiment = read_experiment(path)
-    for note in experiment.notes:
+    for note in dict.fromkeys(note for part in experiment.parts for note in part.notes):
         on_note(note)
     with Store.opened(Path(out)) as store:
-        ledger = _ledger_of(experiment, store)
-        done = {(run["instance"], run["algorithm"], run["heuristic"]): run for run in store.runs}
-        keys = {task: (task.instance, task.algorithm, task.heuristic) for task in experiment.tasks}
-        missing = [task for task, key in keys.items() if key not in done]
-        started = store.begin() if missing else ""
-        if missing and scheduler is None:
+        ledgers = [_ledger_of(part, store) for part in experiment.parts]
+        store.note_baseline(experiment.baseline)
+        done = {
+            _key(
+                run["variant"], Task(run["instance"], run["algorithm"], run["heuristic"], run["repeat"])
+            ): run
+            for run in store.runs
+        }
+        wanted = [_key(part.variant, task) for part in experiment.parts for task in part.tasks]
+        count = sum(key in done for key in wanted)
+        started = store.begin() if count < len(wanted) else ""
+        if started and scheduler is None:
             store.note_machine(started, this_machine())
-        progress(len(keys) - len(missing), len(keys))
-        with closing(experiment.batch.run(missing, jobs, scheduler)) as finished:
-            for count, (task, record) in enumerate(finished if missing else (), len(keys) - len(missing) + 1):
-                inputs = experiment.inputs[str(task.algorithm)] | record.get("inputs", {})
-                _refuse_if_changed(store, ledger.enter(inputs))
-                if machine := record.pop("machine", None):
-                    store.note_machine(started, machine)
-                done[keys[task]] = record | {
-                    "algorithm": task.algorithm,
-                    "heuristic": task.heuristic,
-                    "heuristic_digest": experiment.heuristic_digests[str(task.heuristic)],
-                    "conditions": experiment.conditions,
-                    "inputs": inputs,
-                    "started": started,
-                }
-                store.add(done[keys[task]])
-                progress(count, len(keys))
-    return [done[key] for key in keys.values()]
+        progress(count, len(wanted))
+        for part, ledger in zip(experiment.parts, ledgers, strict=True):
+            missing = [task for task in part.tasks if _key(part.variant, task) not in done]
+            with closing(part.batch.run(missing, jobs, scheduler)) as finished:
+                for task, record in finished if missing else ():
+                    done[_key(part.variant, task)] = _stored(record, task, part, ledger, store, started)
+                    count += 1
+                    progress(count, len(wanted))
+    return [done[key] for key in wanted]
 
 
-def _ledger_of(experiment: Experiment, store: Store) -> Ledger:
+def _key(variant: dict[str, Any], task: Task) -> tuple[Any, Task]:
+    return frozenset(variant.items()), task
+
+
+def _stored(record: Record, task: Task, part: Part, ledger: Ledger, store: Store, started: str) -> Record:
+    inputs = part.inputs[str(task.algorithm)] | record.get("inputs", {})
+    _refuse_if_changed(store, ledger.enter(inputs))
+    if machine := record.pop("machine", None):
+        store.note_machine(started, machine)
+    run = record | {
+        "algorithm": task.algorithm,
+        "heuristic": task.heuristic,
+        "variant": part.variant,
+        "repeat": task.repeat,
+        "heuristic_digest": part.heuristic_digests[str(task.heuristic)],
+        "conditions": part.conditions,
+        "inputs": inputs,
+        "input_names": part.input_names,
+        "started": started,
+    }
+    store.add(run)
+    return run
+
+
+def _ledger_of(part: Part, store: Store) -> Ledger:
     """What the stored runs have read. Anything that has changed since they were done is refused."""
-    digests = experiment.heuristic_digests
+    digests = part.heuristic_digests
     for run in store.runs:
-        changed = [key for key, value in experiment.conditions.items() if run["conditions"].get(key) != value]
+        changed = [key for key, value in part.conditions.items() if run["conditions"].get(key) != value]
+        if run["variant"].keys() != part.variant.keys():
+            changed.append("swept options")
+        elif run["variant"] != part.variant and "instances" in changed:
+            changed.remove("instances")
         if digests.get(run["heuristic"], run["heuristic_digest"]) != run["heuristic_digest"]:
             changed.append(f"source of {run['heuristic']}")
         _refuse(store, changed)
-    wanted = (
-        run for run in store.runs if run["heuristic"] in digests and run["algorithm"] in experiment.inputs
+    own = (run for run in store.runs if run["variant"] == part.variant)
+    ledger = Ledger(
+        run.get("inputs", {})
+        for run in own
+        if run["heuristic"] in digests and run["algorithm"] in part.inputs
     )
-    ledger = Ledger(run.get("inputs", {}) for run in wanted)
-    _refuse_if_changed(store, ledger.edited_since(experiment.batch.source.parcel.folder))
+    _refuse_if_changed(store, ledger.edited_since(part.batch.source.parcel.folder))
     return ledger
 
 

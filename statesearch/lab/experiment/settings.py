@@ -1,11 +1,7 @@
 """Reads an experiment's TOML file, and checks all of it before anything runs."""
 
-import enum
-import inspect
 import os
 import tomllib
-import types
-import typing
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,36 +14,59 @@ from statesearch.engine.limits import Limits
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import Recipe
 from statesearch.heuristics.spelling import find_heuristic
-from statesearch.lab.compare.setups import heuristic_from
+from statesearch.lab.compare.setups import heuristic_from, matching_setup, setup_name
+from statesearch.lab.experiment.variants import (
+    Variant,
+    checked_sweep,
+    combinations_of,
+    filled,
+    placeholders,
+    variants_of,
+)
 from statesearch.lab.workers.batch import Batch, Task
 from statesearch.lab.workers.inputs import Inputs, copied_inputs
-from statesearch.lab.workers.parcels import Parcel, Source
-from statesearch.plugins import find_plugin, is_file_spec, load_object
+from statesearch.lab.workers.parcels import Parcel
+from statesearch.plugins import is_file_spec, load_object
 from statesearch.reading import read_text
 from statesearch.reading.files import archived, relative_to
 
 _KEYS: dict[str, tuple[type, ...]] = {
     "puzzle": (str,),
     "instances": (str,),
+    "generate": (dict,),
     "pick": (str, int),
     "options": (dict,),
     "algorithms": (list,),
     "heuristics": (list,),
+    "sweep": (dict,),
+    "repeats": (int,),
+    "baseline": (str,),
     "engine": (str,),
     "time_limit": (int, float),
     "expansion_limit": (int,),
     "memory_limit": (int, str),
 }
+_MOST_REPEATS = 1000
+
+
+@frozen
+class Part:
+    """The runs on one set of instances. An experiment has one for each choice of its swept options."""
+
+    variant: dict[str, Any]
+    batch: Batch
+    tasks: list[Task]
+    conditions: dict[str, Any]  # what its runs must have in common with those in the folder
+    heuristic_digests: dict[str, str]  # of the source of each heuristic that comes from a file
+    inputs: dict[str, Inputs]  # for each algorithm: its own files, and any read in making a picked instance
+    input_names: list[str]
+    notes: Sequence[str]  # how the instances were read
 
 
 @frozen
 class Experiment:
-    batch: Batch
-    tasks: list[Task]
-    conditions: dict[str, Any]  # what every run in one folder must have in common
-    heuristic_digests: dict[str, str]  # of the source of each heuristic that comes from a file
-    inputs: dict[str, Inputs]  # for each algorithm: its own files, and any read in making a picked instance
-    notes: Sequence[str]  # how the instances were read
+    parts: list[Part]
+    baseline: str
 
 
 def read_experiment(path: str | os.PathLike[str]) -> Experiment:
@@ -61,6 +80,30 @@ def read_experiment(path: str | os.PathLike[str]) -> Experiment:
 
 
 def _checked(settings: dict[str, Any]) -> Experiment:
+    _check_types(settings)
+    if "puzzle" not in settings:
+        raise InputError('say which puzzle, as in puzzle = "tiles" or puzzle = "mine.py:instances"')
+    if settings.get("engine", "auto") not in ENGINES:
+        raise unknown("engine", settings["engine"], ENGINES)
+    if not 1 <= settings.get("repeats", 1) <= _MOST_REPEATS:
+        raise InputError(f"repeats must be from 1 to {_MOST_REPEATS:,}")
+    sweep = checked_sweep(settings.get("sweep", {}))
+    algorithms, heuristics = settings.get("algorithms", ["astar"]), settings.get("heuristics", ["default"])
+    pairs = [
+        (filled(algorithm, values), filled(heuristic, values))
+        for algorithm in algorithms
+        for heuristic in heuristics
+        for values in combinations_of(sweep, placeholders(algorithm, heuristic))
+    ]
+    setups, names = list(dict.fromkeys(pairs)), [setup_name(*pair) for pair in pairs]
+    baseline = matching_setup(settings["baseline"], names) if "baseline" in settings else names[0]
+    swept_options = [name for name in sweep if name not in placeholders(*algorithms, *heuristics)]
+    return Experiment(
+        [_part(settings, each, setups) for each in variants_of(settings, sweep, swept_options)], baseline
+    )
+
+
+def _check_types(settings: dict[str, Any]) -> None:
     for key, value in settings.items():
         if key not in _KEYS:
             raise unknown("key", key, _KEYS)
@@ -69,17 +112,21 @@ def _checked(settings: dict[str, Any]) -> Experiment:
                 "a list of names" if list in _KEYS[key] else " or ".join(kind.__name__ for kind in _KEYS[key])
             )
             raise InputError(f"{key} should be {wanted}, not {value!r}")
-    if "puzzle" not in settings:
-        raise InputError('say which puzzle, as in puzzle = "tiles" or puzzle = "mine.py:instances"')
-    engine = settings.get("engine", "auto")
-    if engine not in ENGINES:
-        raise unknown("engine", engine, ENGINES)
+    for table in "options", "generate", "sweep":
+        if misplaced := settings.get(table, {}).keys() & _KEYS.keys() - {"puzzle", "instances", "options"}:
+            raise InputError(f"{min(misplaced)} has come under [{table}]; move it above the first [heading]")
+
+
+def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, str]]) -> Part:
+    source, engine = variant.source, settings.get("engine", "auto")
     limits = Limits.named(**{key: value for key, value in settings.items() if key.endswith("_limit")})
-    source = Source(settings["puzzle"], _arguments(settings))
     with source.parcel.packing():
         instances = source.load()
     if instances.lacks_goal:
         raise InputError(instances.lacks_goal)
+    names = (
+        [variant.origin] if variant.origin else list(source.parcel.files) or [settings.get("instances", "")]
+    )
     conditions = {
         "puzzle": settings["puzzle"],
         "options": settings.get("options", {}),
@@ -92,16 +139,15 @@ def _checked(settings: dict[str, Any]) -> Experiment:
         "memory_limit": limits.memory,
     }
     numbers = instances.pick(str(settings["pick"]) if "pick" in settings else None)
-    algorithms = list(dict.fromkeys(settings.get("algorithms", ["astar"])))
     heuristics, digests = {}, {}
-    for name in settings.get("heuristics", ["default"]):
+    for name in dict.fromkeys(heuristic for _, heuristic in setups):
         parcel = Parcel()
         with parcel.packing():
             heuristics[name] = heuristic_from(name)
         digests[name] = parcel.digest() if is_file_spec(name) else ""
         source.parcel.include(parcel)
     inputs = {}
-    for name in algorithms:
+    for name in dict.fromkeys(algorithm for algorithm, _ in setups):
         parcel = Parcel()
         with parcel.packing():
             if is_file_spec(name):
@@ -111,53 +157,15 @@ def _checked(settings: dict[str, Any]) -> Experiment:
     early = set(source.parcel.files)
     with archived(source.parcel.files):
         for _, problem in instances.sound(numbers):
-            for algorithm in algorithms:
+            for algorithm in inputs:
                 resolve_algorithm(problem, algorithm)
             for heuristic in heuristics.values():
                 if isinstance(found := find_heuristic(problem, heuristic), Recipe):
                     found.check(problem)
-    tasks = [
-        Task(number, algorithm, name) for number in numbers for algorithm in algorithms for name in heuristics
-    ]
+    # Repeats are far apart, so that a busy moment of the machine spoils only one of them.
+    repeats = range(1, settings.get("repeats", 1) + 1)
+    tasks = [Task(number, *setup, repeat) for repeat in repeats for number in numbers for setup in setups]
     late = {name: data for name, data in source.parcel.files.items() if name not in early}
     inputs = {name: own | copied_inputs(late, source.parcel.folder) for name, own in inputs.items()}
     batch = Batch(source, limits, engine, is_experiment=True)
-    return Experiment(batch, tasks, conditions, digests, inputs, instances.notes)
-
-
-def _arguments(settings: dict[str, Any]) -> dict[str, Any]:
-    """The loader's arguments, checked against its typed parameters."""
-    load = find_plugin(settings["puzzle"]).load
-    parameters, hints = inspect.signature(load).parameters, typing.get_type_hints(load)
-    positional = [name for name, each in parameters.items() if each.kind is not each.KEYWORD_ONLY][:1]
-    if bool(positional) != ("instances" in settings):
-        raise InputError(
-            'name the file of instances, as in instances = "boards.txt"'
-            if positional
-            else "this puzzle takes no instances"
-        )
-    arguments = dict.fromkeys(positional, settings.get("instances"))
-    for key, value in settings.get("options", {}).items():
-        name = key.replace("-", "_")
-        if name not in parameters or name in positional:
-            raise unknown("option", key, [each for each in parameters if each not in positional])
-        try:
-            arguments[name] = _converted(value, hints.get(name, type(value)))
-        except ValueError:
-            raise InputError(
-                f"the option {key} cannot be {value!r}; see statesearch solve {settings['puzzle']} --help"
-            ) from None
-    return arguments
-
-
-def _converted(value: Any, hint: Any) -> Any:
-    origin, parts = typing.get_origin(hint), typing.get_args(hint)
-    if origin in (typing.Union, types.UnionType):
-        return _converted(value, parts[0])
-    if origin is list:
-        return [_converted(each, parts[0]) for each in (value if isinstance(value, list) else [value])]
-    if origin is typing.Literal:
-        return parts[list(map(str, parts)).index(str(value))]
-    if type(value) is hint or issubclass(hint, enum.Enum) or (type(value) is int and hint in (str, float)):
-        return hint(value)
-    raise ValueError
+    return Part(variant.values, batch, tasks, conditions, digests, inputs, names, instances.notes)

@@ -14,7 +14,8 @@ from statesearch.lab.records import Record, as_line
 from statesearch.lab.workers.machines import Machine
 from statesearch.saving import save
 
-FORMAT = 1
+FORMAT = 2
+_NOT_IN_FORMAT_1: Record = {"variant": {}, "repeat": 1, "input_names": []}
 _NEEDED = {"format", "instance", "status", "cost", "algorithm", "heuristic", "conditions", "heuristic_digest"}
 
 
@@ -37,7 +38,8 @@ def read_runs(folder: Path) -> tuple[list[Record], int]:
             raise InputError(
                 f"{path}:{number}: this line is damaged; delete it, and that run will be done again"
             )
-        runs += [run] if run else []
+        if run:
+            runs.append(_NOT_IN_FORMAT_1 | run)
         size += len(line)
     return runs, size
 
@@ -77,6 +79,9 @@ class Store:
             self._machines.append(entry)
             save(self.folder / "machines.json", json.dumps(self._machines, indent=1).encode() + b"\n")
 
+    def note_baseline(self, setup: str) -> None:
+        save(self.folder / "baseline.txt", f"{setup}\n".encode())
+
     def add(self, run: Record) -> None:
         self._file.write(as_line({"format": FORMAT, **run}).encode())
         self._file.flush()
@@ -84,6 +89,12 @@ class Store:
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def read_baseline(folder: Path) -> str | None:
+    """The one that the experiment's file chose when it was last run."""
+    path = folder / "baseline.txt"
+    return path.read_text("utf-8", "replace").strip() if path.exists() else None
 
 
 def read_machines(folder: Path) -> list[Machine]:

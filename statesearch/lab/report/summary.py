@@ -1,105 +1,166 @@
-"""Sums up an experiment's runs: coverage, means, and what their guarantees came to."""
+"""Sums up the runs on one set of instances: coverage, means, and how each setup does beside a baseline."""
 
 import math
 import statistics
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from statesearch.lab.compare.comparison import broken_promise, withdrawn_promise
-from statesearch.lab.records import Record
+from statesearch.lab.report.groups import Group, solved
+from statesearch.lab.report.promises import guarantee
 from statesearch.views.sheet import Sheet
 
-_LEAST = {"cost": 0, "expanded": 1, "seconds": 1e-6}
-Runs = dict[str, dict[int, Record]]  # by setup, then by instance
+_LEAST = {"cost": 0, "expanded": 1, "seconds": 1e-6}  # what stands for 0 in a geometric mean
 
 
-def by_setup(runs: list[Record]) -> Runs:
-    grouped: Runs = {}
-    for run in sorted(runs, key=lambda run: (run["algorithm"], run["heuristic"])):
-        grouped.setdefault(f"{run['algorithm']} with {run['heuristic']}", {})[run["instance"]] = run
-    return grouped
+class Ratio(NamedTuple):
+    """One setup's figure over another's: the geometric mean over instances, and the quartiles."""
+
+    mean: float
+    lower: float
+    upper: float
+    instances: int
+
+    def __str__(self) -> str:
+        spread = f" ({_figure(self.lower)}-{_figure(self.upper)})" if self.instances > 1 else ""
+        return _figure(self.mean) + spread
 
 
-def solved_by_all(grouped: Runs) -> list[int]:
-    solved = [
-        {number for number, run in runs.items() if run["status"] == "solved"} for runs in grouped.values()
-    ]
-    return sorted(set.intersection(*solved))
+class Summary:
+    def __init__(self, group: Group, baseline: str | None = None) -> None:
+        """If the baseline solved nothing, the first setup of those that solved the most takes its place."""
+        self.group = group
+        self._solved = {setup: solved(runs) for setup, runs in group.runs.items()}
+        by_coverage = sorted(group.runs, key=lambda setup: -len(self._solved[setup]))
+        self.baseline = baseline if baseline and self._solved.get(baseline) else by_coverage[0]
+        # Means are over the instances that all solved, so one setup that solved few would empty them.
+        common, compared = set(self._solved[by_coverage[0]]), set()
+        enough = max(1, len(common) / 2)
+        for setup in by_coverage:
+            if len(common & self._solved[setup].keys()) >= enough:
+                common &= self._solved[setup].keys()
+                compared.add(setup)
+        self.common = sorted(common)
+        self.compared = [setup for setup in group.runs if setup in compared]
+
+    def mean(self, setup: str, key: str) -> float | None:
+        """An instance on which all have 0, as when its start is a goal, is left out."""
+        if setup not in self.compared:
+            return None
+        telling = [n for n in self.common if any(self._solved[other][n][key] for other in self.compared)]
+        values = [self._solved[setup][number][key] or _LEAST[key] for number in telling]
+        return statistics.geometric_mean(values) if values and all(values) else 0
+
+    def ratio(self, setup: str, key: str, other: str | None = None) -> Ratio | None:
+        """Over the instances that both solved. The other is the baseline, unless given."""
+        ours, theirs = self._solved[setup], self._solved[other or self.baseline]
+        pairs = [(ours[n][key] or _LEAST[key], theirs[n][key] or _LEAST[key]) for n in ours if n in theirs]
+        ratios = [mine / base for mine, base in pairs if mine and base]
+        if not ratios:
+            return None
+        lower, _, upper = statistics.quantiles(ratios, method="inclusive") if len(ratios) > 1 else ratios * 3
+        return Ratio(statistics.geometric_mean(ratios), lower, upper, len(ratios))
+
+    def sheet(self) -> Sheet:
+        """Coverage and means."""
+        rows = []
+        for setup, own in self.group.runs.items():
+            runs = list(own.values())
+            statuses = [run["status"] for run in runs]
+            cost, expanded, seconds = (self.mean(setup, key) for key in _LEAST)
+            rows.append({
+                "setup": setup,
+                "guarantee": guarantee(runs),
+                "solved": f"{statuses.count('solved')}/{len(runs)}",
+                **{status: statuses.count(status) for status in ("unsolvable", "limit", "error")},
+                "cost": cost and (f"{cost:,.2f}" if cost >= 1 else _figure(cost)),
+                "expanded": expanded and round(expanded),
+                "seconds": seconds and _figure(seconds),
+                "noise": _median_noise(run["noise"] for run in runs),
+                "set-up": _figure(sum(run["setup_seconds"] for run in runs)),
+                "engine": "/".join(sorted({run["engine"] for run in runs} - {None})),
+            })  # fmt: skip
+        optional = {"unsolvable", "limit", "error", "noise"}
+        headings = [key for key in rows[0] if key not in optional or any(row[key] for row in rows)]
+        return Sheet(headings, [[row[key] for key in headings] for row in rows])
+
+    def ratios(self) -> Sheet:
+        """Each setup beside the baseline."""
+        rows: list[list[Any]] = []
+        for setup in self.group.runs:
+            if setup != self.baseline:
+                found = [self.ratio(setup, key) for key in ("seconds", "expanded", "cost")]
+                both = len(self._solved[setup].keys() & self._solved[self.baseline].keys())
+                rows.append([setup, both, *(each and str(each) for each in found)])
+        return Sheet(["setup", "both solved", "time", "expansions", "cost"], rows)
+
+    def remarks(self) -> list[str]:
+        """How to read the sheet."""
+        if not self.common:
+            return ["No instance was solved, so there are no means."]
+        count = len(self.common)
+        left_out = [setup for setup in self.group.runs if setup not in self.compared]
+        return [
+            f"Cost, expanded and seconds are geometric means over the {count:,} instance{'s' * (count > 1)} "
+            f"that all{' the others' if left_out else ''} solved.",
+            *([f"These solved too few to have means: {'; '.join(left_out)}."] if left_out else []),
+            "Set-up is the total of seconds spent compiling and building tables.",
+        ]
+
+    def verdict(self) -> list[str]:
+        """The best setup solves the most instances, and of those that do, takes the least time."""
+        if len(self.group.runs) < 2 or not self.common:
+            return []
+        best = self._best(self.group.runs)
+        lines = [f"Best: {self._in_words(best)}"]
+        rivals = [
+            setup
+            for setup in self.compared
+            if setup != best and len(self._solved[setup]) == len(self._solved[best])
+        ]
+        if rivals and (lead := self.ratio(best, "seconds", second := self._best(rivals))) and lead.upper >= 1:
+            lines.append(
+                f"Its lead is not clear: {second} is as quick on a quarter of the instances or more."
+            )
+        optimal = [
+            setup for setup, runs in self.group.runs.items() if guarantee(list(runs.values())) == "optimal"
+        ]
+        if optimal and best not in optimal:
+            lines.append(f"Best of those that are optimal: {self._in_words(self._best(optimal))}")
+        return lines
+
+    def _best(self, setups: Iterable[str]) -> str:
+        def rank(setup: str) -> tuple[float, float]:
+            seconds = self.mean(setup, "seconds")
+            return -len(self._solved[setup]), math.inf if seconds is None else seconds
+
+        return min(setups, key=rank)
+
+    def _in_words(self, setup: str) -> str:
+        runs = self.group.runs[setup]
+        promise = guarantee(list(runs.values()))
+        promise = {"optimal": "optimal", "none": "no guarantee"}.get(
+            promise, f"{promise} times the least cost"
+        )
+        words = f"{setup} ({promise}) solves {len(self._solved[setup])} of {len(runs)}"
+        if setup == self.baseline:
+            return f"{words}, and is the baseline."
+        time, cost = self.ratio(setup, "seconds"), self.ratio(setup, "cost")
+        if time is None:
+            return f"{words}; the baseline, {self.baseline}, solves none of those."
+        words += f", in {_figure(time.mean)} times the search time of {self.baseline}"
+        if time.instances > 1:
+            words += f" ({_figure(time.lower)} to {_figure(time.upper)} on the middle half of the instances)"
+        return words + (
+            f", at {cost.mean:.4g} times its cost." if cost and f"{cost.mean:.4g}" != "1" else "."
+        )
 
 
-def geometric_mean(grouped: Runs, setup: str, key: str) -> float | None:
-    """Over the instances that every setup solved.
-
-    An instance on which all setups have 0, as when its start is a goal, would swallow the rest and tell
-    them nothing apart, so it is left out. Elsewhere 0 expansions count as 1, and 0 seconds as a microsecond.
-    """
-    common = solved_by_all(grouped)
-    telling = [number for number in common if any(runs[number][key] for runs in grouped.values())]
-    values = [grouped[setup][number][key] or _LEAST[key] for number in telling]
-    if not common:
-        return None
-    return statistics.geometric_mean(values) if values and all(values) else 0
+def _figure(value: float) -> str:
+    """Three significant digits, or all of a whole part, and never an exponent."""
+    places = 2 - math.floor(math.log10(value)) if 0 < value < 100 else 0
+    return f"{value:,.{min(places, 9)}f}"
 
 
-def summary(runs: list[Record]) -> Sheet:
-    """Coverage, and geometric means over the instances that every setup solved."""
-    grouped = by_setup(runs)
-    rows = []
-    for setup, own in grouped.items():
-        statuses = [run["status"] for run in own.values()]
-        cost, expanded, seconds = (geometric_mean(grouped, setup, key) for key in _LEAST)
-        counts = map(statuses.count, ("unsolvable", "limit", "error"))
-        means = (cost and _cost_text(cost), expanded and round(expanded), seconds and f"{seconds:.5f}")
-        engines = "/".join(sorted({run["engine"] for run in own.values()} - {None}))
-        rows.append([setup, f"{statuses.count('solved')}/{len(own)}", *counts, *means, engines])
-    return Sheet(
-        ["setup", "solved", "unsolvable", "limit", "error", "cost", "expanded", "seconds", "engine"], rows
-    )
-
-
-def _cost_text(cost: float) -> str:
-    return f"{cost:,.2f}" if cost >= 1 else f"{cost:.3g}"
-
-
-def assumptions(runs: list[Record]) -> list[str]:
-    """What each setup's guarantees rest on that was not proven."""
-    lines = (
-        f"{setup} assumes that {assumed}"
-        for setup, own in by_setup(runs).items()
-        for run in own.values()
-        if (assumed := assumed_by(run))
-    )
-    return list(dict.fromkeys(lines))
-
-
-def assumed_by(run: Record) -> str:
-    """A run that was stored without `assumes` took any heuristic on trust."""
-    has_claim = (
-        run.get("guarantee", "none") != "none" or run["status"] == "unsolvable" or run.get("lower_bound")
-    )
-    on_trust = "the heuristic never overestimates" if has_claim and run["heuristic"] != "zero" else ""
-    return str(run.get("assumes", on_trust))
-
-
-def _factor(run: Record) -> float | None:
-    guarantee = run.get("guarantee", "none")
-    if run["status"] == "unsolvable" or guarantee == "optimal":
-        return 1
-    return None if guarantee == "none" else float(guarantee.split()[-1])
-
-
-def broken_promises(runs: list[Record]) -> list[str]:
-    """For each setup, a run that showed its heuristic to overestimate, or did not keep its guarantee."""
-    least: dict[int, float] = {}
-    for run in runs:
-        if run["status"] == "solved":
-            least[run["instance"]] = min(run["cost"], least.get(run["instance"], math.inf))
-    found = {}
-    for setup, own in by_setup(runs).items():
-        for number, run in sorted(own.items(), reverse=True):
-            who = f"on instance {number}, {setup}"
-            if run["status"] == "solved" and run.get("reason"):
-                found[setup] = withdrawn_promise(who, run["cost"], least[number], run["reason"])
-            elif warning := broken_promise(
-                who, run["cost"], least.get(number), _factor(run), assumed_by(run)
-            ):
-                found[setup] = warning
-    return list(found.values())
+def _median_noise(shares: Iterable[float | None]) -> str | None:
+    known = [share for share in shares if share is not None]
+    return f"\u00b1{statistics.median(known):.0%}" if known else None

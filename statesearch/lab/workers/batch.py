@@ -31,6 +31,7 @@ class Task:
     instance: int
     algorithm: str | None
     heuristic: str | None
+    repeat: int = 1
 
 
 @frozen

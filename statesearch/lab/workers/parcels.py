@@ -137,9 +137,17 @@ class Source:
     puzzle: str
     arguments: dict[str, Any]
     parcel: Parcel = Factory(Parcel)
+    generated: tuple[str, list[str]] | None = (
+        None  # the loader's parameter, and files of the parcel to give it
+    )
 
     def load(self) -> Instances:
-        return as_instances(find_plugin(self.puzzle).load(**self.arguments), self.puzzle)
+        load = find_plugin(self.puzzle).load
+        if self.generated is None:
+            return as_instances(load(**self.arguments), self.puzzle)
+        parameter, names = self.generated
+        parts = [as_instances(load(**self.arguments, **{parameter: name}), self.puzzle) for name in names]
+        return Instances([item for part in parts for item in part.items], lacks_goal=parts[0].lacks_goal)
 
 
 def dumps(value: object) -> bytes:

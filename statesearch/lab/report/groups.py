@@ -1,0 +1,69 @@
+"""Sorts an experiment's runs by their swept options, their setup and their instance."""
+
+import math
+import re
+import statistics
+from typing import Any
+
+from attrs import frozen
+
+from statesearch.lab.compare.setups import setup_name
+from statesearch.lab.records import Record
+
+Runs = dict[str, dict[int, Record]]  # by setup, then by instance
+
+
+@frozen
+class Group:
+    """The runs on one set of instances. Of a run's repeats, that with the median time stands for all."""
+
+    variant: dict[str, Any]
+    runs: Runs
+
+    @property
+    def title(self) -> str:
+        return variant_text(self.variant)
+
+
+def variant_text(variant: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in variant.items())
+
+
+def by_number(text: str) -> list[Any]:
+    """A key that puts 1.5 before 2, and 2 before 10."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text)
+    return [float(part) if k % 2 else part for k, part in enumerate(parts)]
+
+
+def in_order(run: Record) -> tuple[Any, ...]:
+    names = variant_text(dict(sorted(run["variant"].items()))), run["algorithm"], run["heuristic"]
+    return *map(by_number, names), run["instance"], run["repeat"]
+
+
+def groups_of(runs: list[Record]) -> list[Group]:
+    repeats: dict[tuple[Any, ...], list[Record]] = {}
+    for run in sorted(runs, key=in_order):
+        key = (
+            frozenset(run["variant"].items()),
+            setup_name(run["algorithm"], run["heuristic"]),
+            run["instance"],
+        )
+        repeats.setdefault(key, []).append(run)
+    groups: dict[Any, Group] = {}
+    for (variant, setup, instance), same in repeats.items():
+        group = groups.setdefault(variant, Group(same[0]["variant"], {}))
+        group.runs.setdefault(setup, {})[instance] = _median_run(same)
+    return list(groups.values())
+
+
+def _median_run(repeats: list[Record]) -> Record:
+    """It gets `noise`: half the range of the times, as a share of their median. Set-up is done only once."""
+    times = [run["seconds"] for run in repeats if run["status"] == "solved"]
+    noise = (max(times) - min(times)) / 2 / (statistics.median(times) or 1) if len(times) > 1 else None
+    ranked = sorted(repeats, key=lambda run: run["seconds"] if run["status"] == "solved" else math.inf)
+    setup = max(run.get("setup_seconds") or 0 for run in repeats)
+    return ranked[(len(ranked) - 1) // 2] | {"noise": noise, "setup_seconds": setup}
+
+
+def solved(runs: dict[int, Record]) -> dict[int, Record]:
+    return {number: run for number, run in runs.items() if run["status"] == "solved"}
