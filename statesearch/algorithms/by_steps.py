@@ -12,6 +12,9 @@ from statesearch.engine.contract import checked_moves
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Path, Space, Stop
 
+# For so many expansions it tries every path. Then it remembers states, or a map would take for ever.
+_AS_IN_A_TEXTBOOK = 10_000
+
 
 @frozen
 class IterativeDeepening(Algorithm):
@@ -41,12 +44,20 @@ def search_to_depths(depths: Iterable[int], space: Space, driver: Driver) -> Sli
     steps = evolve(
         space, successors=_Steps(space.successors).successors, heuristic=None, heuristic_after=None
     )
-    loop = driver.depth_first(steps)
+    loop = driver.depth_first(steps, remembered=0)
+    patience: int | None = _AS_IN_A_TEXTBOOK
     for depth in depths:
         is_cut_off = False
         for start in space.starts:
             loop.begin([start], 0, depth)
-            if (yield from driver.drive(loop, Standing(lambda: 0, loop.closest))) is Stop.GOAL:
+            stop = yield from driver.drive(
+                loop, Standing(lambda: 0, loop.closest), patience and patience - loop.expanded
+            )
+            if stop is Stop.PAUSED:
+                loop, patience = driver.depth_first(steps), None
+                loop.begin([start], 0, depth)
+                stop = yield from driver.drive(loop, Standing(lambda: 0, loop.closest))
+            if stop is Stop.GOAL:
                 return Outcome(_with_costs(loop.solution().states, space))
             is_cut_off |= loop.next_bound() != math.inf
         if not is_cut_off:

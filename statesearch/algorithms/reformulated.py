@@ -37,7 +37,7 @@ class Reformulated(Algorithm):
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         if list(space.starts) != [space.problem.initial]:
             raise InputError(f"{self.name} searches only from the problem's own start; use astar with starts")
-        other = self.rewrite(space.heuristic or zero)
+        other = driver.set_up(lambda: self.rewrite(space.heuristic or zero))  # it may build a table
         if other is None:
             return (yield from search_in_order(Order(), 1, space, driver))
 

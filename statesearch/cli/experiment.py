@@ -43,9 +43,9 @@ def report(
 
 def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
     from statesearch.lab.experiment import run_experiment
-    from statesearch.lab.experiment.store import read_baseline
+    from statesearch.lab.experiment.store import read_baseline, read_machines
     from statesearch.lab.report.groups import groups_of
-    from statesearch.lab.report.promises import assumptions, broken_promises
+    from statesearch.lab.report.promises import assumptions, broken_promises, mixed_timings
     from statesearch.lab.report.summary import Summary
 
     with terminal() as screen:
@@ -67,9 +67,11 @@ def _run(file: Path, out: Path, jobs: int, scheduler: str | None) -> None:
             screen.say(*heading, summary.sheet().text(), *(textwrap.fill(each, 100) for each in prose), "")
         screen.say(
             *assumptions(groups),
-            f"{len(runs):,} runs are in {out}; for more: statesearch experiment report {out}",
+            f"These {len(runs):,} runs are in {out}. To report on all that it holds: "
+            f"statesearch experiment report {out}",
         )
-        for warning in (warning for group in groups for warning in broken_promises(group)):
+        warnings = [warning for group in groups for warning in broken_promises(group)]
+        for warning in warnings + mixed_timings(read_machines(out)):
             complain(f"warning: {warning}")
         if errors := [each for each in runs if each["status"] == "error"]:
             complain(f"warning: {len(errors):,} runs ended in an error; the first: {errors[0]['reason']}")

@@ -26,7 +26,7 @@ def lay_out(
 
 
 def _one_tree(parents: Mapping[int, int]) -> dict[int, tuple[float, int]]:
-    """Parents may form a ring, where IDA* has met states again. Its first node then counts as a root."""
+    """Should the parents form a ring, as free moves can make them, its first node counts as a root."""
     children: dict[int, list[int]] = {}
     for node in sorted(parents):
         children.setdefault(parents[node], []).append(node)

@@ -57,7 +57,8 @@ def as_picture(scene: Scene, animated: bool) -> bytes:
 
 def _compose(scene: Scene, panels: list[tuple[Image.Image, str]]) -> Image.Image:
     width, height = (max(panel.size[axis] for panel, _ in panels) // _FINE for axis in (0, 1))
-    width, columns = max(width, 240), 1 if scene.drawing is None else min(len(panels), 5)
+    width = max(width, 320 if scene.drawing is None else 240)
+    columns = max(1, min(len(panels), 5, 1700 // width))
     rows = -(-len(panels) // columns)
     size = columns * (width + _GAP) + _GAP, rows * (height + _CAPTION + _GAP) + _GAP
     sheet = Image.new("RGB", size, _colours()["page"])
@@ -80,18 +81,21 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
         else len(drawing.shades if isinstance(drawing, Terrain) else drawing.points)
     )
     status, coming, length, expanded = np.zeros(count, np.uint8), iter(run.recording), run.recording.count, 0
+    starts = 0
 
     def paint(step: float) -> tuple[Image.Image, str]:
-        nonlocal expanded
+        nonlocal expanded, starts
         while expanded < min(int(step), length):
             place, start, opened = next(coming)
             if start and expanded:
                 status[:] = 0
             status[place], expanded = _OPEN if start else _CLOSED, expanded + (not start)
-            status[opened] = _OPEN
+            status[opened], starts = _OPEN, starts + start
         done = step > length
         caption = f"{run.result.stats.expanded if done else expanded:,} expanded"
         caption += (f", {outcome_text(run.result)}" + " (recording cut)" * run.cut) * done
+        if run.recording.bounds:
+            caption += f", bound {run.recording.bounds[max(starts - 1, 0)]}"
         path = run.path if done else []
         if drawing is None:
             assert run.tree
@@ -250,7 +254,7 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
     centres = {
         k: ((x - left + 0.5) * (wide + 20), tall / 2 + 12 + y * (tall + 90)) for k, (x, y) in spots.items()
     }
-    width = round(max((x for x, _ in centres.values()), default=0) + wide / 2 + 10)
+    width = round(max((x for x, _ in centres.values()), default=0) + wide / 2 + 16)
     height = round(max((y for _, y in centres.values()), default=0) + tall / 2 + 12)
     image, colours = Image.new("RGB", (width, height), _colours()["page"]), _colours()
     pen = ImageDraw.Draw(image)
@@ -259,7 +263,11 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
         if values.parent in centres:
             pen.line((centres[values.parent], centres[k]), colours["faint"], 3)
     for a, b in pairwise(node for node in path if node in centres):
-        pen.line((centres[a], centres[b]), colours["path"], 8)
+        (x, y), (to_x, to_y) = centres[a], centres[b]
+        aside = (
+            wide / 2 + 8 if (a, b) == tree.meeting and to_y - y > 1.5 * (tall + 90) else 0
+        )  # past other nodes
+        pen.line([(x, y), (x + aside, y), (to_x + aside, to_y), (to_x, to_y)], colours["path"], 8)
     for k, values in known.items():
         (x, y), fill = centres[k], colours[("ground", "open", "closed")[status[k]]]
         box = x - wide / 2, y - tall / 2, x + wide / 2, y + tall / 2

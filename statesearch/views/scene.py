@@ -69,7 +69,7 @@ def record(
         run.frames, run.cut = frames[: MOST_FRAMES + 1], len(frames) > MOST_FRAMES + 1
         run.captions = [(move, "") for move in ["start", *moves[:MOST_FRAMES]]]
     elif drawing is None:
-        recorder = TreeRecorder(problem)
+        recorder = TreeRecorder(problem, counts_steps=result.algorithm.startswith(("iddfs", "dfs:")))
         run.cut, run.recording = _is_cut(replay, recorder), recorder.recording
         run.tree = recorder.tree(result.states)
         run.path = run.tree.path
@@ -106,7 +106,9 @@ def outcome_text(result: Result) -> str:
 def promise_text(result: Result) -> str:
     """What a solution guarantees; or why there is none."""
     if not result.solved:
-        return result.reason
+        return "" if result.status is Status.LIMIT else result.reason
+    if result.algorithm in ("bfs", "iddfs"):
+        return "the fewest steps, whatever they cost"
     if result.factor is None:
         return "no guarantee on the cost" + (f", since {result.reason}" if result.reason else "")
     promise = "optimal" if result.optimal else f"{result.guarantee} of optimal"

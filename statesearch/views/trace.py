@@ -10,6 +10,7 @@ from statesearch.result import Event, Kind, Result
 from statesearch.views.sheet import Sheet, number_text
 
 MOST_STEPS, _MOST_LISTED = 200, 12
+_WIDEST = 56  # characters in a list of states
 
 
 class Trace:
@@ -80,13 +81,15 @@ class _Lists:
             waiting = sorted(self._open.values(), key=lambda event: event.rank)
             first = [_with_f(self._problem, event) for event in waiting[:_MOST_LISTED]]
             last = [_name(self._problem, event) for event in list(self._closed.values())[-_MOST_LISTED:]]
+            while len(last) > 1 and len(", ".join(last)) > _WIDEST:
+                del last[0]
             self.rows[-1] += [_joined(first, len(waiting)), _joined(last, len(self._closed))]
 
 
 class _Iterations:
     """For IDA* and its like, which keep only a path, and drop what is over a bound."""
 
-    HEADINGS = ("step", "iteration", "bound", "expanded", "g", "h", "f", "path", "over the bound (f)")
+    HEADINGS = ("step", "iteration", "bound", "expanded", "g", "h", "f", "path", "dropped (f)")
 
     def __init__(self, problem: object) -> None:
         self.rows: list[list[Any]] = []
@@ -108,14 +111,21 @@ class _Iterations:
             self._path.append(event)
             place = len(self.rows) + 1, len(self._bounds), number_text(self._bounds[-1])
             self.rows.append([*place, *_cells(self._problem, event)])
-        elif not event.new and event.f is not None and event.f > self._bounds[-1]:
+        elif not event.new:  # it is over the bound, or was met before
             self._over.append(event)
 
     def finish_row(self) -> None:
         if self.rows and len(self.rows[-1]) < len(self.HEADINGS):
             names = [_name(self._problem, event) for event in self._path[-_MOST_LISTED:]]
+            while len(names) > 1 and len(" > ".join(names)) > _WIDEST:
+                del names[0]
             path = " > ".join(["...", *names] if len(names) < len(self._path) else names)
-            over = [_with_f(self._problem, event) for event in self._over[:_MOST_LISTED]]
+            over = [
+                _with_f(self._problem, event)
+                if event.f > self._bounds[-1]
+                else f"{_name(self._problem, event)} (seen)"
+                for event in self._over[:_MOST_LISTED]
+            ]
             self.rows[-1] += [path, _joined(over, len(self._over))]
             self._over = []
 
@@ -134,5 +144,8 @@ def _cells(problem: object, event: Event) -> list[str]:
 
 
 def _joined(names: list[str], total: int) -> str:
+    """As many as fit a column, and at least one."""
     joint = "; " if any("," in name for name in names) else ", "
+    while len(names) > 1 and len(joint.join(names)) > _WIDEST:
+        names = names[:-1]
     return joint.join(names) + (f" and {total - len(names)} more" if total > len(names) else "")

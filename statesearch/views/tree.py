@@ -1,5 +1,6 @@
 """Records a search as a tree, or as two that meet."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -13,7 +14,7 @@ from statesearch.views.labels import number_labels, state_labels
 from statesearch.views.layout import NO_PARENT, lay_out
 from statesearch.views.recording import Full, Recording
 
-MOST_NODES = 120
+MOST_NODES, _MOST_PATHS = 120, 400
 _MOST_EXPANSIONS = 20 * MOST_NODES
 _LONGEST_ACTION = 22
 
@@ -72,47 +73,66 @@ class _Change:
 
 
 class TreeRecorder:
-    """An observer. A state that is reached from both ends is two nodes."""
+    """An observer. A state that is reached from both ends is two nodes.
 
-    def __init__(self, problem: object) -> None:
-        self._problem = problem
-        self._numbers: dict[tuple[Any, bool], int] = {}
+    IDA* and its like follow paths and not states, so there each path to a state is a node.
+    """
+
+    def __init__(self, problem: Any, counts_steps: bool) -> None:
+        """With `counts_steps`, the search's g is not a cost."""
+        self._problem, self._counts_steps = problem, counts_steps
+        self._numbers: dict[tuple[Any, bool, int | None], int] = {}  # by state, direction and perhaps parent
         self._changes: list[_Change] = []
         self._edges: set[tuple[int, int]] = set()
         self._g: dict[int, Any] = {}  # of each node when it was last expanded
-        self.recording = Recording(lambda event: self._numbers[event.state, event.backward])
+        self._trail: list[tuple[Any, int]] = []  # the states and nodes that a depth-first search is below
+        self._node = 0  # that of the event at hand
+        self._is_by_path = False
+        self.recording = Recording(lambda event: self._node)
 
     def __call__(self, event: Event) -> None:
-        key, recording, numbers = (event.state, event.backward), self.recording, self._numbers
-        if recording.count >= _MOST_EXPANSIONS or (key not in numbers and len(numbers) == MOST_NODES):
+        recording, numbers = self.recording, self._numbers
+        self._is_by_path |= event.bound is not None
+        parent = self._parent_of(event)
+        key = event.state, event.backward, parent if self._is_by_path else None
+        is_full = key not in numbers and len(numbers) == (_MOST_PATHS if self._is_by_path else MOST_NODES)
+        if is_full or recording.count >= _MOST_EXPANSIONS:
             raise Full
-        is_root = event.kind is Kind.START or (event.parent is None and event.action is None)
-        parent = NO_PARENT if is_root else numbers.get((event.parent, event.backward), NO_PARENT)
-        node = numbers.setdefault(key, len(numbers))
+        self._node = node = numbers.setdefault(key, len(numbers))
         if event.kind is Kind.GENERATE and parent not in (NO_PARENT, node):
             self._edges.add((parent, node))
         recording(event)
-        if self._is_news(event, node):
-            since = recording.count + (event.kind is Kind.START and recording.count > 0)
-            cost = event.g - self._g[parent] if parent in self._g and event.g != float("inf") else None
-            self._changes.append(_Change(since, event, node, parent, cost))
         if event.kind is Kind.EXPAND:
             self._g[node] = event.g
+            self._trail.append((event.state, node))
+        elif event.h is not None and event.kind is not Kind.GOAL:
+            since = recording.count + (event.kind is Kind.START and recording.count > 0)
+            self._changes.append(_Change(since, event, node, parent, self._cost_of_move(event, parent)))
 
-    def _is_news(self, event: Event, node: int) -> bool:
-        """IDA* meets a state many times. One that is over the bound must not hide the one that was kept."""
-        if event.kind in (Kind.EXPAND, Kind.GOAL):
-            return bool(self.recording.bounds)
-        if event.kind is Kind.START and self.recording.bounds:
-            self._g = {}
-        return event.h is not None and (event.kind is not Kind.GENERATE or event.new or node not in self._g)
+    def _parent_of(self, event: Event) -> int:
+        is_root = event.kind is Kind.START or (event.parent is None and event.action is None)
+        if not self._is_by_path:
+            return (
+                NO_PARENT if is_root else self._numbers.get((event.parent, event.backward, None), NO_PARENT)
+            )
+        while self._trail and (is_root or self._trail[-1][0] != event.parent):
+            self._trail.pop()
+        return self._trail[-1][1] if self._trail else NO_PARENT
+
+    def _cost_of_move(self, event: Event, parent: int) -> Any:
+        if parent not in self._g or event.g == math.inf:
+            return None
+        if not self._counts_steps:
+            return event.g - self._g[parent]
+        moves = self._problem.successors(event.parent)
+        return min((cost for _, child, cost in moves if child == event.state), default=None)
 
     def tree(self, solution: Sequence[Any]) -> Tree:
-        states = [state for state, _ in self._numbers]
+        states = [state for state, *_ in self._numbers]
         labels = state_labels(self._problem, states) if states else []
         nodes = [
             Node(label, state_label(self._problem, state)[:2000], is_backward)
-            for label, (state, is_backward) in zip(labels, self._numbers, strict=True)
+            for label, (state, is_backward, _) in zip(labels, self._numbers, strict=True)
         ]
         self._add_histories(nodes)
         path, meeting = self._path(solution)
@@ -128,12 +148,13 @@ class TreeRecorder:
         for change in changes:
             event, history = change.event, nodes[change.node].history
             values = {"g": event.g} if event.f is None else {"g": event.g, "h": event.h, "f": event.f}
+            values = {"steps": event.g} if self._counts_steps else values
             text = "  ".join(f"{name} {number(value)}" for name, value in values.items())
             edge = "" if change.cost is None else self._edge_label(event, number(change.cost))
             order = orders[event.rank]
             if event.kind is Kind.IMPROVE and history:  # its earlier place on the list still counts
                 order = min(order, history[-1].order)
-            f = "" if event.f is None else number(event.f)
+            f = "" if event.f is None or self._counts_steps else number(event.f)
             history.append(Values(change.since, change.parent, text, f, edge, order))
 
     def _edge_label(self, event: Event, cost: str) -> str:
@@ -149,10 +170,19 @@ class TreeRecorder:
         """The solution's nodes. From both ends, it changes trees at a state that is in both."""
         canonical, numbers = optional_hook(self._problem, "canonical"), self._numbers
 
-        def node_of(state: Any, is_backward: bool) -> int | None:
-            found = numbers.get((state, is_backward))
-            return numbers.get((canonical(state), is_backward)) if found is None and canonical else found
+        def node_of(state: Any, is_backward: bool, parent: int | None = None) -> int | None:
+            found = numbers.get((state, is_backward, parent))
+            return (
+                numbers.get((canonical(state), is_backward, parent)) if found is None and canonical else found
+            )
 
+        if self._is_by_path:
+            path = [NO_PARENT]
+            for state in solution:
+                if (node := node_of(state, False, path[-1])) is None:
+                    break
+                path.append(node)
+            return path[1:], None
         ahead, behind = ([node_of(state, side) for state in solution] for side in (False, True))
         parents = {change.node: change.parent for change in self._changes}
 

@@ -1,9 +1,11 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from puzzles.grid import Grid
 from statesearch import InputError, solve
 from tests.graphs import Named, assert_legal, bellman_ford, observable, problems
 
@@ -39,3 +41,11 @@ def test_a_depth_limit_misses_no_solution_within_it_and_proves_nothing_beyond(pr
 def test_a_depth_is_a_whole_number():
     with pytest.raises(InputError, match="depth"):
         solve(Named("S>G 1"), "dfs:1.5")
+
+
+def test_a_small_search_is_the_textbooks_and_a_big_one_still_ends(engine):
+    assert solve(Named("S>A 1, S>B 1, A>B 1, B>G 1"), "dfs:3").states == ["S", "A", "B", "G"]
+    cells = np.ones((20, 20), bool)
+    assert solve(Grid(cells, (0, 0), (19, 19), moves=4), "iddfs", engine=engine).cost == 38
+    cells[18, 18:] = cells[18:, 18] = False
+    assert solve(Grid(cells, (0, 0), (19, 19), moves=4), "iddfs", engine=engine).status == "unsolvable"

@@ -128,5 +128,5 @@ def test_the_trace_lists_first_what_is_expanded_next(algorithm, problem):
             taken.append(str(event.state))
 
     solve(problem, algorithm, observer=observe)
-    firsts = [re.match(r"\d*", row[5])[0] for row in trace.sheet().rows]
+    firsts = [re.match(r"\d*", row[5])[0] for row in trace.rows]
     assert firsts[:-1] == taken[1:]

@@ -133,7 +133,7 @@ def column(sheet, heading):
 
 
 def test_the_best_is_named_with_its_lead_its_spread_and_its_guarantee():
-    summary = summary_of({"astar": [4, 8, 16], "greedy": [(9, 1, 0.5), 4, 16]}, "astar with h")
+    summary = summary_of({"astar": [4, 8, 16], "greedy": [(1.1, 1, 0.5), 4, 16]}, "astar with h")
     assert summary.verdict() == [
         "Best: greedy with h (no guarantee) solves 3 of 3, in 0.500 times the search time of astar with h "
         "(0.375 to 0.750 on the middle half of the instances).",
@@ -143,6 +143,7 @@ def test_the_best_is_named_with_its_lead_its_spread_and_its_guarantee():
         ["8.00", "4.00"],
         ["3.00"] * 2,
     )
+    assert "within the noise" in summary_of({"astar": [4], "greedy": [(9, 3, 2)]}).verdict()[1]
     assert "not clear" in summary_of({"astar": [4, 8, 16], "greedy": [1, 9, 17]}).verdict()[1]
 
 

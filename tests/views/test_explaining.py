@@ -16,6 +16,7 @@ from puzzles.tiles import Tiles
 from statesearch import Problem, show
 from statesearch.lab.experiment import run_experiment
 from statesearch.lab.report import write_report
+from tests.graphs import Named
 
 DETOUR = load("S...#..../.##.#.##./.#9...#.G/.........", moves=4).problem(1)
 PHONE = (390, 720)
@@ -241,6 +242,20 @@ def test_ida_shows_its_bound(opened):
     page, _ = opened(Knight(), ["ida"])
     page.click("#last")
     assert page.inner_text("p.move") == "Iteration 3, with the bound 6"
+
+
+def test_a_depth_first_tree_has_a_node_for_each_path_and_the_real_costs(opened):
+    page, _ = opened(Named("S>A 1, S>B 4, A>B 2, A>G 12, B>G 1"), ["iddfs"])
+    page.click("#last")
+    shown = page.locator(".node:not(.hidden)").all()
+    texts = sorted(
+        tuple(node.locator(part).text_content() for part in (".label", ".values", ".move")) for node in shown
+    )
+    assert [text for text in texts if text[0] == "B"] == [
+        ("B", "steps 1", "1, cost 4"),
+        ("B", "steps 2", "2, cost 2"),
+    ]
+    assert page.locator(".open-list li").all_inner_texts() == ["B"]
 
 
 def luminance(colour):

@@ -16,7 +16,7 @@ def test_a_trace_has_the_open_and_closed_lists():
 def test_that_of_ida_has_its_iterations_and_bounds():
     steps = trace(ROADS, "ida")
     rows = [dict(zip(steps.headings, row, strict=True)) for row in steps.rows]
-    assert [(row["iteration"], row["bound"], row["path"], row["over the bound (f)"]) for row in rows] == [
+    assert [(row["iteration"], row["bound"], row["path"], row["dropped (f)"]) for row in rows] == [
         (1, "2", "S", "A (3), B (5)"),
         (2, "3", "S", "B (5)"),
         (2, "3", "S > A", "G (6)"),

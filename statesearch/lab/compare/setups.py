@@ -1,9 +1,10 @@
 """An algorithm with a heuristic, and running one so that its time can be compared with another's."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.spelling import resolve_algorithm
@@ -15,6 +16,8 @@ from statesearch.plugins import is_file_spec, load_object
 from statesearch.problem import AnyProblem
 from statesearch.result import Result
 from statesearch.solving.search import solve
+
+_NOTICEABLE_SETUP, _SHORT_SEARCH = 0.005, 0.05  # in seconds
 
 
 @frozen
@@ -70,6 +73,22 @@ def setups_for(
 
 
 def solve_steadily(problem: AnyProblem, setup: Setup, engine: str = "auto", **options: Any) -> Result:
-    """Under `auto`, compile from the start if that can be done, so that no time goes on changing engine."""
+    """Under `auto`, compile from the start if that can be done, so that no time goes on changing engine.
+
+    The first search on new code or tables finds everything cold, which would swamp a short one. So such a
+    search is done again, and the first counts as set-up.
+    """
     engine = Auto.FROM_THE_START.instead_of(engine)
-    return solve(problem, setup.algorithm, heuristic_from(setup.heuristic), engine=engine, **options)
+    search = partial(
+        solve, problem, setup.algorithm, heuristic_from(setup.heuristic), engine=engine, **options
+    )
+    first = search()
+    if (
+        first.stats.setup_seconds < _NOTICEABLE_SETUP
+        or first.stats.seconds > _SHORT_SEARCH
+        or first.limit == "time"
+    ):
+        return first
+    second = search()
+    setup_seconds = first.stats.setup_seconds + first.stats.seconds + second.stats.setup_seconds
+    return evolve(second, stats=evolve(second.stats, setup_seconds=setup_seconds))

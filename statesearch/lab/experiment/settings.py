@@ -112,9 +112,18 @@ def _check_types(settings: dict[str, Any]) -> None:
                 "a list of names" if list in _KEYS[key] else " or ".join(kind.__name__ for kind in _KEYS[key])
             )
             raise InputError(f"{key} should be {wanted}, not {value!r}")
+    if fixed := settings.get("sweep", {}).keys() & {
+        "engine",
+        "time_limit",
+        "expansion_limit",
+        "memory_limit",
+    }:
+        raise InputError(f"{min(fixed)} cannot be swept; give it one value, above the first [heading]")
     for table in "options", "generate", "sweep":
         if misplaced := settings.get(table, {}).keys() & _KEYS.keys() - {"puzzle", "instances", "options"}:
-            raise InputError(f"{min(misplaced)} has come under [{table}]; move it above the first [heading]")
+            raise InputError(
+                f"{min(misplaced)} cannot stand under [{table}]; move it above the first [heading]"
+            )
 
 
 def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, str]]) -> Part:

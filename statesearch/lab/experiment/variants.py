@@ -79,7 +79,7 @@ def variants_of(settings: dict[str, Any], sweep: Sweep, swept: list[str]) -> lis
     making = [*list(inspect.signature(generate).parameters)[1:], "seed", "count"] if generate else []
     for name in swept:
         if name.replace("-", "_") not in loading + making:
-            error = unknown("option", name, loading + making)
+            error = unknown("option", name, dict.fromkeys(loading + making))
             raise InputError(
                 f"in [sweep], {error}; for an algorithm or a heuristic, write {{{name}}} in its name"
             )

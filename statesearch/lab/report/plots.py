@@ -81,8 +81,7 @@ def sweep_plot(name: str, sweep: Sweep) -> Plot:
             panels[-1].set_xticks(values if is_numeric else range(len(values)), list(map(str, values)))
         panels[-1].set(xlabel=sweep.name)
         figure.legend(handles=panels[0].get_lines(), loc="outside lower center", frameon=False)
-        caption = f"The means of the {'tables' if sweep.is_of_an_option else 'table'} against {sweep.name}."
-        return Plot(name, caption, _saved(figure))
+        return Plot(name, sweep.caption, _saved(figure))
 
 
 def _looks(names: Iterable[str]) -> dict[str, Any]:
@@ -100,8 +99,12 @@ def _saved(figure: Figure) -> dict[str, bytes]:
 
 
 def _logarithmic(*axes: Any) -> None:
-    """Plain numbers, since text is not read as mathematics here."""
+    """Plain numbers, since text is not read as mathematics here. A narrow range stays linear."""
     for axis in axes:
+        low, high = axis.get_data_interval()
+        if high < 5 * low:
+            axis.set_major_locator(MaxNLocator(4))
+            continue
         getattr(axis.axes, f"set_{axis.axis_name}scale")("log")
         low, high = axis.get_view_interval()
         axis.set_major_formatter(
@@ -109,7 +112,7 @@ def _logarithmic(*axes: Any) -> None:
         )
         axis.set_minor_formatter(NullFormatter())
         if high < 100 * low:
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else range(1, 10)))
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
 def _cactus(grouped: Runs, looks: dict[str, Any]) -> Figure:

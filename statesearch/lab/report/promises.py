@@ -5,6 +5,7 @@ import math
 from statesearch.lab.compare.comparison import broken_promise, withdrawn_promise
 from statesearch.lab.records import Record
 from statesearch.lab.report.groups import Group
+from statesearch.lab.workers.machines import Machine
 
 
 def guarantee(runs: list[Record]) -> str:
@@ -63,3 +64,13 @@ def broken_promises(group: Group) -> list[str]:
             ):
                 found[setup] = warning
     return list(found.values())
+
+
+def mixed_timings(machines: list[Machine]) -> list[str]:
+    """A warning if the runs were timed on unlike machines, or by more than one version."""
+    versions = {machine["versions"]["statesearch"] for machine in machines}
+    kinds = {(machine.get("platform"), machine.get("cores")) for machine in machines}
+    if len(versions) > 1:
+        names = " and ".join(sorted(versions))
+        return [f"the runs were done by statesearch {names}, so their times may not compare"]
+    return ["the runs were done on unlike machines, so their times may not compare"] if len(kinds) > 1 else []

@@ -10,6 +10,7 @@ from statesearch.lab.report.promises import guarantee
 from statesearch.views.sheet import Sheet
 
 _LEAST = {"cost": 0, "expanded": 1, "seconds": 1e-6}  # what stands for 0 in a geometric mean
+_USUAL_NOISE = 0.1  # for when there are no repeats to measure it
 
 
 class Ratio(NamedTuple):
@@ -28,7 +29,7 @@ class Ratio(NamedTuple):
 class Summary:
     def __init__(self, group: Group, baseline: str | None = None) -> None:
         """If the baseline solved nothing, the first setup of those that solved the most takes its place."""
-        self.group = group
+        self.group, self._chosen = group, baseline
         self._solved = {setup: solved(runs) for setup, runs in group.runs.items()}
         by_coverage = sorted(group.runs, key=lambda setup: -len(self._solved[setup]))
         self.baseline = baseline if baseline and self._solved.get(baseline) else by_coverage[0]
@@ -112,21 +113,37 @@ class Summary:
             return []
         best = self._best(self.group.runs)
         lines = [f"Best: {self._in_words(best)}"]
+        if len({frozenset(runs) for runs in self.group.runs.values()}) > 1:
+            lines.append("The setups have not all been run on the same instances, so this may change.")
+        if self._chosen in self.group.runs and self._chosen != self.baseline:
+            lines.append(f"{self._chosen} solved nothing, so the baseline is {self.baseline}.")
         rivals = [
             setup
             for setup in self.compared
             if setup != best and len(self._solved[setup]) == len(self._solved[best])
         ]
-        if rivals and (lead := self.ratio(best, "seconds", second := self._best(rivals))) and lead.upper >= 1:
-            lines.append(
-                f"Its lead is not clear: {second} is as quick on a quarter of the instances or more."
-            )
+        if rivals:
+            lines += self._doubts(best, self._best(rivals))
         optimal = [
             setup for setup, runs in self.group.runs.items() if guarantee(list(runs.values())) == "optimal"
         ]
         if optimal and best not in optimal:
             lines.append(f"Best of those that are optimal: {self._in_words(self._best(optimal))}")
         return lines
+
+    def _doubts(self, best: str, second: str) -> list[str]:
+        """About the lead of the best over the next, where both solve as many instances."""
+        lead = self.ratio(best, "seconds", second)
+        noises = [
+            run["noise"] for setup in (best, second) for run in self._solved[setup].values() if run["noise"]
+        ]
+        if lead is None:
+            return []
+        if lead.upper >= 1:
+            return [f"Its lead is not clear: {second} is as quick on a quarter of the instances or more."]
+        if lead.mean * (1 + (statistics.median(noises) if noises else _USUAL_NOISE)) >= 1:
+            return [f"Its lead over {second} is within the noise of timing."]
+        return []
 
     def _best(self, setups: Iterable[str]) -> str:
         def rank(setup: str) -> tuple[float, float]:

@@ -18,7 +18,7 @@ class Sweep:
     name: str
     values: list[Any]  # in order
     lines: dict[str, list[tuple[Any, Means]]]  # for each choice of everything else
-    is_of_an_option: bool
+    caption: str
 
 
 def option_sweeps(summaries: list[Summary]) -> Iterator[Sweep]:
@@ -31,8 +31,13 @@ def option_sweeps(summaries: list[Summary]) -> Iterator[Sweep]:
                 label = f"{setup}, {variant_text(rest)}" if rest else setup
                 lines.setdefault(label, []).append((value, _means(summary, setup)))
         values = list(dict.fromkeys(summary.group.variant[name] for summary in summaries))
+        caption, counts = f"The means of the tables against {name}.", [len(each.common) for each in summaries]
+        if len(set(counts)) > 1:
+            caption += (
+                f" They are over {min(counts)} to {max(counts)} instances, as those not solved are left out."
+            )
         if len(values) > 1 and lines:
-            yield Sweep(name, values, lines, is_of_an_option=True)
+            yield Sweep(name, values, lines, caption)
 
 
 def parameter_sweeps(summary: Summary) -> Iterator[Sweep]:
@@ -50,7 +55,10 @@ def parameter_sweeps(summary: Summary) -> Iterator[Sweep]:
         }
         if lines:
             yield Sweep(
-                name, sorted({x for line in lines.values() for x, _ in line}), lines, is_of_an_option=False
+                name,
+                sorted({x for line in lines.values() for x, _ in line}),
+                lines,
+                f"The means of the table against {name}.",
             )
 
 

@@ -15,7 +15,7 @@ from statesearch.lab.compare.setups import matching_setup
 from statesearch.lab.experiment.store import read_baseline, read_machines, read_runs
 from statesearch.lab.records import Record
 from statesearch.lab.report.groups import groups_of, in_order, variant_text
-from statesearch.lab.report.promises import assumed_by, assumptions, broken_promises
+from statesearch.lab.report.promises import assumed_by, assumptions, broken_promises, mixed_timings
 from statesearch.lab.report.summary import Summary
 from statesearch.lab.report.sweeps import option_sweeps, parameter_sweeps
 from statesearch.saving import save_all
@@ -103,7 +103,12 @@ def _latex(summaries: list[Summary]) -> str:
         sheet = summary.sheet()
         tables = [
             (
-                [summary.group.title, *summary.remarks()],
+                [
+                    summary.group.title,
+                    *summary.remarks(),
+                    *assumptions([summary.group]),
+                    *broken_promises(summary.group),
+                ],
                 Sheet(sheet.headings[:-1], [row[:-1] for row in sheet.rows]),
             )
         ]
@@ -119,7 +124,9 @@ def _page(
     runs: list[Record], summaries: list[Summary], plots: "list[list[Plot]] | None", folder: Path
 ) -> str:
     across, *own_plots = plots or [[]]
-    sections = [f"<h2>Across the sweep</h2>{_figures(across)}"] if across else []
+    sections = [_paragraphs(f"Warning: {each}" for each in mixed_timings(read_machines(folder)))]
+    if across:
+        sections.append(f"<h2>Across the sweep</h2>{_figures(across)}")
     for k, summary in enumerate(summaries):
         sections.append(_section(summary) + _figures(own_plots[k] if k < len(own_plots) else []))
     if plots is None:

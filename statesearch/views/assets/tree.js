@@ -70,6 +70,9 @@ async function treeView(stage, run) {
   // A move leaves its state from below and enters from above; in a tree from the goals, the other way up.
   function curve(from, to) {
     const [[x, y], [toX, toY]] = [centres[from], centres[to]], way = downwards(from), edge = (way * tall) / 2;
+    if (x === toX && Math.abs(toY - y) > 1.5 * (tall + ROW_GAP)) { // round the nodes between them
+      return `M${x - wide / 2},${y} C${x - wide},${y} ${x - wide},${toY} ${x - wide / 2},${toY}`;
+    }
     return `M${x},${y + edge} C${x},${y + edge + 18 * way} ${toX},${toY - edge - 50 * way} ${toX},${toY - edge}`;
   }
 
@@ -89,11 +92,11 @@ async function treeView(stage, run) {
     camera.whole = [left - half[0], top - half[1], right + half[0], bottom + half[1]];
   }
 
-  function listOpen(known) {
-    const waiting = [...nodes.keys()].filter((node) => playback.status[node] === OPEN && known[node]);
+  function listOpen(known, status) {
+    const waiting = [...nodes.keys()].filter((node) => status(node) === OPEN && known[node]);
     for (const list of lists) list.replaceChildren();
     for (const node of waiting.sort((a, b) => known[a].order - known[b].order)) {
-      const text = nodes[node].label.join(" ") + (known[node].f ? ` (f\u00a0${known[node].f})` : "");
+      const text = nodes[node].label.join(" / ") + (known[node].f ? ` (f\u00a0${known[node].f})` : "");
       addChoice(lists[Number(nodes[node].is_backward)], text, () => camera.centre(centres[node]));
     }
   }
@@ -110,8 +113,10 @@ async function treeView(stage, run) {
       const known = nodes.map(({ history }) => history.findLast(({ since }) => began <= since && since <= step));
       layOut(step, known);
       const onPath = (node) => (done && known[node] ? run.path.indexOf(node) : -1);
+      const isGoal = (node) => done && !meeting && !run.cut && node === run.path.at(-1); // it has left the open list
+      const status = (node) => (isGoal(node) ? CLOSED : playback.status[node]);
       boxes.forEach(({ group, values, move }, node) => {
-        const marks = [["", "open", "closed"][playback.status[node]], known[node] ? "" : "hidden"];
+        const marks = [["", "open", "closed"][status(node)], known[node] ? "" : "hidden"];
         marks.push(onPath(node) >= 0 ? "path" : node === playback.current && !done ? "current" : "");
         group.setAttribute("class", `node ${marks.join(" ")}`);
         group.setAttribute("transform", `translate(${centres[node]})`);
@@ -128,7 +133,7 @@ async function treeView(stage, run) {
       link?.setAttribute("d", meetingCurve());
       link?.setAttribute("class", `edge ${done ? "meeting" : "hidden"}`);
       solution.classList.toggle("hidden", !done);
-      listOpen(known);
+      listOpen(known, status);
       const ends = (meeting ?? run.path.slice(-1)).filter((node) => done && known[node]);
       const focus = (ends.length ? ends : [Math.max(playback.current, 0)]).map((node) => centres[node] ?? [0, 0]);
       camera.follow([0, 1].map((axis) => (focus[0][axis] + focus.at(-1)[axis]) / 2));
