@@ -186,7 +186,7 @@ class Flow(Builder):
         return next((each.label for each in self.handlers if issubclass(error, each.errors)), None)
 
     def _slot(self, shape: Shape) -> Value:
-        return Value(shape, tuple(self.declare() for _ in range(shape.words)))
+        return Value(shape, tuple(self.declare(kind=shape.register) for _ in range(shape.words)))
 
     def _send(self, label: Label, slots: dict[Variable, Value], target: Block) -> None:
         for self.block, variables in label:
@@ -195,7 +195,8 @@ class Flow(Builder):
                 if value and join(slot.shape, value.shape) == slot.shape:  # or else another pass follows
                     words = widen(cast("Context", self), value, slot.shape).words
                     for variable, word in zip(slot.words, words, strict=True):
-                        self.set(variable, word)
+                        kind = slot.shape.register
+                        self.do(f"store {kind} {self._cast(word, 'i64', kind)}, ptr {variable}")
             self.jump(target)
 
     def _meet(
@@ -204,4 +205,9 @@ class Flow(Builder):
         self._send(label, slots, at)
         self.block = at
         for name, slot in slots.items():
-            into[name] = Value(slot.shape, tuple(map(self.get, slot.words)))
+            kind = slot.shape.register
+            held = [self.op(f"load {kind}, ptr {variable}") for variable in slot.words]
+            into[name] = Value(slot.shape, tuple(self._cast(each, kind, "i64") for each in held))
+
+    def _cast(self, bits: str, old: str, new: str) -> str:
+        return bits if old == new else self.op(f"bitcast {old} {bits} to {new}")

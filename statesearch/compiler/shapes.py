@@ -99,6 +99,11 @@ class Shape:
         return False
 
     @property
+    def register(self) -> str:
+        """The LLVM type that a variable holds its words in, which decides the kind of register they get."""
+        return "i64"
+
+    @property
     def is_exact(self) -> bool:
         """Whether `unpack` gives the very value that Python would have, and not just an equal one."""
         return False

@@ -122,10 +122,10 @@ class Builder:
     def store(self, word: str | int, address: str, offset: str | int = 0, kind: str = "i64") -> None:
         self.do(f"store {kind} {word}, ptr {self.pointer(address, offset, kind)}, align 1")
 
-    def declare(self, count: int = 1) -> str:
+    def declare(self, count: int = 1, kind: str = "i64") -> str:
         """Room on the machine's stack, which LLVM turns into registers where it can."""
         name = self.register()
-        self.entry.lines.append(f"{name} = alloca i64, i32 {count}")
+        self.entry.lines.append(f"{name} = alloca {kind}, i32 {count}")
         return name
 
     def variable(self, word: str | int) -> str:

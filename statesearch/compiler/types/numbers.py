@@ -42,6 +42,10 @@ class Number(Shape):
         return not all(issubclass(each, float | np.floating) for each in self.types)
 
     @property
+    def register(self) -> str:
+        return "double" if self.real else "i64"
+
+    @property
     def from_numpy(self) -> bool:
         return any(issubclass(each, np.generic) for each in self.types)
 
