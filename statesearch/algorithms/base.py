@@ -125,6 +125,6 @@ def forward(
 
 
 def with_heuristic(space: Space, heuristic: Any) -> Space:
-    """For one that reads a big table, which compiled IDA* can do sooner if it is told how."""
+    """For one that reads a big table, which compiled code can do sooner if it is told how."""
     fetch_ahead, screen = (getattr(heuristic, name, None) for name in ("fetch_ahead", "screen"))
     return evolve(space, heuristic=heuristic, fetch_ahead=fetch_ahead, screen=screen)

@@ -229,7 +229,7 @@ def _swept(space: Space, driver: Driver, budget: Cost, until: Sequence[Any] = ()
 
     def search() -> Slices[BestFirstLoop]:
         (loop,) = driver.best_first(
-            Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None)
+            Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None, fetch_ahead=None)
         )
         loop.restrict(ceiling=None if budget == math.inf else _with_rounding(budget))
         if until:

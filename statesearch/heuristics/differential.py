@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.backward import backward_assumptions, require_reversible, way_back
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
+from statesearch.compiler.data.shared_arrays import fetch
 from statesearch.edits import Watch, edits_of
 from statesearch.engine.contract import checked_moves
 from statesearch.errors import InputError
@@ -36,6 +37,7 @@ from statesearch.problem import AnyProblem, Cost, Heuristic, state_count, zero
 
 _FORMAT = 2
 _PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
+_COLUMNS_IN_A_LINE = 16  # of the processor's cache, in single precision
 _CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
 
 
@@ -67,6 +69,7 @@ class Landmarks:
     base: Heuristic
     nothing: Cost  # zero, of the table's type
     watch: Watch
+    is_dense: bool  # whether `index` is the problem's `state_index`
     is_of_reachable_states = True
 
     @property
@@ -77,6 +80,16 @@ class Landmarks:
     @property
     def consistent(self) -> bool:
         return claims_consistency(self.base)
+
+    @property
+    def fetch_ahead(self) -> Callable[[Any], None] | None:
+        """That pays only where the row is found quickly, and lies in an array."""
+        return self._fetch if self.is_dense and not isinstance(self.table, tuple) else None
+
+    def _fetch(self, state: Any) -> None:
+        first = self.index(state) * len(self.at_goals)
+        for column in range(0, len(self.at_goals), _COLUMNS_IN_A_LINE):
+            fetch(self.table, first + column)
 
     def __call__(self, state: Any) -> Cost:
         at, best = self.index(state) * len(self.at_goals), self.nothing
@@ -126,6 +139,7 @@ class Differential(Recipe):
             _base(problem),
             0 if isinstance(table, tuple) else 0.0,
             Watch(problem),
+            builder.dense,
         )
 
 

@@ -13,6 +13,7 @@ from statesearch.engine.compiled.context import (
     Exit,
     copy_words,
     expand,
+    fetch_ahead,
     list_moves,
     state_index,
 )
@@ -83,6 +84,7 @@ class BestFirstMachine:
 
     def take(self, entry: int) -> int:
         self.nodes.expect(entry + 8 * ROW)
+        fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
         return entry + self.context.stride()
 
     def advance(self) -> int:
