@@ -144,7 +144,8 @@ WORKS["jobs"] = Work(
     "An experiment of 30 runs", {f"--jobs {n}": partial(experiment, MANY, n) for n in (2, 1)}
 )
 WORKS["split"] = Work(
-    "IDA* on Korf's 1", {f"--jobs {n}": partial(warm, *ONE_HARD, "--jobs", n) for n in (2, 1)}
+    "IDA* on Korf's 1, whole command",
+    {f"--jobs {n}": partial(warm, *ONE_HARD, "--jobs", n) for n in (2, 1)},
 )
 WORKS["overhead"] = Work(
     "An experiment of 10,000 tiny runs",

@@ -1,5 +1,6 @@
 """Sliding tiles and Rush Hour."""
 
+import time
 from functools import partial
 
 from benchmarks import textbook
@@ -81,6 +82,19 @@ def over_strings():
     return lambda: Done(list(map(textbook.rush_hour, boards)))
 
 
+def in_threads(jobs):
+    """By the clock, since the CPU time would add up the threads."""
+    search = ours(korf(1), "ida", "manhattan", jobs=jobs)
+
+    def timed():
+        began = time.perf_counter()
+        done = search()
+        done.seconds = time.perf_counter() - began
+        return done
+
+    return timed
+
+
 def growing(expansions):
     return ours(korf(88), "astar", "manhattan", expansion_limit=expansions, bytes_each=True)
 
@@ -89,6 +103,9 @@ WORKS["ida"] = Work(
     "15-puzzle, IDA*, Manhattan, Korf's 2, 5 and 6; for each expansion",
     against_cpp("ida", 2, 5, 6),
     "expanded",
+)
+WORKS["threads"] = Work(
+    "IDA* on Korf's 1, the search alone", {f"jobs={n}": partial(in_threads, n) for n in (2, 1)}
 )
 WORKS["astar"] = Work("15-puzzle, A*, Manhattan, Korf's 2", against_cpp("astar", 2))
 WORKS["korf9"] = Work(
