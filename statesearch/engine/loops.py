@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
-from attrs import evolve, field, frozen
+from attrs import define, evolve, field, frozen
 
 from statesearch.problem import Cost, Heuristic
 
@@ -19,7 +19,7 @@ NONE = -1  # in place of a node
 OPEN, CLOSED, SET_ASIDE = range(3)  # a state is set aside if it cannot lead to a better solution
 
 
-@frozen(eq=False)
+@define(eq=False)  # it is never changed, but a frozen class takes several times as long to make
 class Space:
     """The hooks that one loop calls. None means no goal, a heuristic of zero, or no such hook."""
 
@@ -38,9 +38,7 @@ class Space:
     priority: Callable[[Cost, Cost], Cost] | None = None  # the order's, since it is compiled with the hooks
     is_consistent: bool = False  # whether the heuristic is proven so
     fetch_ahead: Callable[[Any], object] | None = None  # starts reading what the heuristic will need
-    screen: Heuristic | None = (
-        None  # with `fetch_ahead`: a quick estimate that is never above the heuristic's
-    )
+    screen: Heuristic | None = None  # with `fetch_ahead`: a quick estimate, never above the heuristic's
 
 
 class Revisit(IntEnum):
