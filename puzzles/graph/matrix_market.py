@@ -35,8 +35,9 @@ def read_matrix_market(text: Text, undirected: bool) -> tuple[Graph, str]:
     size, body = _checked_body(text, is_sparse, has_weights, is_symmetric)
     # SciPy would cut 2.5 down to an integer, and add the two halves of a matrix that lists both.
     words = kind[1], "real" if has_weights else "pattern", "general" if is_sparse else kind[3]
+    file = io.BytesIO(f"%%MatrixMarket matrix {' '.join(words)}\n{body}\n".encode())
     try:
-        matrix = mmread(io.BytesIO(f"%%MatrixMarket matrix {' '.join(words)}\n{body}\n".encode()))
+        matrix = mmread(file, spmatrix=False)
     except ValueError as error:
         reason = re.sub(r"^Line \d+: ", "", str(error))
         raise text.error(None, f"cannot read this as Matrix Market: {reason}") from None
