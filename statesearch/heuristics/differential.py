@@ -87,9 +87,9 @@ class Landmarks:
         return self._fetch if self.is_dense and not isinstance(self.table, tuple) else None
 
     def _fetch(self, state: Any) -> None:
-        first = self.index(state) * len(self.at_goals)
-        for column in range(0, len(self.at_goals), _COLUMNS_IN_A_LINE):
-            fetch(self.table, first + column)
+        width = len(self.at_goals)
+        for column in range(0, width, _COLUMNS_IN_A_LINE):
+            fetch(self.table, self.index(state) * width + column)
 
     def __call__(self, state: Any) -> Cost:
         at, best = self.index(state) * len(self.at_goals), self.nothing
