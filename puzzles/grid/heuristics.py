@@ -49,4 +49,4 @@ class Nearest:
             goal_x, goal_y = self.goals[0]
             return self.distance(abs(x - goal_x), abs(y - goal_y))
         distances = (self.distance(abs(x - goal_x), abs(y - goal_y)) for goal_x, goal_y in self.goals)
-        return min(distances, default=0)
+        return min(distances, default=self.distance(0, 0))  # a zero of the same type as the others

@@ -33,9 +33,13 @@ def machine_key() -> str:
 
 def _features() -> str:
     try:
-        return str(_llvm().get_host_cpu_features().flatten())
+        features = [str(_llvm().get_host_cpu_features().flatten())]
     except RuntimeError:  # LLVM cannot tell on some systems
-        return ""
+        features = []
+    if _llvm().get_process_triple().startswith(("aarch64", "arm64")):
+        # It would turn the heap's choices back into branches, which the processor cannot predict.
+        features.append("-enable-select-opt")
+    return ",".join(filter(None, features))
 
 
 def _machine() -> Any:

@@ -18,7 +18,13 @@ from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.buffers import Buffer
 from statesearch.engine.compiled.context import ROW, Exit
 from statesearch.engine.compiled.nodes_kernel import HEADER_WORDS, STATUS_MASK
-from statesearch.engine.compiled.queues_kernel import BUCKET_KEYS, BUCKET_TIES, ITEM_BYTES, PLACES
+from statesearch.engine.compiled.queues_kernel import (
+    BUCKET_KEYS,
+    BUCKET_TIES,
+    ITEM_BYTES,
+    PLACES,
+    SPARE_ITEMS,
+)
 from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.compiled.ticker import ticker
 from statesearch.engine.contract import estimate
@@ -32,6 +38,8 @@ _MOST_DENSE = 1 << 28
 _MOST_NODES = 3 << 29  # numbers and ages are 32-bit
 _ROOM_AT_FIRST = 1000  # new queues hold at least so many nodes
 _SMALL_TABLE = 1 << 11  # words, of two slots each
+_BIG_TABLE = 1 << 18
+_TABLES_SHARE = 1 / 32  # of the memory that is left; a table that would take more grows less
 _RETRACED_AT_ONCE = 64  # steps; a longer path may be interrupted
 _BUCKETS = BUCKET_KEYS * BUCKET_TIES
 _TOUCHED_AT_ONCE = 1 << 15  # words
@@ -104,7 +112,7 @@ class CompiledBestFirst(Runner):
         nodes.rows, nodes.table, nodes.mask = buffers["nodes"].address, buffers["table"].address, slots - 1
         nodes.room = min((buffers["nodes"].words - 4) // self._node_words, 3 * slots // 4)
         heap.items, heap.places = buffers["heap"].address, buffers["places"].address
-        heap.room = 8 * buffers["heap"].words // ITEM_BYTES - 1
+        heap.room = 8 * buffers["heap"].words // ITEM_BYTES - SPARE_ITEMS
         buckets.last_links, buckets.occupied = buffers["buckets"].address, buffers["occupied"].address
         buckets.links, buckets.room = buffers["links"].address, buffers["links"].words
 
@@ -132,11 +140,11 @@ class CompiledBestFirst(Runner):
             raise LimitReached("memory")
         try:
             buffers["nodes"].grow((stored + more) * self._node_words + 4, self.reserve)
-            buffers["heap"].grow((self._heap.size + more + 1) * ITEM_BYTES // 8, self.reserve)
+            buffers["heap"].grow((self._heap.size + more + SPARE_ITEMS) * ITEM_BYTES // 8, self.reserve)
             buffers["links"].grow(self._buckets.used + more, self.reserve)
             words = old = buffers["table"].words
             while stored + more > 3 * words // 2:
-                words *= 4 if words < 1 << 18 else 2
+                words *= self._growth_of_table(words)
             if words > old:
                 self.reserve(8 * (words - old))
                 if self.space.pauses:
@@ -145,6 +153,10 @@ class CompiledBestFirst(Runner):
                 self._nodes.indexed = self._touched = 0
         finally:
             self.point()
+
+    def _growth_of_table(self, words: int) -> int:
+        """Filing the nodes again is slow, so it is done half as often for as long as memory is plentiful."""
+        return 4 if words < _BIG_TABLE or 8 * 4 * words < _TABLES_SHARE * self.meter.room() else 2
 
     def g_at_fault(self) -> Cost:
         node = max(self._frontier.top, 0)
@@ -185,7 +197,7 @@ class CompiledBestFirst(Runner):
     def narrow(self, width: int) -> int:
         width = min(width, self._nodes.stored)
         self.buffers["trace"].grow(2 * width, self.reserve)
-        self.buffers["heap"].grow((self._heap.size + width + 1) * ITEM_BYTES // 8, self.reserve)
+        self.buffers["heap"].grow((self._heap.size + width + SPARE_ITEMS) * ITEM_BYTES // 8, self.reserve)
         self.point()
         self.call("narrow", width)
         return self._machine.answer  # type: ignore[no-any-return]

@@ -1,24 +1,28 @@
 """The two queues behind the compiled frontier: buckets for small whole keys, and a heap for the rest."""
 
+from typing import TypeAlias
+
 from statesearch.compiler.kernels.structs import (
     Int32,
     Pointer,
-    address_of,
     bits_of,
+    either,
     float_with_bits,
     precedes,
     struct,
     trailing_zeros,
-    view,
 )
 from statesearch.engine.loops import NONE
 
+Triple: TypeAlias = tuple[int, int, int]  # what an item is ordered by
 TIE_BITS = 8
 BUCKET_KEYS, BUCKET_TIES = 4096, 1 << TIE_BITS
 PLACES = 1 << 16
 ITEM_BYTES = 24
+SPARE_ITEMS = 3  # past the end of the heap, so that every parent can be given four children
 _SIGN = -(2**63)
 _NODE_BITS = 0xFFFFFFFF
+_AFTER_ALL = -1  # as an unsigned key
 
 
 @struct
@@ -98,7 +102,7 @@ class Item:
     tie: int
     rank: int  # its age, and below that its node
 
-    def order(self) -> tuple[int, int, int]:
+    def order(self) -> Triple:
         return self.key, self.tie, self.rank
 
     def node(self) -> int:
@@ -107,9 +111,10 @@ class Item:
 
 @struct
 class Heap:
-    """A small table remembers where each node was last put, by the low bits of its number.
+    """Each item has four children, since every level of a `pop` has to wait for the one before.
 
-    So a node that improves can mostly move up, and need not have a second entry.
+    A small table remembers where each node was last put, by the low bits of its number. So a node that
+    improves can mostly move up, and need not have a second entry.
     """
 
     items: Pointer[Item]
@@ -130,26 +135,39 @@ class Heap:
         self._rise(at, order)
 
     def pop(self) -> None:
-        """Move the hole down to a leaf and let the last entry rise from there: one comparison a level."""
+        """Move the hole down to a leaf, and let the last item rise from there."""
         self.size -= 1
-        # Each level waits for the one before, so `left` counts in bytes, which spares a multiplication.
-        first, size, at, left = address_of(self.items), self.size, 0, ITEM_BYTES
-        while left < ITEM_BYTES * size:
-            step = precedes(view(Item, first + ITEM_BYTES + left).order(), view(Item, first + left).order())
-            self._put(at, view(Item, first + left + (-step & ITEM_BYTES)).order())
-            at, left = 2 * at + 1 + step, 2 * left + ITEM_BYTES + (-step & 2 * ITEM_BYTES)
-        self._rise(at, self.items[size].order())
+        size, at, last = self.size, 0, self.items[self.size].order()
+        for spare in range(SPARE_ITEMS):
+            self.items[size + spare].key = _AFTER_ALL
+        while 4 * at + 1 < size:
+            child, order = _earlier(self._earlier_of_two(4 * at + 1), self._earlier_of_two(4 * at + 3))
+            self._put(at, order)
+            at = child
+        self._rise(at, last)
 
-    def _rise(self, at: int, order: tuple[int, int, int]) -> None:
+    def _earlier_of_two(self, at: int) -> tuple[int, Triple]:
+        return _earlier((at, self.items[at].order()), (at + 1, self.items[at + 1].order()))
+
+    def _rise(self, at: int, order: Triple) -> None:
         while at > 0:
-            parent = self.items[(at - 1) >> 1].order()
+            above = (at - 1) >> 2
+            parent = self.items[above].order()
             if not precedes(order, parent):
                 break
             self._put(at, parent)
-            at = (at - 1) >> 1
+            at = above
         self._put(at, order)
 
-    def _put(self, at: int, order: tuple[int, int, int]) -> None:
+    def _put(self, at: int, order: Triple) -> None:
         item = self.items[at]
         item.key, item.tie, item.rank = order
         self.places[order[2] & (PLACES - 1)] = at
+
+
+def _earlier(one: tuple[int, Triple], other: tuple[int, Triple]) -> tuple[int, Triple]:
+    """Of two places and their items. Either is as likely, so it is chosen without a branch."""
+    (here, these), (there, those) = one, other
+    is_first = precedes(these, those) == 1
+    key, tie = either(is_first, these[0], those[0]), either(is_first, these[1], those[1])
+    return either(is_first, here, there), (key, tie, either(is_first, these[2], those[2]))
