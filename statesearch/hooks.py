@@ -6,8 +6,8 @@ a subclass with other moves. So an inherited hook *lapses* once what it rests on
 
 from collections.abc import Callable
 from functools import lru_cache
-from operator import is_
-from typing import Any, NamedTuple, cast
+from operator import attrgetter, is_
+from typing import Any, NamedTuple
 
 # What each hook makes a claim about.
 _RESTS_ON = {
@@ -30,19 +30,22 @@ _HOOKS = frozenset([*_RESTS_ON, "successors", "is_goal"])
 _PLEDGE = "_statesearch_pledge"
 
 
+class _OwnHooks:
+    """The hooks that a class defines itself, as they were when it was first looked at."""
+
+    def __init__(self, cls: type) -> None:
+        is_patched = any(_is_patched(cls, name) for name in _HOOKS)
+        self.names = frozenset() if is_patched else _HOOKS.intersection(vars(cls))
+        self.read = attrgetter(*self.names, "successors", "is_goal", "heuristic")
+        self.functions = self.read(cls)
+
+
+_own_hooks: Callable[[type], _OwnHooks] = lru_cache(maxsize=64)(_OwnHooks)
+
+
 class _Pledge(NamedTuple):
     cls: type
     data: dict[str, object]
-
-    def is_untouched(self, problem: object) -> bool:
-        """The usual case, which is quick to tell: no subclass, no hook set or patched, and the same data."""
-        own = vars(problem)
-        return (
-            type(problem) is self.cls
-            and all(map(is_, map(own.get, self.data), self.data.values()))
-            and _HOOKS.isdisjoint(own)
-            and _has_own_hooks(cast(Any, self.cls), *map(vars(self.cls).get, _HOOKS))
-        )
 
 
 def vouch(problem: object, cls: type, *attributes: str) -> None:
@@ -59,9 +62,10 @@ def vouch(problem: object, cls: type, *attributes: str) -> None:
 def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
     """The optional hook of this name, if the problem has it and it has not lapsed."""
     hook = getattr(problem, name, None)
-    if not callable(hook) or (name in _RESTS_ON and _has_lapsed(problem, name)):
+    if not callable(hook):
         return None
-    return hook  # type: ignore[no-any-return]
+    holds = name not in _RESTS_ON or _is_untouched(problem, name) or not _has_lapsed(problem, name)
+    return hook if holds else None
 
 
 def is_reversible(problem: object) -> bool:
@@ -80,10 +84,26 @@ def is_vouched_for(problem: object, name: str) -> bool:
 
 
 def is_proven(problem: object, name: str) -> bool:
-    pledge = _pledge_of(problem)
-    if pledge and pledge.is_untouched(problem):
-        return name in vars(pledge.cls)
-    return is_vouched_for(problem, name) and not _has_lapsed(problem, name)
+    return _is_untouched(problem, name) or (is_vouched_for(problem, name) and not _has_lapsed(problem, name))
+
+
+def _is_untouched(problem: object, name: str) -> bool:
+    """The usual case, which is quick to tell: vouched for, with no subclass, no patch and the same data."""
+    own: Any = getattr(problem, "__dict__", ())
+    if _PLEDGE not in own:
+        return False
+    cls, data = own[_PLEDGE]
+    hooks = _own_hooks(cls)
+    try:
+        return (
+            type(problem) is cls
+            and name in hooks.names
+            and hooks.read(cls) == hooks.functions
+            and _HOOKS.isdisjoint(own)
+            and all(map(is_, map(own.get, data), data.values()))
+        )
+    except AttributeError:  # a hook has been deleted
+        return False
 
 
 def _pledge_of(problem: object) -> _Pledge | None:
@@ -104,16 +124,8 @@ def _is_patched(cls: type, name: str) -> bool:
     return not isinstance(hook, bool) and getattr(hook, "__module__", None) != cls.__module__
 
 
-@lru_cache(maxsize=64)
-def _has_own_hooks(cls: Any, *hooks: object) -> bool:
-    """The answer is kept for as long as the class has these very hooks."""
-    return not any(_is_patched(cls, name) for name in _HOOKS)
-
-
 def _has_lapsed(problem: object, name: str) -> bool:
     pledge = _pledge_of(problem)
-    if pledge and name in vars(pledge.cls) and pledge.is_untouched(problem):
-        return False
     for owner in (problem, *type(problem).__mro__):
         defined = getattr(owner, "__dict__", ())
         if name in defined:

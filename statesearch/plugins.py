@@ -135,7 +135,7 @@ def plugin_names() -> list[str]:
 
 
 def is_file_spec(text: str) -> bool:
-    return bool(re.fullmatch(r".+\.py(:[\w.]*)?", text))
+    return ".py" in text and bool(re.fullmatch(r".+\.py(:[\w.]*)?", text))
 
 
 def file_of(spec: str) -> str | None:

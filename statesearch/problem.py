@@ -96,6 +96,8 @@ def initial_state(problem: AnyProblem) -> Any:
 def state_count(problem: object) -> int:
     """The number that goes with `state_index`, as a Python integer."""
     count: Any = getattr(problem, "state_count", None)
+    if type(count) is int:
+        return count
     if not isinstance(count, Real) or count != int(count):  # type: ignore[call-overload]
         raise ProblemError(
             f"{type(problem).__name__} has state_index, so state_count must be a whole number, not {count!r}"

@@ -16,7 +16,7 @@ class Status(StrEnum):
     LIMIT = "limit"
 
 
-@frozen
+@frozen(slots=False)  # a frozen class with slots takes twice as long to make, which a short query feels
 class Stats:
     expanded: int = 0  # states whose successors were listed; the goal is not one of them
     generated: int = 0  # successors listed, duplicates included
@@ -39,7 +39,7 @@ class Origin:
         return Origin, ()
 
 
-@frozen
+@frozen(slots=False)
 class Result(Generic[State, Action]):
     """The answer. `cost`, `states`, `actions` and `path` are empty unless it is solved."""
 

@@ -16,7 +16,7 @@ from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 
 
-@frozen
+@frozen(slots=False)
 class Outcome:
     """With no path and no limit, this is a proof that there is no solution."""
 

@@ -18,8 +18,7 @@ A change of engine starts the search again, by raising `Restart`. So does a `Fau
 import importlib
 import logging
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -107,7 +106,7 @@ class Choice:
         """Advance a loop, and note its pace."""
         began, expanded = self._clock(), loop.expanded
         stop = loop.advance(pause_at, limit, seconds)
-        if self._spaces and self._engine != "python":
+        if self._spaces and self._engine not in ("python", "compiled"):
             history, taken = self._history, self._clock() - began
             pace = history.python if loop.engine == "python" else history.trial
             pace.add(taken, loop.expanded - expanded)
@@ -128,9 +127,11 @@ class Choice:
         elif self._history.slow_pace is not None:
             self._judge_python()
         elif self._repays_packing() or self._history.python.seconds >= self._history.price:
-            bounds = []
-            with self._or_python():
+            try:
                 bounds = self._prepare(loop.sample())
+            except Exception as error:
+                self._stay_in_python(error)
+                return
             if bounds and self._meter.time_left() > 0:  # otherwise Python's work so far is all there is
                 self._prepared = bounds
                 raise Restart
@@ -161,25 +162,31 @@ class Choice:
         if history.slow_pace is not None and history.demoted.seconds >= self._policy.overdue:
             history.begin_trial(history.demoted.each)
             history.slow_pace = None
-        with self._or_python():
-            if self._prepared:
-                bounds, self._prepared = self._prepared, []
-            elif is_due:
-                bounds = self._find(math.inf) or self._compile([], math.inf, math.inf)
-            elif self._is_overdue():
-                bounds = self._compile([], history.python.seconds, math.inf)
-            elif self._engine is Auto.FROM_THE_START:
-                bounds = self._compile_unless_refused()
-            elif history.is_compiled and history.slow_pace is None:
-                self._meter.start()
-                bounds = self._bind()
-            else:
-                bounds = []
+        try:
+            bounds = self._bounds(is_due)
             began = self._clock()
             loops = list(map(make_loop, bounds))  # the first in a process has to get its memory
-            if loops:
-                self.setup_seconds += self._clock() - began
-            return loops
+        except Exception as error:
+            self._stay_in_python(error)
+            return []
+        if loops:
+            self.setup_seconds += self._clock() - began
+        return loops
+
+    def _bounds(self, is_due: bool) -> "list[Bound]":
+        history = self._history
+        if self._prepared:
+            bounds, self._prepared = self._prepared, []
+            return bounds
+        if is_due:
+            return self._find(math.inf) or self._compile([], math.inf, math.inf)
+        if self._is_overdue():
+            return self._compile([], history.python.seconds, math.inf)
+        if self._engine is Auto.FROM_THE_START:
+            return self._compile_unless_refused()
+        if history.is_compiled and history.slow_pace is None:
+            self._meter.start()
+            return self._bind()
         return []
 
     def _is_overdue(self) -> bool:
@@ -297,19 +304,15 @@ class Choice:
                 history.slow_pace, self.why_python, self._is_due = None, "", True
                 raise Restart
 
-    @contextmanager
-    def _or_python(self) -> Iterator[None]:
+    def _stay_in_python(self, error: Exception) -> None:
         """Whatever goes wrong in setting up compiled code, Python can still do the search."""
-        try:
-            yield
-        except (Fault, LimitReached):
-            raise
-        except Exception as error:
-            is_refusal = isinstance(error, CannotCompile)
-            why = str(error) if is_refusal else f"compiling failed ({type(error).__name__}: {error})"
-            if self._engine == "compiled":
-                raise CannotCompile(why) from (None if is_refusal else error)
-            self.why_python, self._may_compile, self._history.python = why, False, Pace()
+        if isinstance(error, Fault | LimitReached):
+            raise error
+        is_refusal = isinstance(error, CannotCompile)
+        why = str(error) if is_refusal else f"compiling failed ({type(error).__name__}: {error})"
+        if self._engine == "compiled":
+            raise CannotCompile(why) from (None if is_refusal else error)
+        self.why_python, self._may_compile, self._history.python = why, False, Pace()
 
 
 @cache

@@ -33,7 +33,7 @@ class Progress:
     engine: str
 
 
-@frozen
+@frozen(slots=False)
 class Standing:
     """What an algorithm can say before it has finished."""
 
@@ -241,6 +241,5 @@ class Driver:
     def _counters(self) -> Counters:
         if not self._loops:
             return self._earlier
-        live = [loop.counters() for loop in self._loops]
-        total = live[0] if len(live) == 1 else Counters.total(live)
+        total = self._loops[0].counters() if len(self._loops) == 1 else self.work()
         return total if self._earlier is _NOTHING else self._earlier.then(total)

@@ -42,7 +42,12 @@ class Limits:
     @classmethod
     def named(cls, time_limit: Any = None, expansion_limit: Any = None, memory_limit: Any = None) -> "Limits":
         """From the keywords that users write."""
+        if time_limit is None and expansion_limit is None and memory_limit is None:
+            return _NO_LIMITS
         return cls(time_limit, expansion_limit, memory_limit)
+
+
+_NO_LIMITS = Limits()
 
 
 class Meter:

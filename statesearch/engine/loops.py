@@ -120,7 +120,7 @@ def slack(bound: Cost) -> Cost:
     return bound * (1 + BOUND_NOISE) if isinstance(bound, float) and bound % 1 else bound
 
 
-@frozen
+@frozen(slots=False)
 class Path:
     states: list[Any]
     actions: list[Any]

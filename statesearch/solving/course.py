@@ -52,7 +52,11 @@ class Course:
         self._starts = checked_starts(problem, starts)
         self._own_starts = () if starts is None else self._starts
         self._plan: Plan = plan_for(problem, algorithm, heuristic, from_initial=starts is None)
-        if is_left_to_us(problem, algorithm) and driver.observer is None:
+        if (
+            not self._plan.is_the_problems_own
+            and is_left_to_us(problem, algorithm)
+            and driver.observer is None
+        ):
             self._plan = OwnPlan(problem, heuristic, self._starts)
         self._stage = Stage(problem, self._plan.attempt, self._starts)
         self._adviser = Adviser(is_named=algorithm is not None)

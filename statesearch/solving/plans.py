@@ -22,7 +22,7 @@ from statesearch.problem import AnyProblem, Heuristic, Problem, zero
 _FIRST_CHECKPOINT = 256
 
 
-@frozen
+@frozen(slots=False)
 class Attempt:
     """A step of a problem's `default_plan`. After so many expansions it gives way to the next.
 
@@ -45,8 +45,9 @@ class Turn(Enum):
 class Plan:
     """A list of attempts. The course asks it what to do whenever an attempt has made so many expansions."""
 
-    def __init__(self, attempts: Sequence[Attempt]) -> None:
+    def __init__(self, attempts: Sequence[Attempt], is_the_problems_own: bool = False) -> None:
         self.attempt, *self._later = attempts
+        self.is_the_problems_own = is_the_problems_own
         self.adds_to_what_went_before = False  # whether this attempt assumes all that the last one did
         self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
 
@@ -90,7 +91,7 @@ def plan_for(
     if heuristic not in (None, "default"):
         find_heuristic(problem, heuristic)
     if algorithm is None and from_initial and (hook := optional_hook(problem, "default_plan")):
-        return Plan(hook(heuristic))
+        return Plan(hook(heuristic), is_the_problems_own=True)
     return Plan([Attempt(resolve_algorithm(problem, "astar" if algorithm is None else algorithm), heuristic)])
 
 

@@ -42,7 +42,7 @@ def solve(
     better solution of an anytime search, and `progress` how things stand, ten times a second.
     `jobs` is how many threads share a compiled IDA* search.
     """
-    limits, watch = Limits(time_limit, expansion_limit, memory_limit), Watch(problem)
+    limits, watch = Limits.named(time_limit, expansion_limit, memory_limit), Watch(problem)
     report = progress and (lambda now: progress(course.truthful(now)))
     driver = Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs))
     course: Course = Course(problem, algorithm, heuristic, starts, driver, on_solution)

@@ -1,9 +1,9 @@
 """One attempt of a plan, made ready: its algorithm, its space, and what its claims rest on."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from attrs import Factory, define, evolve
+from attrs import evolve
 
 from statesearch.algorithms.backward import goals_disagree, listed_goals
 from statesearch.algorithms.base import Outcome, forward, with_heuristic
@@ -28,12 +28,14 @@ if TYPE_CHECKING:
     from statesearch.heuristics.growth import Growth
 
 
-@define
-class Trust:
-    in_algorithm: list[str] = Factory(list)
-    in_heuristic: list[str] = Factory(list)
+class Trust(NamedTuple):
+    in_algorithm: list[str]
+    in_heuristic: list[str]
     overestimates: bool = False  # then the heuristic proves nothing
     evidence: str = ""  # if a solution showed that, where
+
+
+_NOTHING_ASSUMED = Trust([], [])
 
 
 class Stage:
@@ -49,7 +51,7 @@ class Stage:
         self._spec, self.heuristic_name = spec, heuristic_name(spec)
         self._is_reduced = False  # whether the space is of canonical states
         self.space: Space | None = None  # until the heuristic has been built
-        self.trust = Trust()
+        self.trust = _NOTHING_ASSUMED
         self.growth: Growth | None = None
 
     def prepare(self, driver: Driver, own_starts: Sequence[Any]) -> None:
@@ -79,7 +81,9 @@ class Stage:
             space = evolve(space, heuristic_after=None)  # it speaks of the moves that were replaced
         if is_reduced:
             space = reduced(space)
-            self.trust.in_algorithm = self.trust.in_algorithm + symmetry_assumptions(problem)
+            self.trust = self.trust._replace(
+                in_algorithm=self.trust.in_algorithm + symmetry_assumptions(problem)
+            )
         self.space, self._is_reduced = space, is_reduced
 
     def take_up_growth(self) -> None:
@@ -95,8 +99,8 @@ class Stage:
                 self.problem, "a perimeter"
             ):
                 raise goals_disagree(self.problem, path.states[-1])
-            trust.evidence = overestimate_on(path, self.space, deadline)
-            trust.overestimates = bool(trust.evidence)
+            evidence = overestimate_on(path, self.space, deadline)
+            self.trust = trust._replace(overestimates=bool(evidence), evidence=evidence)
 
     def as_played(self, outcome: Outcome) -> Outcome:
         """With real states in place of canonical ones."""

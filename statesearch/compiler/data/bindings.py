@@ -12,7 +12,7 @@ import math
 import threading
 from collections.abc import Callable, Hashable
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, ModuleType, NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import Factory, define, frozen
@@ -20,6 +20,7 @@ from attrs import Factory, define, frozen
 from statesearch.compiler.data.effort import Budget
 from statesearch.compiler.data.fields import compares_by_fields, field_names
 from statesearch.compiler.data.packing import Packer, Snapshot
+from statesearch.compiler.data.steps import Step, Test, Walk, walk_of
 from statesearch.compiler.ir.builder import is_word
 from statesearch.compiler.prelude import is_prelude
 from statesearch.compiler.shapes import Misfit, Shape
@@ -33,13 +34,12 @@ from statesearch.errors import TooDear
 
 _DATA_CLASSES = {NoneType, complex, tuple, list, set, frozenset, range, *NUMBERS, *DICTS, *BUFFERS}
 _MOST_FUNCTIONS = 64  # in one piece of data
-_SAME, _DATA, _CODE, _TYPE, _ALIAS, _EQUAL = range(6)  # how a step's find is tested
 _NOTHING = object()
 
 
 @frozen
 class Constant:
-    """A number or a string that goes into the code itself."""
+    """None, or a number or a string, that goes into the code itself."""
 
     value: Any
 
@@ -51,16 +51,22 @@ class Slot:
     shape: Shape
     offset: int
     functions: list[Known]  # those that the data holds, in the order in which they are met
+    twin: "Slot | None" = None  # an earlier one that was given the same object, and so may be again
     words: list[int] = Factory(list)
     kept: object = None
-    source: object = _NOTHING  # what was packed last, if any change to it would show in `snapshot`
+    constant: object = _NOTHING  # what was packed last, if it cannot change
+    watched: object = _NOTHING  # or else, if any change to it would show in `snapshot`
     snapshot: Snapshot | None = None
 
     def fill(self, value: Any, copying: bool, budget: Budget) -> bool:
         if self.shape is INT and type(value) is int:
-            self.words = [value]
+            self.words, self.constant = [value], value
             return True
-        if value is self.source and self.snapshot and self.snapshot.still_holds():
+        if value is self.watched and self.snapshot and self.snapshot.still_holds():
+            return True
+        self.constant, self.watched, self.snapshot = _NOTHING, _NOTHING, None
+        if self.twin and value is self.twin.constant:
+            self.words, self.kept, self.constant = self.twin.words, self.twin.kept, value
             return True
         budget.spend_on(value)
         functions = _functions_in(value) if self.functions else []
@@ -73,13 +79,17 @@ class Slot:
             self.words = self.shape.pack(packer, value)
         except Misfit:
             return False
-        self.kept, self.source = packer.kept, _NOTHING if packer.is_volatile else value
-        self.snapshot = Snapshot(packer.watched) if packer.watched and not packer.is_volatile else None
+        self.kept = packer.kept
+        if packer.is_volatile:
+            return True
+        if packer.watched:
+            self.watched, self.snapshot = value, Snapshot(packer.watched)
+        else:
+            self.constant = value
         return True
 
 
-@frozen
-class Image:
+class Image(NamedTuple):
     """The packed data of one binding."""
 
     words: "array.array[int]"
@@ -110,8 +120,10 @@ class Bindings:
         self.never_data = objects
         self.root = Known(0, root)
         self._size = reserved
-        self._steps: list[tuple[int, Callable[[Any], Any], int, Any]] = []
+        self._steps: list[Step] = []
+        self._walk: Walk | None = None  # once translating is over
         self._slots: list[Slot] = []
+        self._first_slots: dict[int, Slot] = {}  # by the identity of their data
         self._found: dict[Hashable, Known | Constant | Slot] = {}
         self._objects: dict[int, Known] = {id(root): self.root}
         self._lock = threading.Lock()
@@ -126,9 +138,12 @@ class Bindings:
         if (parent.step, key) not in self._found:
             value = step(parent.value)
             found: Known | Constant | Slot
-            if constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
+            if value is None:
+                found = Constant(None)
+                self._steps.append(Step(parent.step, step, Test.SAME, None))
+            elif constant and (type(value) in (bool, str, float) or is_word(value)) and value == value:
                 found = Constant(value)
-                self._steps.append((parent.step, step, _EQUAL, value))
+                self._steps.append(Step(parent.step, step, Test.EQUAL, value))
             elif is_data(value) and not isinstance(value, self.never_data):
                 found = self._add_data(parent.step, step, value)
             else:
@@ -144,14 +159,14 @@ class Bindings:
 
     def _add_object(self, parent: int, step: Callable[[Any], Any], value: object) -> Known:
         if known := self._objects.get(id(value)):
-            self._steps.append((parent, step, _ALIAS, known.step))
+            self._steps.append(Step(parent, step, Test.ALIAS, earlier=known.step))
             return known
         if isinstance(value, FunctionType):
-            self._steps.append((parent, step, _CODE, value.__code__))
+            self._steps.append(Step(parent, step, Test.CODE, value.__code__))
         elif _is_one_of_a_kind(value):
-            self._steps.append((parent, step, _SAME, value))
+            self._steps.append(Step(parent, step, Test.SAME, value))
         else:
-            self._steps.append((parent, step, _TYPE, type(value)))
+            self._steps.append(Step(parent, step, Test.TYPE, type(value)))
         self._objects[id(value)] = known = Known(len(self._steps), value)
         return known
 
@@ -161,14 +176,18 @@ class Bindings:
         shape = shape_of(value, lambda each: _noted(functions, each))
         known: list[Known] = []
         if 0 < len(functions) <= _MOST_FUNCTIONS:
-            self._steps.append((parent, lambda each: _functions_in(step(each)), _TYPE, list))
+            self._steps.append(Step(parent, lambda each: _functions_in(step(each)), Test.TYPE, list))
             listing = len(self._steps)
             known = [self._add_object(listing, _item(k), each) for k, each in enumerate(functions.values())]
             shape = shape_of(value, lambda each: known[list(functions).index(id(each))])
         elif functions:
             shape = shape_of(value)
-        self._slots.append(slot := Slot(shape, self._size, known))
-        self._steps.append((parent, step, _DATA, slot))
+        slot = Slot(shape, self._size, known)
+        twin = self._first_slots.setdefault(id(value), slot)
+        if twin is not slot and twin.shape == shape and not functions:
+            slot.twin = twin
+        self._slots.append(slot)
+        self._steps.append(Step(parent, step, Test.DATA, slot))
         self._size += shape.words
         return slot
 
@@ -177,6 +196,7 @@ class Bindings:
         self.root = Known(0, None)
         self._found.clear()
         self._objects.clear()
+        self._first_slots.clear()
 
     def bind(
         self, root: object, reserved: list[int], copying: bool = False, seconds: float = math.inf
@@ -185,37 +205,23 @@ class Bindings:
 
         With `copying`, the image shares no memory with data that could change.
         """
-        values, budget = [root], Budget(seconds)
         with self._lock:
+            self._walk = self._walk or walk_of(self._steps)
             try:
-                for parent, step, test, expected in self._steps:
-                    value = step(values[parent])
-                    values.append(value)
-                    if test == _SAME:  # a builtin's method, such as dict.fromkeys, is made anew each time
-                        fits = value is expected or (type(value) is BuiltinFunctionType and value == expected)
-                    elif test == _DATA:
-                        is_unchanged = value is expected.source and expected.snapshot is None
-                        fits = is_unchanged or expected.fill(value, copying, budget)
-                    elif test == _CODE:
-                        fits = value.__code__ is expected
-                    elif test == _TYPE:
-                        fits = type(value) is expected
-                    elif test == _ALIAS:
-                        fits = value is values[expected]
-                    else:
-                        fits = value is expected or repr(value) == repr(expected)
-                    if not fits:
-                        return None
-                words = array.array("q", reserved + [word for slot in self._slots for word in slot.words])
+                if not self._walk(root, copying, Budget(seconds)):
+                    return None
+                words, kept = list(reserved), []
+                for slot in self._slots:
+                    words += slot.words
+                    kept.append(slot.kept)
+                return Image(array.array("q", words), kept)
             except TooDear:
                 raise
             except Exception:  # a step may run the user's code, such as a cached property
                 return None
-            else:
-                return Image(words, [slot.kept for slot in self._slots])
             finally:
                 for slot in self._slots:
-                    if slot.source is _NOTHING:  # it will be packed again in any case
+                    if slot.constant is _NOTHING and not slot.snapshot:  # it will be packed again in any case
                         slot.kept = None
 
 

@@ -14,7 +14,7 @@ from statesearch.compiler.types.catalogue import shape_of
 from statesearch.compiler.types.tables import DICTS
 from statesearch.errors import TooDear
 
-_COLLECTIONS = (tuple, list, set, frozenset, *DICTS)
+_COLLECTIONS = {tuple, list, set, frozenset, *DICTS}
 _FEW_ITEMS, _SECONDS_FOR_AN_ITEM = 20_000, 3e-7  # so few are not worth a measurement
 _LEAST_TO_SAMPLE, _MOST_IN_A_SAMPLE = 100, 2000
 _SLOWDOWN = 1.5  # all of the data does not fit the processor's caches, as a sample does
@@ -54,8 +54,10 @@ def _items_in(value: Any, depth: int) -> float:
     """About how many numbers and strings it holds, going by its first few parts. An array counts as one."""
     if type(value) not in _COLLECTIONS or not value or depth > 4:
         return 1
-    parts = _first(value.items() if type(value) in DICTS else value, 4)
-    return len(value) * sum(_items_in(part, depth + 1) for part in parts) / len(parts)
+    total = 0.0
+    for part in islice(value.items() if type(value) in DICTS else value, 4):
+        total += _items_in(part, depth + 1) if type(part) in _COLLECTIONS else 1
+    return total * len(value) / min(len(value), 4)
 
 
 def _first(parts: Any, count: int) -> list[Any]:

@@ -80,8 +80,8 @@ class Text(Shape):
         return _pack_texts(packer, texts)[places].reshape(-1, 1)
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
-        long = {word: _long_text(word) for word in set(columns[0]) if word >= 0}
-        return [_short_text(word) if word < 0 else long[word] for word in columns[0]]
+        texts = {word: _short_text(word) if word < 0 else _long_text(word) for word in set(columns[0])}
+        return list(map(texts.__getitem__, columns[0]))
 
     def attribute(self, t: Context, value: Value, name: str) -> Value | None:
         """A method that the prelude lacks may still make an action."""

@@ -12,7 +12,7 @@ from statesearch.compiler.context import Context
 from statesearch.compiler.data.fields import compares_by_fields
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import Body, Misfit, Operator, Shape, Span, Survey, Value
+from statesearch.compiler.shapes import Body, Columns, Misfit, Operator, Shape, Span, Survey, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NEVER, NO_VALUE, Opaque
 from statesearch.compiler.types.indexing import OUT_OF_RANGE, position
@@ -72,12 +72,20 @@ class Tuple(Record):
         if type(value) is not tuple or len(value) != len(self.items):
             raise Misfit
         words: list[int] = []
-        for item, part in zip(self.items, value, strict=False):
-            is_small = (
-                item is INT and type(part) is int and -EXACT < part < EXACT
-            )  # the commonest, made quick
+        for place, item in enumerate(self.items):
+            part = value[place]
+            is_small = item is INT and type(part) is int and -EXACT < part < EXACT  # the commonest
             words += [part] if is_small else item.pack(packer, part)
         return words
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        return self.cls is tuple and set(self.items) == {INT}
+
+    def unpack(self, columns: Columns, count: int) -> list[Any]:
+        if self._is_plain:  # the commonest, made quick
+            return list(zip(*columns, strict=True))
+        return super().unpack(columns, count)
 
     def build(self, fields: list[list[Any]], count: int) -> list[Any]:
         rows = list(zip(*fields, strict=True)) if fields else [()] * count

@@ -1,7 +1,7 @@
 """What a name stands for, and how constants and data become values."""
 
-import builtins
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from statesearch.compiler.data.bindings import Constant, Slot
@@ -57,7 +57,7 @@ def look_up(t: Walker, name: str) -> Value:
         if name in cells:
             place = cells.index(name)
             return t.reach(owner, ("cell", name), lambda f: f.__closure__[place].cell_contents)
-        return t.reach(owner, ("global", name), lambda f: _global(f.__globals__, name), constant=True)
+        return t.reach(owner, ("global", name), partial(_global, name), constant=True)
     except (KeyError, ValueError):
         t.refuse(f"{name}, which is not defined")
 
@@ -92,5 +92,5 @@ def mangled(t: Walker, name: str) -> str:
     return f"_{scopes[-2].lstrip('_')}{name}" if len(scopes) > 1 else name
 
 
-def _global(namespace: dict[str, Any], name: str) -> Any:
-    return namespace[name] if name in namespace else vars(builtins)[name]
+def _global(name: str, function: Any) -> Any:
+    return function.__globals__[name] if name in function.__globals__ else function.__builtins__[name]

@@ -5,7 +5,6 @@ import math
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import compress
 from typing import Any, ClassVar
 
@@ -26,8 +25,6 @@ from statesearch.engine.compiled.queues_kernel import (
     SPARE_ITEMS,
 )
 from statesearch.engine.compiled.runner import Runner
-from statesearch.engine.compiled.ticker import ticker
-from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import CLOSED, NONE, Counters, Fault, Order, Path, Space, Stop
 from statesearch.errors import LimitReached, ProblemError
@@ -40,7 +37,7 @@ _ROOM_AT_FIRST = 1000  # new queues hold at least so many nodes
 _SMALL_TABLE = 1 << 11  # words, of two slots each
 _BIG_TABLE = 1 << 18
 _TABLES_SHARE = 1 / 32  # of the memory that is left; a table that would take more grows less
-_RETRACED_AT_ONCE = 64  # steps; a longer path may be interrupted
+_RETRACED_AT_ONCE = 64  # steps
 _BUCKETS = BUCKET_KEYS * BUCKET_TIES
 _TOUCHED_AT_ONCE = 1 << 15  # words
 _INDEXED_AT_ONCE = 4096  # nodes; a new table is filled in steps, so that a slice can end on time
@@ -59,10 +56,11 @@ class CompiledBestFirst(Runner):
     }
 
     def __init__(self, bound: Bound, order: Order, meter: Meter) -> None:
-        self._machine: Any = BestFirstMachine()
-        super().__init__(self._machine, bound, meter)
-        space, frontier = bound.space, self._machine.frontier
-        self._nodes: Any = self._machine.nodes
+        machine: Any = BestFirstMachine()
+        super().__init__(machine, bound, meter)
+        space, frontier = bound.space, machine.frontier
+        self._machine = machine
+        self._nodes: Any = machine.nodes
         self._frontier: Any = frontier
         self._heap: Any = frontier.heap
         self._buckets: Any = frontier.buckets
@@ -72,26 +70,34 @@ class CompiledBestFirst(Runner):
         self._detached: Space | None = None  # what replays a path once the search is over
         if space.lasting and bound.program.hooks.action is None:
             self._detached = evolve(space, successors=detached(space.successors))
-        frontier.g_weight, frontier.h_weight, frontier.tie_sign = order.g_weight, order.h_weight, order.tie
-        frontier.floor, frontier.newest, frontier.uses_buckets = (
-            order.floor,
-            order.newest,
-            bound.program.whole_costs,
+        count = state_count(space.problem) if space.state_index and space.is_index_dense else 0
+        workspace, setting = (
+            self.workspace,
+            (order, count, bound.width, bound.entry_words, bound.program.whole_costs),
         )
-        frontier.counts_steps = order.counts_steps
+        if workspace.blank_for == setting:
+            memoryview(machine).cast("B")[:] = workspace.blank
+            self.context.data = bound.image.address
+        else:
+            self._set_up(order, count)
+            workspace.blank, workspace.blank_for = bytes(machine), setting
+        if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
+            self._fit(len(bound.starts))
+        for row in dict(zip(space.starts, bound.starts, strict=True)).values():
+            self._put_entry(bound.interned(row, self.buffers["scratch"].array))
+            self.call("start")
+
+    def _set_up(self, order: Order, state_count: int) -> None:
+        frontier = self._frontier
+        frontier.g_weight, frontier.h_weight, frontier.tie_sign = order.g_weight, order.h_weight, order.tie
+        frontier.floor, frontier.newest, frontier.counts_steps = order.floor, order.newest, order.counts_steps
+        frontier.uses_buckets = self.bound.program.whole_costs
         frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
         self._nodes.revisit = order.revisit
         self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE
-        self._choose_table(state_count(space.problem) if space.state_index and space.is_index_dense else 0)
-        self.buffers["entries"].grow(2 * bound.entry_words + 8, self.reserve)
+        self._choose_table(state_count)
+        self.buffers["entries"].grow(2 * self.bound.entry_words + 8, self.reserve)
         self.point()
-        if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
-            self._fit(len(bound.starts))
-        for state, row in dict(zip(space.starts, bound.starts, strict=True)).items():
-            self._put_entry(
-                bound.interned(row, self.buffers["scratch"].array), estimate(space, state, order.floor)
-            )
-            self.call("start")
 
     def _choose_table(self, count: int) -> None:
         """A dense index is a perfect hash, given a slot for every state."""
@@ -102,8 +108,8 @@ class CompiledBestFirst(Runner):
         elif not is_dense and words > 1 << 16:  # left by a big map
             self.replace("table", _SMALL_TABLE)
 
-    def _put_entry(self, row: list[int], cost: Cost = 0) -> None:
-        struct.pack_into(f"d2q{len(row)}q", self.buffers["entries"].array.data, 0, cost, 0, 0, *row)
+    def _put_entry(self, row: list[int]) -> None:
+        struct.pack_into(f"{len(row)}q", self.buffers["entries"].memory, 8 * ROW, *row)
 
     def point(self) -> None:
         super().point()
@@ -204,10 +210,7 @@ class CompiledBestFirst(Runner):
 
     def path(self, node: int) -> Path:
         machine, bound = self._machine, self.bound
-        entries = self.traced(node)
-        with ticker if self.context.traced > _RETRACED_AT_ONCE else nullcontext():
-            while machine.retraced < self.context.traced:
-                self.call("retrace")
+        entries = self._moves_to(node)
         if not bound.space.lasting:
             return paths.checked_path(bound, entries, machine.path_cost, 0, self.meter)
         path = paths.decoded_path(bound, entries, machine.path_cost)
@@ -217,6 +220,13 @@ class CompiledBestFirst(Runner):
             return paths.replayed_path(bound, self._detached, entries, path, 0, math.inf)
         except Fault:
             raise ProblemError("the moves have changed since these distances were found") from None
+
+    def _moves_to(self, node: int) -> memoryview:
+        """Its trace, with the actions and costs. Control returns to Python often enough to hear Ctrl-C."""
+        entries = self.traced(node)
+        while self._machine.retraced < self.context.traced:
+            self.call("retrace", _RETRACED_AT_ONCE)
+        return entries
 
     def solution(self) -> Path:
         return paths.check_goal(self.bound, self.path(self._machine.goal))

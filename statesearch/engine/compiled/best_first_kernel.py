@@ -95,10 +95,10 @@ class BestFirstMachine:
         return stop
 
     def start(self) -> None:
-        """Add the state in the first entry, whose cost is its estimate."""
+        """Add the state in the first entry."""
         entry = self.context.entries
         self.context.expanding = entry + 8 * ROW
-        self.frontier.push(self.nodes.start(entry + 8 * ROW), pointer(float, entry)[COST])
+        self.frontier.push(self.nodes.start(entry + 8 * ROW), self.context.estimate(0.0, entry, Exit.FAULT))
 
     def index_more(self, count: int) -> None:
         self.nodes.index_more(count)
@@ -135,10 +135,10 @@ class BestFirstMachine:
             node = header.parent
         self.retraced, self.path_cost = 1, 0.0
 
-    def retrace(self) -> None:
+    def retrace(self, count: int) -> None:
         """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""
         context, stride = self.context, self.context.stride()
-        while self.retraced < context.traced and not self.budget.has_ticked():
+        for _ in range(min(count, context.traced - self.retraced)):
             entry = context.trace + self.retraced * stride
             context.expanding = row = entry - stride + 8 * ROW
             context.require_moves(

@@ -26,7 +26,7 @@ class Buffer:
         self._use(mapped(8 * words))
 
     def _use(self, memory: mmap.mmap) -> None:
-        self._memory, self.array = memory, np.frombuffer(memory, np.int64)
+        self.memory, self.array = memory, np.frombuffer(memory, np.int64)
         self.words, self.address = len(self.array), int(self.array.ctypes.data)
         if _IS_LINUX and not self._steady and self.words >= 2 * HUGE_PAGE_WORDS:
             with contextlib.suppress(OSError):  # the system may have no huge pages
@@ -42,12 +42,12 @@ class Buffer:
         reserve(8 * (words - self.words))
         del self.array  # a mapping cannot be resized while it is viewed
         try:
-            self._memory = _resized(self._memory, words)
+            self.memory = _resized(self.memory, words)
         finally:
-            self._use(self._memory)
+            self._use(self.memory)
 
     def view(self, words: int) -> memoryview:
-        return memoryview(self._memory)[: 8 * words]
+        return memoryview(self.memory)[: 8 * words]
 
 
 def _resized(memory: mmap.mmap, words: int) -> mmap.mmap:
@@ -58,3 +58,12 @@ def _resized(memory: mmap.mmap, words: int) -> mmap.mmap:
     larger = mapped(8 * words)
     larger[: len(memory)] = memory
     return larger
+
+
+class Workspace:
+    """The buffers of one loop. They are handed on to the next search, so a short query allocates nothing."""
+
+    def __init__(self, sizes: dict[str, int], steady: bool) -> None:
+        self.buffers = {name: Buffer(words, steady) for name, words in sizes.items()}
+        self.blank = b""  # a machine that points at these buffers and has not yet run
+        self.blank_for: object = None  # what that was set up for; None once a buffer has moved

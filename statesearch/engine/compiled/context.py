@@ -195,10 +195,7 @@ class Budget:
     tick: int
 
     def must_pause(self) -> bool:
-        return self.expanded >= self.pause_at or self.has_ticked()
-
-    def has_ticked(self) -> bool:
-        return read_afresh(self.ticker) != self.tick
+        return self.expanded >= self.pause_at or read_afresh(self.ticker) != self.tick
 
 
 def copy_words(target: int, source: int, count: int) -> None:

@@ -57,7 +57,10 @@ class Family:
         This and `make` raise `TooDear` if packing the data would take more than so many seconds.
         """
         bounds = self._bind(spaces, kernel, seconds)
-        return bounds if all(bound.program.verified for bound in bounds) else []
+        for bound in bounds:
+            if not bound.program.verified:
+                return []
+        return bounds
 
     def make(self, spaces: list[Space], kernel: str, seen: Sequence[Any], seconds: float) -> list[Bound]:
         """Translate, unless programs fit. Nothing is compiled until a program is loaded."""

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from statesearch.compiler.types.numbers import EXACT
 from statesearch.engine.compiled.bound import Bound
-from statesearch.engine.compiled.buffers import Buffer
+from statesearch.engine.compiled.buffers import Buffer, Workspace
 from statesearch.engine.compiled.context import SCRATCH_WORDS, Exit
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.ticker import TICK_SECONDS, ticker
@@ -24,8 +24,6 @@ _STOPS = list(Stop)
 
 
 class Runner:
-    """Buffers are handed on to the next search, so that a short query allocates nothing."""
-
     engine = "compiled"
     SIZES: ClassVar[dict[str, int]]
     _spares: ClassVar[threading.local] = threading.local()
@@ -33,43 +31,43 @@ class Runner:
     def __init__(self, machine: Any, bound: Bound, meter: Meter) -> None:
         self.bound, self.space, self.meter, self.reserve = bound, bound.space, meter, meter.reserve
         self.context, self.budget = machine.context, machine.budget
+        self.context.exact_below = EXACT if bound.program.whole_costs else math.inf
         self._functions, self._address = bound.program.functions, ctypes.addressof(machine)
-        spares = self._spare_buffers()
-        if spares:
-            self.buffers: dict[str, Buffer] = spares.pop()
+        spares: dict[Any, list[Workspace]] = vars(self._spares)
+        self._spare_workspaces = spares.setdefault((type(self), self.space.pauses), [])
+        if self._spare_workspaces:
+            self.workspace = self._spare_workspaces.pop()
         else:
             sizes = {"scratch": 2 * SCRATCH_WORDS, "trace": 1 << 12, **self.SIZES}
-            self.buffers = {name: Buffer(words, self.space.pauses) for name, words in sizes.items()}
-        self.context.data, self.context.scratch = bound.image.address, self.buffers["scratch"].address
-        self.context.exact_below = EXACT if bound.program.whole_costs else math.inf
-        self.budget.ticker = ticker.address
+            self.workspace = Workspace(sizes, self.space.pauses)
+        self.buffers: dict[str, Buffer] = self.workspace.buffers
         if bound.program.has_pools:
             bound.lend_pools(self.buffers["scratch"].array)
 
     def row_of(self, state: object) -> list[int]:
         return self.bound.row_of(state, self.buffers["scratch"].array)
 
-    def _spare_buffers(self) -> list[dict[str, Buffer]]:
-        spares: dict[Any, list[dict[str, Buffer]]] = vars(self._spares)
-        return spares.setdefault((type(self), self.space.pauses), [])
-
     def replace(self, name: str, words: int) -> None:
         """Put an empty buffer in the place of one."""
         self.buffers[name] = Buffer(words, self.space.pauses)
+        self.workspace.blank_for = None
 
     @property
     def expanded(self) -> int:
         return self.budget.expanded  # type: ignore[no-any-return]
 
     def point(self) -> None:
-        """Tell the kernel where the buffers are now."""
+        """Tell the kernel where the buffers are now, and all else that is outside the machine."""
+        self.workspace.blank_for = None
         context, entries, trace = self.context, self.buffers["entries"], self.buffers["trace"]
         context.entries, context.entries_end = entries.address, entries.address + 8 * entries.words - 64
         context.trace, context.trace_room = trace.address, 8 * trace.words
+        context.data, context.scratch = self.bound.image.address, self.buffers["scratch"].address
+        context.exact_below = EXACT if self.bound.program.whole_costs else math.inf
+        self.budget.ticker = ticker.address
 
     def call(self, name: str, argument: int = 0) -> int:
         """Run one of the kernel's functions. Raises `Fault` if it cannot do as Python does."""
-        self.budget.tick = ticker.count.value
         if self.bound.memos:  # they may be full
             self.bound.lend_pools(self.buffers["scratch"].array)
         code: int = self._functions[name](self._address, argument)
@@ -112,6 +110,7 @@ class Runner:
 
     def step(self) -> int:
         """Advance until the budget says to pause; or else do one piece of upkeep, and pause."""
+        self.budget.tick = ticker.count.value
         code = self.call("advance")
         if code <= Stop.LIMIT:
             return code
@@ -134,8 +133,8 @@ class Runner:
 
     def hand_on(self, kept_anyway: int = 0) -> None:
         """Leave the buffers to the next search, unless they have grown big, apart from so many words."""
-        buffers, self.buffers = self.buffers, {}
-        spares = self._spare_buffers()
+        buffers, workspace, self.buffers = self.buffers, self.workspace, {}
+        del self.workspace
         words = sum(map(_WORDS_OF, buffers.values())) - buffers["scratch"].words
-        if 8 * (words - kept_anyway) < _KEPT_BYTES and len(spares) < 2:
-            spares.append(buffers)
+        if 8 * (words - kept_anyway) < _KEPT_BYTES and len(self._spare_workspaces) < 2:
+            self._spare_workspaces.append(workspace)
