@@ -61,7 +61,7 @@ class WatchedFrontier(Frontier):
 
     def tell(self, kind: Kind, node: int, rank: tuple[Any, ...] = ()) -> None:
         nodes = self._nodes
-        parent, action, _ = nodes.links[node]
+        parent, action = nodes.parents[node], nodes.actions[node]
         g, h = nodes.g(node), self._estimates[node]
         before = None if parent == NONE else nodes.state[parent]
         is_new = kind in (Kind.START, Kind.GENERATE, Kind.REOPEN) and nodes.status[node] == OPEN

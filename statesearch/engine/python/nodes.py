@@ -24,7 +24,9 @@ class Nodes:
         self.state: list[Any] = []
         self.costs: list[Cost] = []
         self.status: list[int] = []
-        self.links: list[tuple[int, Any, Cost]] = []  # the parent, the action and the cost of the last step
+        self.parents: list[int] = []
+        self.actions: list[Any] = []  # this and the next are those of the last step
+        self.steps: list[Cost] = []
         self.generated = self.reopened = 0
         self.latest = NONE  # the node that `reach` last gave
         self._revisit, self._takes_dearer = revisit, revisit is Revisit.DEEPEN
@@ -41,7 +43,9 @@ class Nodes:
         self.state.append(state)
         self.costs.append(0)
         self.status.append(OPEN)
-        self.links.append((NONE, None, 0))
+        self.parents.append(NONE)
+        self.actions.append(None)
+        self.steps.append(0)
         return node
 
     def reach(self, state: object, parent: int, action: object, cost: Cost) -> int:
@@ -60,10 +64,13 @@ class Nodes:
             self.state.append(state)
             costs.append(g)
             self.status.append(OPEN)
-            self.links.append((parent, action, cost))
+            self.parents.append(parent)
+            self.actions.append(action)
+            self.steps.append(cost)
         elif (g < costs[node] or self._takes_dearer) and self._takes(node, parent, g):
             self.reopened += self.status[node] == CLOSED
-            costs[node], self.status[node], self.links[node] = g, OPEN, (parent, action, cost)
+            costs[node], self.status[node] = g, OPEN
+            self.parents[node], self.actions[node], self.steps[node] = parent, action, cost
         else:
             return NONE
         self.latest = node
@@ -73,15 +80,16 @@ class Nodes:
         status, old = self.status[node], self.costs[node]
         if status == OPEN and self._revisit is Revisit.REOPEN:
             return True  # by far the commonest case
-        return takes_path(self._revisit, status, self.links[node][0] == parent, g < old, is_noise(g, old))
+        return takes_path(self._revisit, status, self.parents[node] == parent, g < old, is_noise(g, old))
 
     def path(self, node: int) -> Path:
         trail = []
         while node != NONE:
             trail.append(node)
-            node = self.links[node][0]
+            node = self.parents[node]
         trail.reverse()
-        actions, steps = ([self.links[node][k] for node in trail[1:]] for k in (1, 2))
+        actions = [self.actions[node] for node in trail[1:]]
+        steps = [self.steps[node] for node in trail[1:]]
         cost = 0
         for step in steps:  # not sum(), which rounds floats otherwise than the search did
             cost += step
