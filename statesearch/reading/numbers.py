@@ -11,6 +11,7 @@ _SPACES = str.maketrans({" ": None, "\u202f": None, "'": None, "\u2019": None, "
 _GROUPS = r"[1-9]\d{{0,2}}(?:{0}\d\d\d)+"
 _NUMBER = r"[+-]?(?:(?:" + _GROUPS + r"|\d+)(?:{1}\d*)?|{1}\d+)(?:[eE][+-]?\d+)?"
 _GAP = "[ \u202f'\u2019]"
+_WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 _WITH_POINT = re.compile(_NUMBER.format(f"(?:,|{_GAP})", r"\."), re.ASCII)
 _WITH_COMMA = re.compile(_NUMBER.format(rf"(?:\.|{_GAP})", ","), re.ASCII)
 
@@ -26,7 +27,7 @@ def is_number(cell: str) -> bool:
 
 
 def whole_number(word: str, what: str) -> int:
-    if not re.fullmatch(r"[+-]?[0-9]{1,18}(\.0*)?", word.strip()):
+    if not _WHOLE.fullmatch(word.strip()):
         raise InputError(f"{what} should be a whole number, not {word[:30]!r}")
     return int(word.partition(".")[0])
 

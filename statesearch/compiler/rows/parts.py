@@ -7,9 +7,10 @@ interned in a pool, and the row holds its address.
 
 from __future__ import annotations
 
-import array
+import struct
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeAlias
 
 from attrs import evolve, frozen
@@ -198,8 +199,9 @@ class Run(Part):
     def decode(self, columns: Columns, count: int, lengths: Lengths) -> list[Any]:
         length, width = lengths[self.number], self.item.words(lengths)
         if self.shape.narrow:
-            lanes = [array.array("b", array.array("q", column).tobytes()) for column in columns]
-            columns = [lanes[k // 8][k % 8 :: 8] for k in range(length)]
+            packed = struct.pack(f"{count * len(columns)}q", *chain.from_iterable(zip(*columns, strict=True)))
+            lanes, row_bytes = memoryview(packed).cast("b").tolist(), 8 * len(columns)
+            columns = [lanes[k::row_bytes] for k in range(length)]
         if self.item.shape is INT:  # the commonest, made quick
             items: Sequence[Sequence[Any]] = columns
         else:

@@ -3,6 +3,7 @@
 import array
 import ctypes
 import operator
+import struct
 from collections.abc import Callable, Collection, Hashable
 from itertools import chain
 from typing import Any, cast
@@ -279,18 +280,17 @@ class Seq(Items):
 
     def words_of(self, packer: Packer, items: Collection[Any]) -> list[int]:
         """The items as they lie in memory, padded to whole words."""
-        item = self.item
-        words: list[int] = []
-        for each in items:
-            is_small = (
-                item is INT and type(each) is int and -EXACT < each < EXACT
-            )  # the commonest, made quick
-            words += [each] if is_small else item.pack(packer, each)
+        if self.item is INT and set(map(type, items)) == {int} and -EXACT < min(items) <= max(items) < EXACT:
+            words = list(items)  # the commonest, made quick
+        else:
+            words = [word for each in items for word in self.item.pack(packer, each)]
         if not self.narrow:
             return words
-        if not all(-128 <= word < 128 for word in words):
-            raise Misfit
-        return array.array("q", array.array("b", words).tobytes() + bytes(-len(words) % 8)).tolist()
+        try:
+            packed = struct.pack(f"{len(words)}b{-len(words) % 8}x", *words)
+        except struct.error:
+            raise Misfit from None
+        return memoryview(packed).cast("q").tolist()
 
     def pack_all(self, packer: Packer, values: Collection[Any]) -> Any:
         if len(values) <= FEW or self.narrow:

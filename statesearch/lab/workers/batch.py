@@ -54,7 +54,6 @@ class Batch:
 
         def work(task: Task) -> Record:
             record = self._record(instances, task)
-            setup_progress.get()("digests", 0, 0)  # big files take a while
             inputs = watcher.inputs(file_of(task.heuristic or ""))
             return record | {"host": platform.node(), "inputs": inputs, "machine": this_machine()}
 

@@ -22,6 +22,7 @@ from typing import Any
 from attrs import define
 
 from statesearch import cache
+from statesearch.engine.limits import setting_up
 from statesearch.lab.workers.parcels import Parcel
 
 Inputs = dict[str, str | None]
@@ -139,7 +140,8 @@ class Watcher:
         if path in self._copies:
             return digest_of(self._copies[path])
         if seen.digest is None:
-            seen.digest = digest_on_disk(name_of(path, self._folder), self._folder)
+            with setting_up("digests"):  # a big file takes a while
+                seen.digest = digest_on_disk(name_of(path, self._folder), self._folder)
             if _stamp(path) != seen.stamp:
                 seen.digest = None if seen.may_write else EDITED
         return seen.digest

@@ -135,9 +135,13 @@ class LocalExecutor:
                 yield None
 
     def _start(self, task: Any, kills: int) -> None:
-        worker = self._idle.pop() if self._idle else _Worker(self.job, self._inbox)
+        if self._idle:
+            worker = self._idle.pop()
+            worker.deadline = perf_counter() + self.job.patience
+        else:
+            worker = _Worker(self.job, self._inbox)  # it has no deadline until it says that it is alive
         self._busy.append(worker)
-        worker.task, worker.kills, worker.deadline = task, kills, math.inf
+        worker.task, worker.kills = task, kills
         worker.send(task)
 
     def _receive(self, worker: _Worker, message: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:

@@ -43,10 +43,10 @@ def main() -> None:
     except (Exception, SystemExit) as error:
         send("unfit", error_text(error))
         return
+    send("alive", 0)
     while True:
         task = pickle.loads(inbox.get())
         try:
-            send("alive", 0)
             send("done", work(task))
         except (Exception, SystemExit) as error:
             is_ours = isinstance(error, StateSearchError)
