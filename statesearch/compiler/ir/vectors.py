@@ -31,6 +31,16 @@ def set_byte(b: Builder, address: str, count: str, index: str, word: str) -> Non
     b.store(new, chunk, 0, "<16 x i8>")
 
 
+def clear_after(b: Builder, address: str, count: str) -> None:
+    """Write zeros from the last of one or more items to the end of its 16. This too writes all 16."""
+    last = b.raw("sub", count, 1)
+    chunk = b.raw("add", address, b.raw("and", last, -16))
+    is_item = b.op(f"icmp uge <16 x i8> {_splat(b, b.raw('and', last, 15))}, {_LANES}")
+    old = b.load(chunk, 0, "<16 x i8>")
+    new = b.op(f"select <16 x i1> {is_item}, <16 x i8> {old}, <16 x i8> zeroinitializer")
+    b.store(new, chunk, 0, "<16 x i8>")
+
+
 def find_byte(b: Builder, address: str, count: str, wanted: str) -> str:
     """Where a number first stands, or a place past the end."""
     pattern, found = _splat(b, wanted), b.variable(count)

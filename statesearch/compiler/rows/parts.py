@@ -18,6 +18,7 @@ from attrs import evolve, frozen
 from statesearch.compiler import operators
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.ir import vectors
 from statesearch.compiler.ir.builder import STATE_POOL, literal
 from statesearch.compiler.lasting import interned
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Value
@@ -253,7 +254,7 @@ class Run(Part):
             with t.counting(length) as k:
                 put(k, value.shape.read(t, address, k))
         if self.shape.narrow and (literal(length) is None or int(length) % 8):
-            t.store(0, t.raw("add", at, length))
+            vectors.clear_after(t, at, length)
 
 
 def _of_length(t: Context, value: Value, length: str) -> str:
