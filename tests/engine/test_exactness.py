@@ -254,6 +254,27 @@ def test_an_enum_property_sees_changed_data():
     assert both(Wading()).cost == 60
 
 
+@pytest.mark.parametrize("unit", [1, 60, 0.5])  # the items stay in a byte, outgrow it, or become floats
+def test_a_few_programs_serve_tuples_of_every_length(unit):
+    class Lamps(Problem):
+        def __init__(self, length):
+            self.initial = (0,) * length
+
+        def is_goal(self, state):
+            return state[0] == state[-1] == 3 * unit
+
+        def successors(self, state):
+            for place in 0, len(state) // 2, len(state) - 1:
+                if state[place] < 3 * unit:
+                    raised = list(state)
+                    raised[place] += unit
+                    yield place, tuple(raised), 1
+
+    for length in 12, 11, 13, 9, 16, 17, 10, 31, 32, 33, 12:
+        assert both(Lamps(length)).cost == 6
+    assert len(current_records.get().family(Lamps, None).programs["best-first", False]) <= 4
+
+
 def test_one_program_serves_any_strings():
     class Reading(Counting):
         def successors(self, n):

@@ -119,6 +119,13 @@ class Builder:
         pointer = self.pointer(address, offset, kind)
         return self.op(f"load {kind}, ptr {pointer}, align 1{', !invariant.load !{}' if fixed else ''}")
 
+    def load_within(self, address: str, offset: int, span: range) -> str:
+        """A fixed word that is known to lie in a span, which lets LLVM leave out loops and checks."""
+        if len(span) == 1:
+            return str(span[0])
+        promise = f"!invariant.load !{{}}, !range !{{i64 {span.start}, i64 {span.stop}}}"
+        return self.op(f"load i64, ptr {self.pointer(address, offset, 'i64')}, {promise}")
+
     def store(self, word: str | int, address: str, offset: str | int = 0, kind: str = "i64") -> None:
         self.do(f"store {kind} {word}, ptr {self.pointer(address, offset, kind)}, align 1")
 

@@ -19,6 +19,7 @@ from statesearch.compiler.types.tuples import Tuple
 from statesearch.compiler.types.unions import join
 
 Path: TypeAlias = tuple[int, ...]  # the way to a part: a field's place, or 0 for the items of a run
+Spans: TypeAlias = tuple[range, ...]  # for each run, the lengths that it may have
 _MOST_FIELDS = 8  # a longer tuple is a run, even if its items are not alike
 _SMALL = 100  # numbers below this are guessed always to fit a byte
 
@@ -88,6 +89,24 @@ class Layout:
                 first = 1 + 3 * run.number
                 sizes[first : first + 3] = lengths[run.number], run.item.words(lengths), run.words(lengths)
         return sizes
+
+    def size_spans(self, spans: Spans) -> list[range]:
+        """What each of `sizes` may be."""
+        least, most = (self.sizes(tuple(span[end] for span in spans)) for end in (0, -1))
+        return [range(low, high + 1) for low, high in zip(least, most, strict=True)]
+
+    def spans_like(self, lengths: Lengths) -> Spans:
+        """The lengths that take as many words as these. A word holds eight narrow items."""
+        spans = list(exact_spans(lengths))
+        for run in self._parts:
+            if isinstance(run, Run) and run.shape.narrow:
+                most = 8 * run.words(lengths)
+                spans[run.number] = range(most - 7, most + 1)
+        return tuple(spans)
+
+
+def exact_spans(lengths: Lengths) -> Spans:
+    return tuple(range(length, length + 1) for length in lengths)
 
 
 def guess_layout(states: Sequence[Any], keeps_shape: bool, narrow: bool) -> Layout:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from statesearch.compiler.ir.vectors import TOO_WIDE
-from statesearch.compiler.rows.layout import Layout, guess_layout
+from statesearch.compiler.rows.layout import Layout, Spans, exact_spans, guess_layout
 from statesearch.compiler.rows.parts import CHANGES_SHAPE
 from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
 from statesearch.engine.compiled.bound import Bound, SharedPool
@@ -85,19 +85,23 @@ class Family:
     ) -> list[Program]:
         """All get one layout, since searches that meet compare their rows."""
         layout = guess_layout(states, CHANGES_SHAPE in self._guesses, TOO_WIDE in self._guesses)
-        # Known lengths give faster code, but a batch of many sizes should not compile for each.
-        lengths, sizes = layout.lengths_in(states[0]), self._sizes.setdefault((kernel, layout), set())
-        built_in = lengths if len(sizes - {lengths}) < 2 else None
-        sizes.add(lengths)
+        spans = self._spans_to_serve(kernel, layout, layout.lengths_in(states[0]))
         programs: dict[int, Program] = {}
         while stale := [
             k for k in range(len(spaces)) if k not in programs or programs[k].hooks.layout != layout
         ]:
-            programs[stale[0]] = program = Program(
-                spaces[stale[0]], _KERNELS[kernel], layout, built_in, seconds
-            )
+            programs[stale[0]] = program = Program(spaces[stale[0]], _KERNELS[kernel], layout, spans, seconds)
             layout = program.hooks.layout
         return [programs[k] for k in range(len(spaces))]
+
+    def _spans_to_serve(self, kernel: str, layout: Layout, lengths: tuple[int, ...]) -> Spans | None:
+        """The more it knows of the lengths, the faster the code. But a batch should not compile for each."""
+        seen = self._sizes.setdefault((kernel, layout), set())
+        seen.add(lengths)
+        if len(seen) <= 2:
+            return exact_spans(lengths)
+        alike = set(map(layout.spans_like, seen))
+        return alike.pop() if len(alike) == 1 else None
 
     def _bind(self, spaces: list[Space], kernel: str, seconds: float) -> list[Bound]:
         shared, bounds = SharedPool(), []  # type: ignore[var-annotated]

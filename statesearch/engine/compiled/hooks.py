@@ -11,7 +11,7 @@ from statesearch.compiler.guesses import Guesses
 from statesearch.compiler.ir.builder import STATE_POOL
 from statesearch.compiler.ir.module import Fact, Note
 from statesearch.compiler.lasting import require_hashable, unhashable_part
-from statesearch.compiler.rows.layout import Layout
+from statesearch.compiler.rows.layout import Layout, Spans
 from statesearch.compiler.rows.parts import Fields
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import ALREADY_REFUSED, NEVER, Opaque, Postponed
@@ -57,14 +57,14 @@ class Hooks:
 
 
 def translate_hooks(
-    space: Space, layout: Layout, lengths: tuple[int, ...] | None, may_be_whole: bool, seconds: float
+    space: Space, layout: Layout, spans: Spans | None, may_be_whole: bool, seconds: float
 ) -> Hooks:
-    """The layout is widened to hold every successor. Without `lengths`, those of its runs are data.
+    """The layout is widened to hold every successor. Without `spans`, its runs may have any length.
 
     With `may_be_whole`, costs and estimates stay integers if none can be a float.
     """
     bindings = Bindings(space, 1 + 3 * len(layout.runs), Problem, seconds)
-    writer = _Writer(space, layout, lengths, may_be_whole)
+    writer = _Writer(space, layout, spans, may_be_whole)
     entries = [
         Entry(
             f"i64 @hook_{name}({parameters})",
@@ -81,11 +81,8 @@ def translate_hooks(
     )
     bindings.release()
     action, layout = writer.action(), writer.layout
-    width = (
-        "load i64, ptr %p, !invariant.load !{}"
-        if lengths is None
-        else f"add i64 0, {layout.sizes(lengths)[0]}"
-    )
+    widths = () if spans is None else layout.size_spans(spans)[0]
+    width = f"add i64 0, {widths[0]}" if len(widths) == 1 else "load i64, ptr %p, !invariant.load !{}"
     text = unit.text + "".join(
         f"define i64 @hook_{name}(i64 %data) alwaysinline {{\n  %p = inttoptr i64 %data to ptr\n"
         f"  %width = {width}\n  %words = add i64 %width, {extra}\n  ret i64 %words\n}}\n"
@@ -119,10 +116,8 @@ def translate_hooks(
 
 
 class _Writer:
-    def __init__(
-        self, space: Space, layout: Layout, lengths: tuple[int, ...] | None, may_be_whole: bool
-    ) -> None:
-        self._space, self._lengths, self._may_be_whole = space, lengths, may_be_whole
+    def __init__(self, space: Space, layout: Layout, spans: Spans | None, may_be_whole: bool) -> None:
+        self._space, self._spans, self._may_be_whole = space, spans, may_be_whole
         self.shared = Guesses()
         self._bad_state = unhashable_part(layout.shape)
         self.layout = Layout(Opaque(ALREADY_REFUSED), layout.runs) if self._bad_state else layout
@@ -156,11 +151,12 @@ class _Writer:
         return shape if _fits_an_entry(shape) else _REPLAYED
 
     def write(self, name: str, t: Translator) -> str:
-        count = 1 + 3 * len(self.layout.runs)
-        if self._lengths is None:
-            self._width, *self._sizes = (t.load("%data", k, fixed=True) for k in range(count))
+        if self._spans is None:
+            sizes = [t.load("%data", k, fixed=True) for k in range(1 + 3 * len(self.layout.runs))]
         else:
-            self._width, *self._sizes = map(str, self.layout.sizes(self._lengths))
+            spans = self.layout.size_spans(self._spans)
+            sizes = [t.load_within("%data", k, span) for k, span in enumerate(spans)]
+        self._width, *self._sizes = sizes
         return str(getattr(self, f"_{name}")(t))
 
     def _state(self, t: Translator, row: str) -> Value:

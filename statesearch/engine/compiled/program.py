@@ -3,6 +3,8 @@
 import ctypes
 import threading
 from functools import cache as remembered
+from functools import lru_cache
+from operator import contains
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from statesearch import cache
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir import native
 from statesearch.compiler.ir.module import Fact
-from statesearch.compiler.rows.layout import Layout
+from statesearch.compiler.rows.layout import Layout, Spans
 from statesearch.compiler.shapes import Misfit
 from statesearch.compiler.types.numbers import Number
 from statesearch.engine.compiled.bound import Bound, Guesser, SharedPool
@@ -39,12 +41,12 @@ class Program:
     """One translation of a space's hooks, linked into one kernel."""
 
     def __init__(
-        self, space: Space, kernel: Kernel, layout: Layout, lengths: tuple[int, ...] | None, seconds: float
+        self, space: Space, kernel: Kernel, layout: Layout, spans: Spans | None, seconds: float
     ) -> None:
-        """With `lengths`, it serves only states whose runs have those."""
-        self.kernel, self.lengths = kernel, lengths
-        self.hooks = translate_hooks(space, layout, lengths, kernel.takes_integers, seconds)
-        self._sizes = None if lengths is None else self.hooks.layout.sizes(lengths)
+        """With `spans`, it serves only states whose runs have lengths within those."""
+        self.kernel, self._spans = kernel, spans or ()
+        self.hooks = translate_hooks(space, layout, spans, kernel.takes_integers, seconds)
+        self._sizes = lru_cache(maxsize=8)(self.hooks.layout.sizes)
         self._kernel_key = _kernel_key(kernel, self.hooks.amount)
         self.key = cache.digest(self._kernel_key, self.hooks.unit.text)
         self._loading = threading.Lock()
@@ -88,11 +90,13 @@ class Program:
     def bind(self, space: Space, family: Guesser, shared: SharedPool, seconds: float) -> Bound | None:
         hooks, packer = self.hooks, Packer()
         try:
-            lengths = hooks.layout.lengths_in(space.starts[0]) if self.lengths is None else self.lengths
+            lengths = hooks.layout.lengths_in(space.starts[0]) if hooks.layout.runs else ()
+            if not all(map(contains, self._spans, lengths)):
+                return None
             starts = [hooks.layout.root.encode(packer, each, lengths) for each in space.starts]
         except Misfit:
             return None
-        sizes = self._sizes or hooks.layout.sizes(lengths)
+        sizes = self._sizes(lengths)
         image = hooks.bindings.bind(space, sizes, space.lasting or space.pauses, seconds)
         if image is None:
             return None
