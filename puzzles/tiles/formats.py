@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Annotated
 
 from attrs import evolve
@@ -80,7 +81,12 @@ def _numbers(line: str) -> list[int]:
         re.fullmatch(r"[0-9_.xX-]{3,10}", word) for word in words
     ):
         words = list("".join(words))  # 867254301, or 867 254 301
-    return [0 if word in _BLANKS else whole_number(word.removesuffix("."), "a tile") for word in words]
+    return list(map(_tile, words))
+
+
+@lru_cache(maxsize=1024)
+def _tile(word: str) -> int:
+    return 0 if word in _BLANKS else whole_number(word.removesuffix("."), "a tile")
 
 
 def parse_goal(goal: str) -> str | list[int]:
@@ -154,7 +160,7 @@ def _boards(
     at = 0
     while at < len(rows):
         line, numbers = rows[at]
-        block = rows[at + 1 : at + 1025]
+        block = rows[at + 1 : at + 1025] if len(numbers) <= 2 else []  # the rows that a size may speak of
         if len(numbers) == 1 and block and len(block[0][1]) > 1:  # Princeton: the side, then the rows
             side = numbers[0]
             block = block[: max(side, 1)] if len(block[0][1]) != side * side else block[:1]
