@@ -67,11 +67,10 @@ def search_to_depths(depths: Iterable[int], space: Space, driver: Driver) -> Sli
 
 def _with_costs(states: list[Any], space: Space) -> Path:
     """It takes the cheapest move between each two states."""
-    actions, steps, total = [], [], 0
+    actions, steps = [], []
     for state, after in pairwise(states):
         ways = [move for move in checked_moves(space, state) if move[1] == after]
         action, _, cost = min(ways, key=lambda move: move[2])
         actions.append(action)
         steps.append(cost)
-        total += cost
-    return Path(states, actions, total, steps)
+    return Path.from_steps(states, actions, steps)

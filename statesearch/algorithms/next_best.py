@@ -146,10 +146,8 @@ def _steps_from(step: _Step) -> list[_Step]:
 
 
 def _path_from(first: _Step) -> Path:
-    steps, total = _steps_from(first), 0
+    steps = _steps_from(first)
     moves = steps[:-1]  # the last leads from the goal to the end
-    for move in moves:  # not sum(), which rounds floats otherwise than a search does
-        total += move.cost
-    return Path(
-        [step.state for step in steps], [move.action for move in moves], total, [move.cost for move in moves]
+    return Path.from_steps(
+        [step.state for step in steps], [move.action for move in moves], [move.cost for move in moves]
     )

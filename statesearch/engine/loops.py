@@ -127,6 +127,13 @@ class Path:
     cost: Cost
     steps: Sequence[Cost] = field(default=(), eq=False, repr=False)  # each move's cost, where it is known
 
+    @classmethod
+    def from_steps(cls, states: list[Any], actions: list[Any], steps: Sequence[Cost]) -> "Path":
+        cost = 0
+        for step in steps:  # not sum(), which rounds floats otherwise than a search does
+            cost += step
+        return cls(states, actions, cost, steps)
+
 
 class Fault(Exception):
     """Compiled code met something that it cannot do as Python does, while expanding these states."""

@@ -90,7 +90,4 @@ class Nodes:
         trail.reverse()
         actions = [self.actions[node] for node in trail[1:]]
         steps = [self.steps[node] for node in trail[1:]]
-        cost = 0
-        for step in steps:  # not sum(), which rounds floats otherwise than the search did
-            cost += step
-        return Path([self.state[node] for node in trail], actions, cost, steps)
+        return Path.from_steps([self.state[node] for node in trail], actions, steps)
