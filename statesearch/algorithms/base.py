@@ -48,6 +48,11 @@ class Algorithm:
         """Whether it would gain if the heuristic grew. Workers in other processes have their own."""
         return True
 
+    @property
+    def has_own_loop(self) -> bool:
+        """Whether `run` does the searching, which is then always in Python."""
+        return type(self).search is Algorithm.search
+
     def run(self, task: Task) -> Run:
         """Search from `task.starts`. `moves = yield state` expands a state.
 
@@ -57,9 +62,7 @@ class Algorithm:
 
     def assumptions(self, problem: AnyProblem) -> list[str]:
         """What its guarantee takes on trust, in words, apart from the heuristic."""
-        return (
-            [f"{self} is complete and keeps to its factor"] if type(self).search is Algorithm.search else []
-        )
+        return [f"{self} is complete and keeps to its factor"] if self.has_own_loop else []
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         """Yields the driver's pauses, and an `Outcome` for each solution that it means to improve on."""

@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, checked_factor, least_estimate, ratio_rounded_up
 from statesearch.algorithms.by_steps import search_to_depths
+from statesearch.engine.contract import checked_priority
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import BestFirstLoop, Order, Revisit, Space, Stop
 from statesearch.errors import InputError, unknown
@@ -89,6 +90,8 @@ class BestFirst(Algorithm):
             reopen = bool(order.g_weight) and not (is_consistent and order.h_weight > order.g_weight)
         if not reopen:
             order = evolve(order, revisit=Revisit.IMPROVE)
+        if self.priority and (h := least_estimate(space)) != math.inf:
+            checked_priority(self.priority(0, h), 0, h)  # so that both engines report a bad one alike
         factor = self.factor if self.priority else self.pohls_factor
         return search_in_order(order, factor if reopen or is_consistent else None, space, driver)
 

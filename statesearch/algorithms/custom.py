@@ -84,7 +84,7 @@ class CustomLoop:
             raise ProblemError(
                 f"{self._name} must return None, or a Solution with one more state than actions"
             )
-        states, steps, total = list(found.states), [], 0
+        states, steps = list(found.states), []
         if states[0] not in space.starts or not self._task.is_goal(states[-1]):
             raise ProblemError(f"{self._name} returned a path that does not lead from a start to a goal")
         for state, action, child in zip(states, found.actions, states[1:], strict=False):
@@ -94,10 +94,9 @@ class CustomLoop:
                     f"{self._name} returned the move {action!r} from {state!r}, which there is not"
                 )
             steps.append(min(costs))
-            total += steps[-1]
         if self._observer:
             self._tell(Kind.GOAL, states[-1])
-        return Path(states, list(found.actions), total, steps)
+        return Path.from_steps(states, list(found.actions), steps)
 
     def counters(self) -> Counters:
         return Counters(self.expanded, self._generated, self._task.reopened, self._stored)

@@ -67,7 +67,10 @@ def _from_file(spec: str) -> Algorithm:
         try:
             inspect.signature(found).bind()
         except TypeError as error:
-            raise InputError(f"{spec} needs arguments ({error}); name an instance of an Algorithm") from None
+            raise InputError(
+                f"{spec} needs arguments ({error}); "
+                "name an instance of an Algorithm, such as BestFirst(priority=...)"
+            ) from None
         found = found()
     if not isinstance(found, Algorithm):
         raise InputError(f"{spec} gives {type(found).__name__}, where an Algorithm is needed")

@@ -5,7 +5,7 @@ from typing import Any
 
 from statesearch.errors import InputError, ProblemError
 from statesearch.hooks import optional_hook
-from statesearch.problem import AnyProblem, Problem, initial_state, require_hashable
+from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, require_hashable
 
 SIGNS_OF_A_STRANGER = (AttributeError, LookupError, TypeError, ValueError)
 
@@ -38,7 +38,20 @@ def _checked(problem: AnyProblem, start: object, role: str) -> Any:
     except (InputError, ProblemError) as error:
         raise InputError(f"the {role} {start!r} is no valid state: {error}") from None
     except SIGNS_OF_A_STRANGER as error:
-        raise InputError(
-            f"the {role} {start!r} is no valid state: {type(error).__name__}: {error}"
-        ) from error
+        raise _no_state(start, role, error) from error
     return start
+
+
+def require_estimates(problem: AnyProblem, heuristic: Heuristic, starts: Iterable[Any]) -> None:
+    """The heuristic is one more hook that must work on each start, and is known only later."""
+    if optional_hook(problem, "as_state"):
+        return
+    for start in starts:
+        try:
+            heuristic(start)
+        except SIGNS_OF_A_STRANGER as error:
+            raise _no_state(start, "start", error) from error
+
+
+def _no_state(start: object, role: str, error: Exception) -> InputError:
+    return InputError(f"the {role} {start!r} is no valid state: {type(error).__name__}: {error}")

@@ -60,13 +60,14 @@ def unsolvable(
 
 
 def _result(status: Status, stage: Stage, driver: Driver, **findings: Any) -> Result:
+    algorithm = stage.algorithm
     return Result(
         status,
         engine=driver.engine,
         stats=driver.stats(),
-        algorithm=str(stage.algorithm),
+        algorithm=str(algorithm),
         heuristic=stage.heuristic_name,
-        why_python=driver.why_python,
+        why_python=f"{algorithm} runs only in Python" if algorithm.has_own_loop else driver.why_python,
         origin=Origin(stage.problem),
         **findings,
     )

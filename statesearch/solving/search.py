@@ -36,10 +36,11 @@ def solve(
 ) -> Result[State, Action]:
     """Find a path from the problem's initial state, or from the nearest of `starts`, to a goal.
 
-    `algorithm` defaults to the problem's own plan, or A*. `heuristic` is a function of a state, or
-    a name that the problem offers. `engine` is "auto", "python" or "compiled". `memory_limit`, in
-    bytes or as "2GB", bounds the whole process. `observer` is told every event, `on_solution` each
-    better solution of an anytime search, and `progress` how things stand, ten times a second.
+    `algorithm` defaults to the problem's own plan. Without one it is A*, from which a big search may
+    move on to other optimal algorithms. `heuristic` is a function of a state, or a name that the problem
+    offers. `engine` is "auto", "python" or "compiled". `memory_limit`, in bytes or as "2GB", bounds the
+    whole process. `observer` is told every event, `on_solution` each better solution of an anytime
+    search, and `progress` how things stand, ten times a second.
     `jobs` is how many threads share a compiled IDA* search.
     """
     limits, watch = Limits.named(time_limit, expansion_limit, memory_limit), Watch(problem)

@@ -9,6 +9,7 @@ from statesearch.algorithms.backward import goals_disagree, listed_goals
 from statesearch.algorithms.base import Outcome, forward, with_heuristic
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.spelling import resolve_algorithm
+from statesearch.algorithms.starts import require_estimates
 from statesearch.algorithms.symmetry import real_path, reduced, require_symmetry, symmetry_assumptions
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
@@ -72,6 +73,8 @@ class Stage:
             perimeter = perimeter_in(heuristic)
             if perimeter and algorithm.follows_the_heuristic and not driver.observer:
                 self.growth = perimeter.growth
+        if heuristic and own_starts:
+            require_estimates(problem, heuristic, own_starts)
         self.trust = Trust(algorithm.assumptions(problem), assumptions, not may_be_admissible(heuristic))
         is_proven_right = heuristic is not None and not assumptions and not self.trust.overestimates
         space = forward(

@@ -171,6 +171,24 @@ def test_a_start_that_is_no_state_is_refused(problem, starts):
         solve(problem, starts=starts)
 
 
+def test_a_start_on_which_only_the_heuristic_fails_is_refused(engine):
+    class Stairs(Problem):
+        initial = 0
+
+        def is_goal(self, n):
+            return n == 2
+
+        def successors(self, n):
+            return [("on", n + 1, 1)] if n < 2 else []
+
+        def heuristic(self, n):
+            return (2, 1, 0)[n]
+
+    with pytest.raises(InputError, match="the start 9 is no valid state"):
+        solve(Stairs(), starts=[1, 9], engine=engine)
+    assert solve(Stairs(), "dijkstra", starts=[1, 9], engine=engine).cost == 1
+
+
 @pytest.mark.parametrize("starts", [[], "S", 5])
 def test_starts_is_a_list_of_some(starts):
     with pytest.raises(InputError, match="starts is"):

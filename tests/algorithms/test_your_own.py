@@ -71,7 +71,10 @@ def test_the_sum_as_a_priority_is_a_star(engine):
     assert (mine.actions, mine.stats.expanded, mine.engine) == (ours.actions, ours.stats.expanded, engine)
 
 
-@pytest.mark.parametrize("priority", [lambda g, h: math.nan if g > 3 else g, lambda g, h: None])
+@pytest.mark.parametrize(
+    "priority",
+    [lambda g, h: math.nan if g > 3 else g, lambda g, h: None, lambda g, h: "low", lambda g, h: (g, h)],
+)
 def test_a_priority_that_is_no_number_gets_a_clear_error(priority, engine):
     with pytest.raises(ProblemError, match=r"the priority is .* for g="):
         solve(Tiles(HARD), BestFirst(priority=priority), engine=engine)
@@ -139,6 +142,7 @@ def test_an_algorithm_gets_limits_counters_events_and_a_true_label(engine):
         "focal:1.5",
     )
     assert 0 < result.stats.stored <= result.stats.generated
+    assert result.why_python == "focal:1.5 runs only in Python"
     assert solve(Tiles(HARD), Focal(1), "zero", time_limit=0.01).limit == "time"
     events = []
     result = solve(Named("S>A 1, A>G 1"), Focal(), observer=events.append)

@@ -33,7 +33,9 @@ class Meeting:
 
 
 @struct
-class Space:
+class PackedSpace:
+    """The hooks, as the loop calls them, on states that are rows."""
+
     context: Shared[Context]
     nodes: Shared[Nodes]
     frontier: Shared[Frontier]
@@ -75,7 +77,7 @@ class BestFirstMachine:
     budget: Budget
     nodes: Nodes
     frontier: Frontier
-    space: Space
+    space: PackedSpace
     meeting: Meeting
     answer: int  # what a method gives, since what it returns is a `Stop` or an `Exit`
     retraced: int
