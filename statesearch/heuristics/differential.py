@@ -159,6 +159,10 @@ class _Builder:
         self._states: list[Any] = []
         self._numbers: dict[Any, int] = {}
         self._exact = False
+        # A proven key covers all the data of the moves. Any other may have been forgotten in an edit.
+        self._is_proven = all(
+            is_proven(problem, name) for name in ("predecessors", "state_index", "space_key")
+        )
         self.dense = self.spaces[0].state_index is not None
         self.index: Callable[[Any], int] = self.spaces[0].state_index or self._numbers.__getitem__
 
@@ -182,12 +186,10 @@ class _Builder:
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
         if space_key is None:
             return self._table_for_one_query(), True
-        # A proven key covers the moves. Any other may have been forgotten in an edit.
-        proven = all(is_proven(self.problem, name) for name in ("predecessors", "state_index", "space_key"))
-        edits, key = edits_of(self.problem) if proven else None, ("differential", self.pivots)
+        edits, key = edits_of(self.problem) if self._is_proven else None, ("differential", self.pivots)
         if edits and edits.count:
             return edits.table(key, self._table_for_now, is_lower_bound=True)
-        table, price = self._table_by_key(space_key(), proven)
+        table, price = self._table_by_key(space_key())
         if edits:
             edits.keep(key, table, price)
         return table, True
@@ -203,9 +205,9 @@ class _Builder:
             table = memoryview(smallest.tobytes()).cast(smallest.dtype.char)
         return table, self._price()
 
-    def _table_by_key(self, space_key: str, proven: bool) -> tuple[Any, int]:
-        space = type(self.problem), space_key, self.width, self.pivots
-        now = None if proven else self._footprint()
+    def _table_by_key(self, space_key: str) -> tuple[Any, int]:
+        space = type(self.problem), space_key, self.width, self.pivots, self._is_proven
+        now = None if self._is_proven else self._footprint()
         rows = [self.width * self.index(start) for start in self.spaces[0].starts]
         for kept in list(_recent):
             if kept.space != space or not all(
@@ -217,7 +219,7 @@ class _Builder:
         return self._shared_table(space, now or self._footprint()), self._price()
 
     def _footprint(self) -> Footprint:
-        return footprint(*(space.successors for space in self.spaces), self.index)
+        return footprint(*(space.successors for space in self.spaces), self.index, data=not self._is_proven)
 
     def _count(self) -> int:
         """How many rows the table has. If that is too many, it is refused before any is filled."""

@@ -13,7 +13,7 @@ import importlib
 import marshal
 import sys
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -34,6 +34,7 @@ from statesearch.problem import Problem
 _READS_ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", "astuple", "asdict"}
 # Special methods are called without being named. These have no part in what a hook computes.
 _IDLE_METHODS = {"__repr__", "__str__", "__getstate__", "__setstate__", "__init_subclass__", "__annotate__"}
+_COPIERS = {"__copy__", "__deepcopy__"}  # these count only once the code reaches the module `copy`
 _CONSTRUCTORS = {"__init__", "__new__", "__post_init__", "__attrs_post_init__"}
 _BASES_WITHOUT_DATA = {"object", "Generic", "Protocol", "ABC", "Problem", "Immutable"}
 # What these compute depends on their arguments alone. Any other library may read files or keep state.
@@ -56,6 +57,7 @@ _PURE_PACKAGES = {
 }
 _BUILTINS_THAT_REACH_OUT = {"open", "input", "globals", "eval", "exec", "__import__"}
 _FILE_READERS = {"load", "loadtxt", "genfromtxt", "fromfile", "read_text", "read_bytes"}  # of those packages
+_CACHED: Any = type(lru_cache(len))
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _CONTAINERS = (tuple, list, set, frozenset, dict)
 
@@ -146,6 +148,8 @@ class _Walk:
         package = package_of(module)
         if package.lstrip("_") not in _PURE_PACKAGES or name in _FILE_READERS:
             self.complete = False
+        if package == "copy":
+            self.attributes |= _COPIERS
         version = getattr(sys.modules.get(package), "__dict__", {}).get("__version__", "")
         return f"{module}:{name} {version}"
 
@@ -169,7 +173,7 @@ class _Walk:
             yield "getter", thing.fget if isinstance(thing, property) else thing.func
         elif isinstance(thing, staticmethod | classmethod):
             yield "function", thing.__func__
-        elif hasattr(type(thing), "cache_info"):  # functools.cache
+        elif isinstance(thing, _CACHED):
             yield "function", thing.__wrapped__
         else:
             yield from self._parts_of_object(thing)
@@ -200,7 +204,7 @@ class _Walk:
 
     def _parts_of_class(self, cls: type, named: bool) -> Iterator[tuple[str, object]]:
         """A class that is only the type of some object is not called, so its constructor does not count."""
-        idle = _IDLE_METHODS if named else _IDLE_METHODS | _CONSTRUCTORS
+        idle = _IDLE_METHODS | _COPIERS if named else _IDLE_METHODS | _COPIERS | _CONSTRUCTORS
         if issubclass(cls, Problem):  # as a dataclass, it would compare its start and its goal
             idle = idle | {"__eq__", "__ne__", "__hash__"}
         if issubclass(cls, enum.Enum):

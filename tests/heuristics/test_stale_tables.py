@@ -1,5 +1,6 @@
 """A table is never served for code or data other than what made it."""
 
+import copy
 import decimal
 import functools
 import os
@@ -8,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from puzzles.graph import Graph, Route
+from puzzles.grid import Grid, GridMap
 from statesearch import Abstraction, InputError, Problem, check_heuristic, solve
 from statesearch.heuristics import differential, tables
 
@@ -127,6 +130,35 @@ def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):
         problem.initial, problem.goal = start, 1000 + start
         assert solve(problem, heuristic="differential:2").cost == 1000
     assert len(list(tmp_path.glob("tables/*.statesearch"))) == 1
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda k: Grid(GridMap.from_array(np.ones((4, 5), bool)), (k, 0), (k + 1, 3)),
+        lambda k: Grid(GridMap.from_array(np.arange(1, 21).reshape(4, 5)), (k, 0), (k + 1, 3)),
+        lambda k: Route(Graph.from_edges([(n, (n + 1) % 5, 2) for n in range(5)]), k, k + 1),
+    ],
+)
+def test_so_do_queries_on_one_map_or_graph(query, tmp_path, monkeypatch):
+    monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
+    tables._mapped.clear()
+    for k in range(3):
+        differential._recent.clear()
+        assert solve(query(k), heuristic="differential:2").optimal
+    assert len(list(tmp_path.glob("tables/*.statesearch"))) == 1
+
+
+def test_a_change_to_how_data_is_copied(is_sound, monkeypatch):
+    class Prices:
+        def cache_info(self):
+            """Any class may have a method of this name."""
+
+    prices = Prices()
+    monkeypatch.setitem(globals(), "toll", lambda cell: copy.copy(prices)[cell == 500])
+    for copier in (lambda self: (1, 700), lambda self: (1, 1)):
+        Prices.__copy__ = copier
+        assert is_sound(Ring())
 
 
 def test_a_table_that_is_known_to_be_too_big_is_refused_with_its_size():
