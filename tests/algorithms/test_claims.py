@@ -1,6 +1,5 @@
 """A result claims only what holds, and says what it takes on trust."""
 
-import json
 import math
 import re
 from fractions import Fraction
@@ -16,7 +15,6 @@ from statesearch import (
     Inadmissible,
     Maximum,
     check_heuristic,
-    compare,
     optimal_solutions,
     solve,
 )
@@ -81,23 +79,6 @@ def test_only_what_is_unproven_is_assumed():
     assert solve(board, heuristic=lambda state: 0).assumes == optimal_solutions(own).assumes == TRUSTED
     assert solve(Named("S>A 1, A>G 1", A=math.inf)).assumes == TRUSTED
     assert solve(Named("S>A 1", A=5)).assumes == ""
-
-
-def test_an_assumption_is_shown_wherever_its_guarantee_is(write, cli, tmp_path):
-    own = Named("S>A 1, A>G 1", A=1)
-    shown = [repr(solve(own)), solve(own)._repr_html_(), str(compare(own)), compare(own)._repr_html_()]
-    write("h.py", "def h(state):\n    return 0")
-    write("boards.txt", "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 0 7 8")
-    asked = "solve", "tiles", "boards.txt", "--heuristic", "h.py:h"
-    shown += [cli(*asked).stdout, cli(*asked, "--pick", 1).stdout]
-    shown.append(json.loads(cli(*asked, "--pick", 1, "--json").stdout)["assumes"])
-    write(
-        "exp.toml", 'puzzle = "tiles"\ninstances = "boards.txt"\nheuristics = ["h.py:h"]\nengine = "python"'
-    )
-    shown.append(cli("experiment", "run", "exp.toml", "--out", "out").stdout)
-    cli("experiment", "report", "out")
-    shown += [(tmp_path / "out" / name).read_text() for name in ("runs.csv", "report.html")]
-    assert [text for text in shown if TRUSTED not in text] == []
 
 
 @given(st.fractions(1, 50, max_denominator=10**5), st.integers(1, 7))

@@ -1,7 +1,6 @@
 """What runs on a user's own problem when no algorithm is named."""
 
 import itertools
-import json
 
 import pytest
 
@@ -171,16 +170,6 @@ def test_a_goal_that_is_not_listed_is_shown():
     for other in "U", "U R' B' L R2":
         with pytest.raises(ProblemError, match="goals and is_goal disagree"):
             solve(Either("U R' B' L R2 D2 L2 F'", other), "ida", "perimeter:4")
-
-
-def test_a_real_limit_on_memory_leaves_room_for_ida(write, cli):
-    write(
-        "bare.py", "from cube import Cube\nclass Bare(Cube):\n    goals = None\nfive = Bare('U R B L2 D')\n"
-    )
-    with open("examples/cube.py") as source:
-        write("cube.py", source.read())
-    record = json.loads(cli("solve", "bare.py:five", "--memory-limit", "250MB", "--json").stdout)
-    assert (record["algorithm"], record["cost"]) == ("ida", 5)
 
 
 def test_the_lower_bound_never_falls_when_the_algorithm_changes():

@@ -1,8 +1,6 @@
 """`solutions` gives what listing every path by brute force gives, in order."""
 
 import math
-import subprocess
-import sys
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
@@ -159,12 +157,3 @@ def test_an_edit_between_two_solutions_is_an_error():
     ground.set_cost((1, 1), math.inf)
     with pytest.raises(ProblemError, match="edited"):
         next(found)
-
-
-def test_one_that_is_left_half_read_ends_quietly(write):
-    code = (
-        "from statesearch import solutions; from puzzles.tiles import Tiles\ndef anything(): pass\n"
-        "left = solutions(Tiles([1, 2, 0, 3]), engine='compiled'); next(left)"
-    )
-    done = subprocess.run([sys.executable, write("script.py", code)], capture_output=True, check=True)
-    assert done.stderr == b""

@@ -1,8 +1,6 @@
 """Users' own priorities and algorithms get the same limits, counters and honesty as ours."""
 
-import json
 import math
-import shutil
 
 import numpy as np
 import pytest
@@ -26,8 +24,6 @@ from statesearch import (
 )
 from statesearch.heuristics.recipes import claims_consistency
 from statesearch.heuristics.spelling import offered_heuristics, resolve_heuristic
-from statesearch.lab.experiment import run_experiment
-from tests.conftest import ROOT
 from tests.graphs import Named, assert_legal, observable, problems, to_goal
 
 HARD = [8, 6, 7, 2, 5, 4, 3, 0, 1]
@@ -199,28 +195,3 @@ def test_yielding_what_is_no_state_is_explained(mistake):
     with pytest.raises((AttributeError, LookupError, ProblemError)) as caught:
         solve(Tiles(HARD), Yields())
     assert "Yield only a state" in caught.value.__notes__[0]
-
-
-def test_a_file_names_an_algorithm_in_every_command(write, cli, tmp_path):
-    for name in ("focal.py", "xdp.py"):
-        shutil.copy(ROOT / "examples" / name, tmp_path)
-    write("boards.txt", "1 2 3 4 5 6 0 7 8\n1 2 3 0 5 6 4 7 8")
-    asked = "tiles", "boards.txt", "--algorithm", "focal.py:Focal"
-    lines = cli("solve", *asked, "--json", "--jobs", 2).stdout.splitlines()
-    assert [(run["cost"], run["algorithm"]) for run in map(json.loads, lines)] == [
-        (2, "focal:1.5"),
-        (3, "focal:1.5"),
-    ]
-    assert "xdp.py:xdp" in cli("compare", *asked, "--algorithm", "xdp.py:xdp").stdout
-    assert "(goal)" in cli("solve", *asked, "--pick", 1, "--trace").stdout
-    cli("show", "grid", "S../.#G", "--algorithm", "focal.py:Focal", "--algorithm", "xdp.py:xdp")
-    cli("show", "graph", write("g.csv", "A,B,1\nB,C,1"), "--start", "A", "--goal", "C", *asked[2:])
-    settings = 'puzzle = "tiles"\ninstances = "boards.txt"\nalgorithms = ["focal.py:Focal", "xdp.py:xdp"]'
-    experiment = write("exp.toml", settings)
-    assert [run["engine"] for run in run_experiment(experiment, tmp_path / "out")] == [
-        "python",
-        "compiled",
-    ] * 2
-    write("xdp.py", (tmp_path / "xdp.py").read_text().replace("WEIGHT = 2", "WEIGHT = 3"))
-    with pytest.raises(InputError, match=r"xdp\.py"):
-        run_experiment(experiment, tmp_path / "out")

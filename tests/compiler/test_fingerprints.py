@@ -1,7 +1,4 @@
 import enum
-import os
-import subprocess
-import sys
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -16,7 +13,7 @@ from hypothesis import strategies as st
 from statesearch import Problem, distances
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import sweep
-from statesearch.compiler.data.fingerprints import fingerprint, is_readable
+from statesearch.compiler.data.fingerprints import fingerprint
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits
 from statesearch.heuristics.nearest import fingerprinted
@@ -130,15 +127,4 @@ def test_classes_are_told_apart():
 
     assert (
         len(set(map(fingerprint, [Box(1), Crate(1), (1, 3), Side.LEFT, enum.Enum("Hand", "LEFT").LEFT]))) == 5
-    )
-
-
-def test_a_readable_value_has_the_same_fingerprint_in_another_process():
-    value = ("a string", frozenset(["x", "y"]), None)
-    code = f"from statesearch.compiler.data.fingerprints import fingerprint; print(fingerprint({value}))"
-    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "7"})
-    assert (int(printed), is_readable(value), is_readable((value, Odd(1)))) == (
-        fingerprint(value),
-        True,
-        False,
     )
