@@ -51,6 +51,6 @@ if arguments.child:
 else:
     harness.write_bytecode()
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
-    print("| | Seconds | Ratio to the first | Peak MB | |\n|---|--:|--:|--:|---|")
+    print("| | Seconds | Ratio to the first | Peak MB | Notes |\n|---|--:|--:|--:|---|")
     for each in arguments.works or harness.WORKS:
         report(each, arguments.repeats)
