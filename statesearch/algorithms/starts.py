@@ -47,6 +47,8 @@ def require_estimates(problem: AnyProblem, heuristic: Heuristic, starts: Iterabl
     if optional_hook(problem, "as_state"):
         return
     for start in starts:
+        if start == getattr(problem, "initial", None):  # a failure there is the heuristic's own
+            continue
         try:
             heuristic(start)
         except SIGNS_OF_A_STRANGER as error:
