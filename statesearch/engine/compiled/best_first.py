@@ -71,10 +71,8 @@ class CompiledBestFirst(Runner):
         if space.lasting and bound.program.hooks.action is None:
             self._detached = evolve(space, successors=detached(space.successors))
         count = state_count(space.problem) if space.state_index and space.is_index_dense else 0
-        workspace, setting = (
-            self.workspace,
-            (order, count, bound.width, bound.entry_words, bound.program.whole_costs),
-        )
+        workspace = self.workspace
+        setting = order, count, bound.width, bound.entry_words, bound.program.whole_costs
         if workspace.blank_for == setting:
             memoryview(machine).cast("B")[:] = workspace.blank
             self.context.data = bound.image.address
@@ -87,7 +85,7 @@ class CompiledBestFirst(Runner):
             self._put_entry(bound.interned(row, self.buffers["scratch"].array))
             self.call("start")
 
-    def _set_up(self, order: Order, state_count: int) -> None:
+    def _set_up(self, order: Order, count: int) -> None:
         frontier = self._frontier
         frontier.g_weight, frontier.h_weight, frontier.tie_sign = order.g_weight, order.h_weight, order.tie
         frontier.floor, frontier.newest, frontier.counts_steps = order.floor, order.newest, order.counts_steps
@@ -95,7 +93,7 @@ class CompiledBestFirst(Runner):
         frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
         self._nodes.revisit = order.revisit
         self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE
-        self._choose_table(state_count)
+        self._choose_table(count)
         self.buffers["entries"].grow(2 * self.bound.entry_words + 8, self.reserve)
         self.point()
 

@@ -63,7 +63,6 @@ class Runner:
         context.entries, context.entries_end = entries.address, entries.address + 8 * entries.words - 64
         context.trace, context.trace_room = trace.address, 8 * trace.words
         context.data, context.scratch = self.bound.image.address, self.buffers["scratch"].address
-        context.exact_below = EXACT if self.bound.program.whole_costs else math.inf
         self.budget.ticker = ticker.address
 
     def call(self, name: str, argument: int = 0) -> int:
