@@ -202,6 +202,12 @@ def loaded_files() -> dict[str, types.ModuleType]:
     return {path: module for (path, _), module in _modules.items()}
 
 
+def has_run_foreign_code() -> bool:
+    """Whether a user's file has been run, or a plug-in that is not one of ours."""
+    theirs = (point.module for point in _entry_points().values() if not point.module.startswith("puzzles."))
+    return bool(_modules) or any(module in sys.modules for module in theirs)
+
+
 def _import_plugins_named_in(source: bytes) -> None:
     """Once a file's folder is on the path, a neighbour such as puzzles.py would hide `puzzles.tiles`."""
     for point in _entry_points().values():

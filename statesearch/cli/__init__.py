@@ -14,9 +14,9 @@ import typer
 from statesearch.cli.options import chosen, puzzle_command
 from statesearch.cli.terminal import BAD_INPUT, INTERRUPTED, LIMIT, complain
 from statesearch.errors import LimitReached, StateSearchError
-from statesearch.plugins import loaded_files
+from statesearch.plugins import has_run_foreign_code, loaded_files
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at the default of 700, looking for garbage takes a tenth of the start
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at the default of 700, collecting takes a tenth of the start
 _COMMANDS = ("solve", "distances", "check", "compile", "compare", "show", "generate", "experiment")
 
 
@@ -59,6 +59,8 @@ def main() -> NoReturn:
         if status == BAD_INPUT:
             complain(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+    if not has_run_foreign_code():  # which may count on the collections at exit, to close a file for instance
+        gc.freeze()
     sys.exit(status)
 
 
@@ -74,6 +76,7 @@ def _run(arguments: list[str]) -> int:
         except SystemExit as stop:
             if stop.code or not chosen:
                 return int(stop.code or 0)
+        gc.freeze()  # what has been imported stays, so no collection need walk it, not even those at exit
         return chosen.pop()() or 0
     except StateSearchError as error:
         complain(f"error: {error}")

@@ -24,6 +24,7 @@ class Entry:
     signature: str
     failure: str
     write: Callable[[Translator], str]  # returns the operand of the final `ret`
+    attributes: str = ""  # LLVM's, if they do not depend on its size
 
 
 @frozen
@@ -54,7 +55,7 @@ def translate(
 ) -> Unit:
     """Each entry has guesses of its own. What they learn from one another is in `shared`.
 
-    `attributes` gives LLVM's for an entry, from the size of its text.
+    `attributes` gives LLVM's for an entry that names none, from the size of its text.
     """
     module, drafts, common = Module(), [_Draft(entry) for entry in entries], shared or Guesses()
 
@@ -69,11 +70,8 @@ def translate(
                 t = translator(module, draft.guesses, bindings, draft.entry.failure)
                 t.goes_past_refusals = goes_past_refusals
                 _write(t, draft.entry)
-                draft.where = t.where
-                draft.text, draft.refusals = (
-                    t.text(f"{draft.entry.signature} {attributes(t.size)}"),
-                    t.refusals,
-                )
+                draft.where, draft.refusals = t.where, t.refusals
+                draft.text = t.text(f"{draft.entry.signature} {draft.entry.attributes or attributes(t.size)}")
         notes = [note for draft in drafts for note in draft.refusals]
         return notes or [
             Note(stale[0].where, "a value that nests deeper in every round; keep its items in one flat list")

@@ -46,11 +46,11 @@ def takes_path(revisit: int, status: int, same_parent: bool, is_cheaper: bool, i
 
 def first_open(nodes: Any, frontier: Any) -> int:
     """The node that would be expanded next, or NONE."""
-    node: int = frontier.first()
-    while node != NONE and nodes.status[node] != OPEN:
+    while True:
+        node: int = frontier.first()
+        if node == NONE or nodes.status[node] == OPEN:
+            return node
         frontier.pop()
-        node = frontier.first()
-    return node
 
 
 def is_past_meeting(meeting: Any, node: int, nodes: Any, other_nodes: Any) -> bool:

@@ -90,3 +90,25 @@ def test_a_readable_value_has_the_same_fingerprint_in_another_process():
         True,
         False,
     )
+
+
+LOGGED = """
+from statesearch import Problem
+
+class Logged(Problem):
+    initial = 0
+    log = open("log.txt", "w")  # a class is in a cycle, so only the garbage collector closes this
+
+    def is_goal(self, state):
+        print(state, file=self.log)
+        return state == 2
+
+    def successors(self, state):
+        yield "next", state + 1, 1
+"""
+
+
+def test_a_file_that_a_problem_leaves_open_is_written_at_exit(write, cli, tmp_path):
+    write("logged.py", LOGGED)
+    cli("solve", "logged.py:Logged", "--algorithm", "bfs")
+    assert (tmp_path / "log.txt").read_text().split() == ["0", "1", "2"]

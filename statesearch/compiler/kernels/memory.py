@@ -14,7 +14,7 @@ from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.methods import bound
-from statesearch.compiler.types.numbers import from_double, integer, to_double
+from statesearch.compiler.types.numbers import FLOAT, from_double, integer, to_double
 
 
 class _Machine(Protocol):
@@ -121,6 +121,13 @@ def word_for(t: Context, kind: Any, value: Value) -> str:
     return value.word if isinstance(value.shape, Pointer) else operators.index(t, value)
 
 
+def value_of(t: Context, kind: Any, word: str) -> Value:
+    """The reverse of `word_for`."""
+    if number_type(t, kind).kind == "f":
+        return Value(FLOAT, (word,))
+    return Value(Pointer(target), (word,)) if (target := structs.pointed_to(kind)) else integer(word)
+
+
 def _read(t: Context, place: str, kind: Any) -> Value:
     if structs.is_struct(kind):
         return Value(Struct(kind), (t.op(f"ptrtoint ptr {place} to i64"),))
@@ -131,7 +138,7 @@ def _read(t: Context, place: str, kind: Any) -> Value:
     word = t.op(f"load i{bits}, ptr {place}")
     if bits < 64:
         word = t.op(f"{'sext' if number.kind == 'i' else 'zext'} i{bits} {word} to i64")
-    return Value(Pointer(target), (word,)) if (target := structs.pointed_to(kind)) else integer(word)
+    return value_of(t, kind, word)
 
 
 def _write(t: Context, place: str, kind: Any, value: Value) -> None:

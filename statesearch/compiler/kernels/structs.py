@@ -19,6 +19,8 @@ Amount: TypeAlias = Annotated[Any, "amount"]
 Shared: TypeAlias = Annotated[T, "shared"]
 
 EXTERNALS: set[Callable[..., Any]] = set()
+OUTLINED: set[Callable[..., Any]] = set()
+UNOPTIMISED: set[Callable[..., Any]] = set()
 _STORAGE: dict[Any, Any] = {float: ctypes.c_double, Int32: ctypes.c_int32, UInt32: ctypes.c_uint32}
 
 
@@ -61,6 +63,18 @@ def external(function: T) -> T:
     """A function of words that is linked in later, under its name with `hook_` before it."""
     EXTERNALS.add(function)  # type: ignore[arg-type]
     return function
+
+
+def outlined(function: T) -> T:
+    """A function of words that is called, where any other is inlined. So LLVM compiles it only once."""
+    OUTLINED.add(function)  # type: ignore[arg-type]
+    return function
+
+
+def unoptimised(method: T) -> T:
+    """A method for Python to call, which does too little in one call to repay the time to optimise it."""
+    UNOPTIMISED.add(method)  # type: ignore[arg-type]
+    return method
 
 
 def address_of(value: object) -> int:

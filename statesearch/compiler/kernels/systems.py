@@ -9,15 +9,16 @@ import enum
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from statesearch.compiler import arithmetic, operators
 from statesearch.compiler.data.bindings import Bindings
 from statesearch.compiler.ir.builder import PathEnds
 from statesearch.compiler.kernels import structs
-from statesearch.compiler.kernels.memory import Part, Pointer, Struct, number_type, word_for
+from statesearch.compiler.kernels.memory import Part, Pointer, Struct, value_of, word_for
 from statesearch.compiler.shapes import Keywords, Value
 from statesearch.compiler.types.absent import NO_VALUE
+from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.numbers import FLOAT, from_bit, from_double, integer, is_real, to_double
 from statesearch.compiler.unit import Entry, translate
 from statesearch.compiler.walk.translator import Translator
@@ -46,7 +47,9 @@ class Systems(Translator):
     def call_known(self, known: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
         target = getattr(known.shape, "value", None)
         if target in structs.EXTERNALS:
-            return self._call_external(target, arguments)
+            return self._call_on_words(target, f"@hook_{target.__name__}", arguments)
+        if target in structs.OUTLINED:
+            return self._call_on_words(target, f"@outlined_{target.__name__}", arguments)
         if self.outermost and (target is min or target is max):
             one, other = (operators.index(self, each) for each in arguments)
             return integer(self.op(f"call i64 @llvm.s{target.__name__}.i64(i64 {one}, i64 {other})"))
@@ -54,14 +57,21 @@ class Systems(Translator):
             return _INSTRUCTIONS[target](self, *(operators.ready(self, each) for each in arguments))
         return super().call_known(known, arguments, keywords)
 
-    def _call_external(self, function: Any, arguments: Sequence[Value]) -> Value:
+    def write_outlined(self, function: Any) -> str:
+        """The body of an outlined function, whose parameters are words with the names that Python has."""
+        *parameters, _ = inspect.get_annotations(function).items()
+        arguments = [value_of(self, kind, f"%{name}") for name, kind in parameters]
+        super().call_known(built_in(function), arguments, {})
+        return "i64 0"
+
+    def _call_on_words(self, function: Any, symbol: str, arguments: Sequence[Value]) -> Value:
         *kinds, result = inspect.get_annotations(function).values()
         words = [
             "ptr %block" if isinstance(value.shape, Part) else f"i64 {word_for(self, kind, value)}"
             for kind, value in zip(kinds, arguments, strict=True)
         ]
-        word = self.op(f"call i64 @hook_{function.__name__}({', '.join(words)})")
-        return Value(FLOAT, (word,)) if number_type(self, result).kind == "f" else integer(word)
+        word = self.op(f"call i64 {symbol}({', '.join(words)})")
+        return NO_VALUE if result is None else value_of(self, result, word)
 
 
 def _exit_with(t: Systems, code: Value) -> Value:
@@ -113,6 +123,16 @@ _INSTRUCTIONS: dict[Any, Callable[..., Value]] = {
 }
 
 
+def _outlined_entry(function: Any) -> Entry:
+    parameters = ", ".join(f"i64 %{name}" for name in inspect.signature(function).parameters)
+    return Entry(
+        f"i64 @outlined_{function.__name__}({parameters})",
+        "i64 undef",
+        lambda t: cast(Systems, t).write_outlined(function),
+        "noinline",
+    )
+
+
 def kernel_text(outermost: Any, methods: Iterable[str], amount: type) -> str:
     """LLVM IR with a function `kernel_NAME(block, argument)` for each of these methods of a struct."""
 
@@ -126,9 +146,15 @@ def kernel_text(outermost: Any, methods: Iterable[str], amount: type) -> str:
 
     block = f"ptr noalias align 8 dereferenceable({ctypes.sizeof(outermost)}) %block"
     entries = [
-        Entry(f"i64 @kernel_{name}({block}, i64 %argument)", "i64 undef", partial(write, name))
+        Entry(
+            f"i64 @kernel_{name}({block}, i64 %argument)",
+            "i64 undef",
+            partial(write, name),
+            "noinline optnone" if getattr(outermost, name) in structs.UNOPTIMISED else "alwaysinline",
+        )
         for name in methods
     ]
+    entries += map(_outlined_entry, sorted(structs.OUTLINED, key=lambda each: each.__name__))
     translator = partial(Systems, outermost=outermost, amount=amount)
     text = translate(Bindings(None, 0, object), entries, translator=translator).text
     for function in sorted(structs.EXTERNALS, key=lambda each: each.__name__):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, pointer, struct
+from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, pointer, struct, unoptimised
 from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
 from statesearch.engine.compiled.context import (
     COST,
@@ -93,9 +93,10 @@ class BestFirstMachine:
         stop = best_first(self.space, self.nodes, self.frontier, self.budget)
         if stop == Stop.GOAL:
             self.goal = self.frontier.top
-            self.nodes.status[self.frontier.pop()] = CLOSED
+            self.nodes.status[self.goal] = CLOSED
         return stop
 
+    @unoptimised
     def start(self) -> None:
         """Add the state in the first entry."""
         entry = self.context.entries
@@ -108,11 +109,13 @@ class BestFirstMachine:
     def clear_table(self) -> None:
         self.nodes.clear_table()
 
+    @unoptimised
     def find(self) -> None:
         """The answer is the closed node with the state in the first entry, or NONE."""
         node = self.nodes.find(self.context.entries + 8 * ROW)
         self.answer = node if node != NONE and self.nodes.status[node] == CLOSED else NONE
 
+    @unoptimised
     def settle(self) -> None:
         """Bring the frontier's key up to date."""
         first_open(self.nodes, self.frontier)

@@ -8,6 +8,7 @@ from statesearch.compiler.kernels.structs import (
     bits_of,
     either,
     float_with_bits,
+    outlined,
     precedes,
     struct,
     trailing_zeros,
@@ -132,37 +133,45 @@ class Heap:
             self.size += 1
         elif not precedes(order, self.items[at].order()):
             return
-        self._rise(at, order)
+        _rise(self.items, self.places, at, order)
 
     def pop(self) -> None:
-        """Move the hole down to a leaf, and let the last item rise from there."""
         self.size -= 1
-        size, at, last = self.size, 0, self.items[self.size].order()
-        for spare in range(SPARE_ITEMS):
-            self.items[size + spare].key = _AFTER_ALL
-        while 4 * at + 1 < size:
-            child, order = _earlier(self._earlier_of_two(4 * at + 1), self._earlier_of_two(4 * at + 3))
-            self._put(at, order)
-            at = child
-        self._rise(at, last)
+        _fill_top(self.items, self.places, self.size)
 
-    def _earlier_of_two(self, at: int) -> tuple[int, Triple]:
-        return _earlier((at, self.items[at].order()), (at + 1, self.items[at + 1].order()))
 
-    def _rise(self, at: int, order: Triple) -> None:
-        while at > 0:
-            above = (at - 1) >> 2
-            parent = self.items[above].order()
-            if not precedes(order, parent):
-                break
-            self._put(at, parent)
-            at = above
-        self._put(at, order)
+@outlined
+def _fill_top(items: Pointer[Item], places: Pointer[Int32], size: int) -> None:
+    """Move the hole at the top down to a leaf, and let the item past the end rise from there."""
+    at, last = 0, items[size].order()
+    for spare in range(SPARE_ITEMS):
+        items[size + spare].key = _AFTER_ALL
+    while 4 * at + 1 < size:
+        child, order = _earlier(_earlier_of_two(items, 4 * at + 1), _earlier_of_two(items, 4 * at + 3))
+        _put(items, places, at, order)
+        at = child
+    _rise(items, places, at, last)
 
-    def _put(self, at: int, order: Triple) -> None:
-        item = self.items[at]
-        item.key, item.tie, item.rank = order
-        self.places[order[2] & (PLACES - 1)] = at
+
+def _rise(items: Pointer[Item], places: Pointer[Int32], at: int, order: Triple) -> None:
+    while at > 0:
+        above = (at - 1) >> 2
+        parent = items[above].order()
+        if not precedes(order, parent):
+            break
+        _put(items, places, at, parent)
+        at = above
+    _put(items, places, at, order)
+
+
+def _put(items: Pointer[Item], places: Pointer[Int32], at: int, order: Triple) -> None:
+    item = items[at]
+    item.key, item.tie, item.rank = order
+    places[order[2] & (PLACES - 1)] = at
+
+
+def _earlier_of_two(items: Pointer[Item], at: int) -> tuple[int, Triple]:
+    return _earlier((at, items[at].order()), (at + 1, items[at + 1].order()))
 
 
 def _earlier(one: tuple[int, Triple], other: tuple[int, Triple]) -> tuple[int, Triple]:

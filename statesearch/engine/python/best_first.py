@@ -90,7 +90,7 @@ class PythonBestFirst:
             explain(self.space, nodes.state[frontier.top], error)
             raise
         if stop is Stop.GOAL:
-            self._goal = frontier.pop()
+            self._goal = frontier.top
             nodes.status[self._goal] = CLOSED
             if self._watched and not self._meeting:
                 self._watched.tell(Kind.GOAL, self._goal)
