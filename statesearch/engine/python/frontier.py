@@ -31,20 +31,20 @@ class Frontier:
         self._nodes, self._floor, self._priority = nodes, order.floor, priority
         self._g_weight, self._h_weight, self._tie_sign = order.g_weight, order.h_weight, order.tie
         self._counts_steps = order.counts_steps
-        self._keys: list[tuple[Cost, Cost]] = []
+        self._costs = nodes.costs
+        self._heap: list[tuple[Cost, Cost, Any]] = []
         self._buckets: dict[tuple[Cost, Cost], Any] = {}
         self._new_bucket: Callable[[], Any] = list if order.newest else deque
+        self._spare_bucket = self._new_bucket()  # offered for each key, so that one lookup finds or files it
         self._end = -1 if order.newest else 0
-        self._first_bucket: Any = None
 
     def first(self) -> int:
-        if not self._keys:
+        if not self._heap:
             self.key = inf
             return NONE
-        self.key, self.tie = key = self._keys[0]
+        self.key, self.tie, bucket = self._heap[0]
         if self.ceiling is not None and self.key > self.ceiling:
             return NONE
-        self._first_bucket = bucket = self._buckets[key]
         self.top = node = bucket[self._end]
         if self.cutoff is not None:
             nodes = self._nodes
@@ -54,34 +54,36 @@ class Frontier:
 
     def pop(self) -> int:
         """Take away the node that `first` has just given."""
-        bucket = self._first_bucket
+        priority, tie, bucket = self._heap[0]
         del bucket[self._end]
         if not bucket:
-            del self._buckets[heappop(self._keys)]
+            heappop(self._heap)
+            del self._buckets[priority, tie]
         return self.top
 
     def push(self, node: int, h: Cost) -> None:
-        if type(h) not in PLAIN or not h >= 0:
-            h = checked_estimate(h, self._nodes.state[node], self._floor)
+        if type(h) is not int or h < 0:
+            if type(h) is not float or not h >= 0.0:
+                h = checked_estimate(h, self._nodes.state[node], self._floor)
+            if h == inf:
+                self.met_dead_end, self._nodes.status[node] = True, SET_ASIDE
+                return
         if h < self.least_h:
             self.least_h, self.nearest = h, node
-        g = self._nodes.costs[node]
-        if h == inf or (self.cutoff is not None and g + h >= self.cutoff):
-            self.met_dead_end |= h == inf
+        g = self._costs[node]
+        if self.cutoff is not None and g + h >= self.cutoff:
             self._nodes.status[node] = SET_ASIDE
             return
         priority = self._g_weight * g + self._h_weight * h if self._priority is None else self._priority(g, h)
-        key = priority, self.tie + 1 if self._counts_steps else self._tie_sign * h
-        bucket = self._buckets.get(key)
-        if bucket is None:
-            self.add(node, priority, key[1])
-        else:
-            bucket.append(node)
+        tie = self.tie + 1 if self._counts_steps else self._tie_sign * h
+        bucket = self._buckets.setdefault((priority, tie), self._spare_bucket)
+        if not bucket:
+            heappush(self._heap, (priority, tie, bucket))
+            self._spare_bucket = self._new_bucket()
+        bucket.append(node)
 
     def add(self, node: int, priority: Cost, tie: Cost) -> None:
-        key = priority, tie
-        bucket = self._buckets.get(key)
-        if bucket is None:
-            bucket = self._buckets[key] = self._new_bucket()
-            heappush(self._keys, key)
+        bucket = self._buckets.setdefault((priority, tie), self._new_bucket())
+        if not bucket:
+            heappush(self._heap, (priority, tie, bucket))
         bucket.append(node)
