@@ -18,7 +18,7 @@ def _number(value: Any) -> Cost:
     """NumPy's numbers become Python's, which do not wrap around. What is no number becomes NaN."""
     if type(value).__module__ == "numpy" and not value.shape:
         value = value.item()
-    return value if isinstance(value, Real | Decimal) else math.nan
+    return value if type(value) in PLAIN or isinstance(value, Real | Decimal) else math.nan
 
 
 def checked_cost(value: object, state: object, action: object) -> Cost:

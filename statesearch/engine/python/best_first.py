@@ -183,7 +183,7 @@ def _incremental(space: Space, nodes: Nodes, frontier: Frontier) -> Callable[[An
 
     def heuristic(child: object) -> Cost:
         if frontier.tie > 0:
-            return after(frontier.tie, nodes.state[frontier.top], nodes.actions[nodes.latest], child)
+            return after(frontier.tie, nodes.state[frontier.top], nodes.latest_action, child)
         return plain(child)
 
     return heuristic

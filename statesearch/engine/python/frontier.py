@@ -13,7 +13,7 @@ from statesearch.problem import Cost
 
 
 class Frontier:
-    """A heap of keys `(priority, tie)`, each with a bucket of nodes.
+    """A heap with an entry for each priority and tie, which has a bucket of the nodes that share those.
 
     It hides the nodes whose priority is above `ceiling`, and sets aside those whose g + h is not
     below `cutoff`. A tie is h times a sign; or, with a sign of 0, it may count the node's steps.

@@ -28,7 +28,7 @@ class Nodes:
         self.actions: list[Any] = []  # this and the next are those of the last step
         self.steps: list[Cost] = []
         self.generated = self.reopened = 0
-        self.latest = NONE  # the node that `reach` last gave
+        self.latest_action: Any = None  # that of the path which `reach` last took
         self._revisit, self._takes_dearer = revisit, revisit is Revisit.DEEPEN
         self._checked: object = 0  # most moves cost the same, so the last cost is not checked again
 
@@ -73,7 +73,7 @@ class Nodes:
             self.parents[node], self.actions[node], self.steps[node] = parent, action, cost
         else:
             return NONE
-        self.latest = node
+        self.latest_action = action
         return node
 
     def _takes(self, node: int, parent: int, g: Cost) -> bool:
