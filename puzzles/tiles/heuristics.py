@@ -20,20 +20,20 @@ class Manhattan(Immutable):
     consistent = True
 
     def __init__(self, frame: Frame) -> None:
-        self.cells, self.columns = len(frame.goal), frame.columns
-        self.steps = _steps(frame)
+        self.columns, self.steps = frame.columns, _steps(frame)
 
     def __call__(self, state: State) -> int:
-        return sum(self.steps[tile * self.cells + cell] for cell, tile in enumerate(state))
+        cells = len(state)
+        return sum(self.steps[tile * cells + cell] for cell, tile in enumerate(state))
 
     def after(self, estimate: int, state: State, action: str, child: State) -> int:
         """Only one tile has moved. The action tells from where, sooner than a look for the blank would."""
-        target = state.index(0)
+        target, cells = state.index(0), len(state)  # compiled code knows a state's length beforehand
         step = self.columns if action in ("up", "down") else 1
         source = target - step if action in ("up", "left") else target + step
-        if not 0 <= source < len(child) or child[source]:  # a subclass may name its moves otherwise
+        if not 0 <= source < cells or child[source]:  # a subclass may name its moves otherwise
             source = child.index(0)
-        row = state[source] * self.cells
+        row = state[source] * cells
         return estimate + self.steps[row + target] - self.steps[row + source]
 
 

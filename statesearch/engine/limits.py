@@ -16,6 +16,8 @@ from statesearch.errors import InputError, LimitReached
 T = TypeVar("T")
 NO_LIMIT = 2**62
 _SHARE_OF_FREE = 0.8
+# A look at the memory takes about 0.2 ms, so it is taken less often while no search could use up the room.
+_SECONDS_BETWEEN_LOOKS, _SECONDS_WHILE_PLENTY, _PLENTY = 0.02, 0.1, 2 << 30
 
 
 def parse_bytes(size: object) -> Any:
@@ -58,7 +60,7 @@ class Meter:
         self.deadline = math.inf
         self.checking_seconds = 0.0  # spent on holding compiled code against Python, which is no searching
         self._spare: float | None = None
-        self._next_look = 0.0 if limits.memory is not None else perf_counter() + 0.1
+        self._next_look = 0.0 if limits.memory is not None else perf_counter() + _SECONDS_WHILE_PLENTY
 
     @classmethod
     def started(cls, limits: Limits) -> "Meter":
@@ -95,8 +97,9 @@ class Meter:
         if now + seconds_needed >= self.deadline:
             raise LimitReached("time")
         if now >= self._next_look:
-            self._next_look = now + 0.02
-            self._check_memory(0)
+            self._next_look = now + _SECONDS_BETWEEN_LOOKS
+            if self._check_memory(0) > _PLENTY:
+                self._next_look = now + _SECONDS_WHILE_PLENTY
 
     def check_expansions(self, count: int) -> None:
         """For work that is done outside the search loops, which count for themselves."""
@@ -117,9 +120,12 @@ class Meter:
             self._spare = (1 - _SHARE_OF_FREE) * free
         return free - self._spare
 
-    def _check_memory(self, more: int) -> None:
-        if more > self.room():
+    def _check_memory(self, more: int) -> float:
+        """Returns the room that there is."""
+        room = self.room()
+        if more > room:
             raise LimitReached("memory")
+        return room
 
 
 # The meter of the search under way, so that a table built for it keeps to its limits.
