@@ -72,7 +72,7 @@ class CompiledDepthFirst(Runner):
             records = records.reshape(-1, self._record_words)
             # Costs are not negative, so the bits of floats are in the same order as the floats.
             middle = np.partition(records[:, 0], table.count // 2)[table.count // 2]
-            kept = records[records[:, 0] < middle]
+            kept = records.compress(records[:, 0] < middle, axis=0)
             records[: len(kept)], table.count = kept, len(kept)
             policy.forgot_from(self.bound.amount(int(middle)), table.repeats, table.looked_up)
         table.repeats = table.looked_up = 0

@@ -117,14 +117,14 @@ class DepthFirstMachine:
                     return Stop.EMPTY
                 self._leave(top)
                 continue
-            if self.budget.must_pause():
-                return Stop.PAUSED
             entry = stack + top.next
             row, h = entry + 8 * ROW, pointer(Amount, entry)[SPARE]
             slot = self.context.hash_row(row) & self.mask
             if self._is_on_path(row, slot):
                 top.next += self.context.stride()
                 continue
+            if self.budget.must_pause():
+                return Stop.PAUSED
             first = end = stack + top.end + FRAME_BYTES
             if first > self.context.entries_end:
                 return Exit.NEEDS_ENTRIES

@@ -66,8 +66,6 @@ class PythonDepthFirst:
         child_h = 0
         try:
             while waiting:
-                if self.expanded >= pause_at or perf_counter() > deadline:
-                    return Stop.PAUSED
                 state, action, g, h, depth = waiting[-1]
                 while len(trail) > depth:
                     trail.popitem()
@@ -76,6 +74,8 @@ class PythonDepthFirst:
                 if state in trail:
                     waiting.pop()
                     continue
+                if self.expanded >= pause_at or perf_counter() > deadline:
+                    return Stop.PAUSED
                 found = is_goal is not None and is_goal(state)
                 if self.expanded >= limit and not found:
                     return Stop.LIMIT
