@@ -4,7 +4,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
@@ -35,10 +35,21 @@ from statesearch.hooks import is_proven, optional_hook
 from statesearch.inspection.footprint import Footprint, footprint
 from statesearch.problem import AnyProblem, Cost, Heuristic, state_count, zero
 
-_FORMAT = 2
+_FORMAT = 3
 _PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
 _COLUMNS_IN_A_LINE = 16  # of the processor's cache, in single precision
 _CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
+
+
+class _Table(NamedTuple):
+    """A row for each state: minus its cost from each pivot, and then its cost to each."""
+
+    numbers: Any
+    width: int
+    is_two_way: bool  # then the costs to the pivots are left out, since they are the same as those from them
+
+    def row(self, index: int) -> Sequence[Cost]:
+        return self.numbers[self.width * index : self.width * (index + 1)]  # type: ignore[no-any-return]
 
 
 @frozen(eq=False)
@@ -47,7 +58,7 @@ class _InUse:
 
     space: object
     made_from: Footprint
-    table: Sequence[float]
+    table: _Table
     sample: list[Any]
     price: int
 
@@ -60,12 +71,14 @@ class Landmarks:
     """Each column holds every state's cost to a pivot, or minus its cost from one.
 
     Either way the triangle inequality makes `column[state] - column[goal]` a lower bound. An
-    infinite difference proves a dead end.
+    infinite difference proves a dead end. Where the costs are the same both ways, the opposite
+    difference is a lower bound too.
     """
 
     index: Callable[[Any], int]
     table: Any
-    at_goals: tuple[Cost, ...]
+    highest: tuple[Cost, ...]  # in each column, among the goals
+    lowest: tuple[Cost, ...]  # the same; but empty, unless the costs are the same both ways
     base: Heuristic
     nothing: Cost  # zero, of the table's type
     watch: Watch
@@ -87,16 +100,29 @@ class Landmarks:
         return self._fetch if self.is_dense and not isinstance(self.table, tuple) else None
 
     def _fetch(self, state: Any) -> None:
-        width = len(self.at_goals)
+        width = len(self.highest)
         for column in range(0, width, _COLUMNS_IN_A_LINE):
             fetch(self.table, self.index(state) * width + column)
 
     def __call__(self, state: Any) -> Cost:
-        at, best = self.index(state) * len(self.at_goals), self.nothing
-        for goal in self.at_goals:
-            gap = self.table[at] - goal
-            best, at = gap if gap > best else best, at + 1
-        return max(self.base(state), best)
+        row = self.index(state) * len(self.highest)
+        return max(self.base(state), self._two_way(row) if self.lowest else self._one_way(row))
+
+    def _one_way(self, row: int) -> Cost:
+        best = self.nothing
+        for column, highest in enumerate(self.highest):
+            gap = self.table[row + column] - highest
+            best = gap if gap > best else best
+        return best
+
+    def _two_way(self, row: int) -> Cost:
+        above = below = self.nothing
+        for column, highest in enumerate(self.highest):
+            cost = self.table[row + column]
+            over, under = cost - highest, self.lowest[column] - cost
+            above = over if over > above else above
+            below = under if under > below else below
+        return max(above, below)
 
 
 @frozen
@@ -128,16 +154,16 @@ class Differential(Recipe):
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
         builder = _Builder(problem, starts, self.pivots, str(self))
-        (table, is_up_to_date), width = builder.table(), builder.width
+        table, is_up_to_date = builder.table()
         goals = builder.goal_indices() if is_up_to_date else []  # with none, the table is not read
-        rows = [table[width * at : width * (at + 1)] for at in goals]
-        at_goals = tuple(map(max, zip(*rows, strict=True))) if rows else ()
+        columns = list(zip(*map(table.row, goals), strict=True))
         return Landmarks(
             builder.index,
-            table,
-            at_goals,
+            table.numbers,
+            tuple(map(max, columns)),
+            tuple(map(min, columns)) if table.is_two_way else (),
             _base(problem),
-            0 if isinstance(table, tuple) else 0.0,
+            0 if isinstance(table.numbers, tuple) else 0.0,
             Watch(problem),
             builder.dense,
         )
@@ -155,7 +181,7 @@ class _Builder:
         require_reversible(problem, starts)
         if predecessors := way_back(problem):
             self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
-        self.width = pivots * len(self.spaces)
+        self._full_width = pivots * len(self.spaces)
         self._states: list[Any] = []
         self._numbers: dict[Any, int] = {}
         self._exact = False
@@ -181,7 +207,7 @@ class _Builder:
         goals = hook() if hook else filter(self.problem.is_goal, self.states())
         return [self.index(goal) for goal in goals if self.dense or goal in self._numbers]
 
-    def table(self) -> tuple[Any, bool]:
+    def table(self) -> tuple[_Table, bool]:
         """The table, and whether it is up to date."""
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
         if space_key is None:
@@ -195,24 +221,22 @@ class _Builder:
         return table, True
 
     def _price(self) -> int:
-        return _PRICE_OF_AN_ENTRY * self.width * len(self.states())
+        return _PRICE_OF_AN_ENTRY * self._full_width * len(self.states())
 
-    def _table_for_now(self) -> tuple[Any, int]:
+    def _table_for_now(self) -> tuple[_Table, int]:
         """For a space that changes, and would otherwise fill the disk with tables."""
         table = self._table_for_one_query()
         if not self._exact:
-            smallest = _smallest(table.obj)
-            table = memoryview(smallest.tobytes()).cast(smallest.dtype.char)
+            smallest = _smallest(table.numbers.obj)
+            table = table._replace(numbers=memoryview(smallest.tobytes()).cast(smallest.dtype.char))
         return table, self._price()
 
-    def _table_by_key(self, space_key: str) -> tuple[Any, int]:
-        space = type(self.problem), space_key, self.width, self.pivots, self._is_proven
+    def _table_by_key(self, space_key: str) -> tuple[_Table, int]:
+        space = type(self.problem), space_key, self._full_width, self.pivots, self._is_proven
         now = None if self._is_proven else self._footprint()
-        rows = [self.width * self.index(start) for start in self.spaces[0].starts]
+        starts = list(map(self.index, self.spaces[0].starts))
         for kept in list(_recent):
-            if kept.space != space or not all(
-                any(map(math.isfinite, kept.table[at : at + self.width])) for at in rows
-            ):
+            if kept.space != space or not all(any(map(math.isfinite, kept.table.row(at))) for at in starts):
                 continue
             if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
                 return kept.table, kept.price
@@ -228,40 +252,50 @@ class _Builder:
         return count
 
     def _peak_bytes(self, count: int) -> int:
-        return 8 * count * (self.width + 8)
+        """The table and a copy of it, and a few more numbers for each state."""
+        return 8 * count * (2 * self._full_width + 8)
 
-    def _table_for_one_query(self) -> Any:
+    def _as_table(self, numbers: Any, count: int) -> _Table:
+        width = len(numbers) // count
+        return _Table(numbers, width, is_two_way=width < self._full_width)
+
+    def _table_for_one_query(self) -> _Table:
         count = self._count()
-        columns = self._fill(min(self.states(), key=self.index), count, reporter(self.name)).ravel()
+        costs = self._fill(min(self.states(), key=self.index), count, reporter(self.name)).ravel()
         if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
-            most = max(abs(cost) for cost in columns if abs(cost) != math.inf)
-            return tuple(max(-most, min(cost, most)) for cost in columns)
-        return columns.data
+            most = max(abs(cost) for cost in costs if abs(cost) != math.inf)
+            return self._as_table(tuple(max(-most, min(cost, most)) for cost in costs), count)
+        return self._as_table(costs.data, count)
 
-    def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> Any:
+    def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> _Table:
         count, states = self._count(), self.states()
         if self._exact or not made_from.complete:
             return self._table_for_one_query()
         anchor = min(states, key=self.index)
         sample = random.Random(0).sample(states, min(len(states), _CHECKED_ON_LOADING))
 
-        def numbers(stored: memoryview) -> Any:
-            return stored.cast("d") if len(stored) == 8 * count * self.width else stored.cast("f")
+        def build(report: Report) -> bytes:
+            """The numbers, and then the letter for their type."""
+            costs = _smallest(self._fill(anchor, count, report))
+            return b"".join([costs.data, costs.dtype.char.encode()])
 
-        stored = cached_table(
-            self.name,
-            lambda report: _smallest(self._fill(anchor, count, report)),
-            self._peak_bytes(count),
-            ("differential", _FORMAT, space[1:], count, made_from.digest, self.index(anchor)),
-            is_sound=lambda stored: self._fits(numbers(stored), sample),
+        def read(stored: memoryview) -> _Table:
+            return self._as_table(stored[:-1].cast("f" if stored[-1] == ord("f") else "d"), count)
+
+        table = read(
+            cached_table(
+                self.name,
+                build,
+                self._peak_bytes(count),
+                ("differential", _FORMAT, space[1:], count, made_from.digest, self.index(anchor)),
+                is_sound=lambda stored: self._fits(read(stored), sample),
+            )
         )
         made_from = made_from.common_with(self._footprint())
-        _recent.appendleft(
-            _InUse(space, made_from, numbers(stored), sample[:_CHECKED_ON_REUSE], self._price())
-        )
-        return numbers(stored)
+        _recent.appendleft(_InUse(space, made_from, table, sample[:_CHECKED_ON_REUSE], self._price()))
+        return table
 
-    def _fits(self, table: Any, sample: list[Any]) -> bool:
+    def _fits(self, table: _Table, sample: list[Any]) -> bool:
         """Whether no move from these states, as the moves are now, costs less than the table says."""
         moves = [
             (self.index(state), self.index(child), cost)
@@ -269,25 +303,28 @@ class _Builder:
             for _, child, cost in checked_moves(self.spaces[0], state)
             if cost != math.inf
         ]
-        return is_consistent(table, self.width, moves)
+        if table.is_two_way:
+            moves += [(target, source, cost) for source, target, cost in moves]
+        return is_consistent(table.numbers, table.width, moves)
 
     def _fill(self, anchor: object, count: int, report: Report) -> Any:
         """Each pivot is the state farthest from those before it."""
         import numpy as np
 
-        table = np.empty((count, self.width), object if self._exact else float)
+        table = np.empty((count, self._full_width), object if self._exact else float)
         candidates = np.fromiter(map(self.index, self._states), np.int64)
         order = candidates.argsort()
-        gap = self._column(0, anchor, count)[candidates[order]]
+        gap, is_two_way = self._column(0, anchor, count)[candidates[order]], True
         for k in range(self.pivots):
             report(k, self.pivots)
             pivot = self._states[order[gap.argmax()]]
-            for side in range(len(self.spaces)):
-                column = self._column(side, pivot, count)
-                table[:, k * len(self.spaces) + side] = column if side else -column
+            columns = [self._column(side, pivot, count) for side in range(len(self.spaces))]
+            is_two_way = is_two_way and np.array_equal(columns[0], columns[-1])
+            for side, column in enumerate(columns):
+                table[:, side * self.pivots + k] = column if side else -column
                 gap = np.minimum(gap, column[candidates[order]]) if k or side else column[candidates[order]]
         report(self.pivots, self.pivots)
-        return table
+        return np.ascontiguousarray(table[:, : self.pivots]) if is_two_way else table
 
     def _column(self, side: int, pivot: object, count: int) -> Any:
         import numpy as np

@@ -126,3 +126,34 @@ def test_a_table_for_an_endless_space_keeps_to_the_memory_limit():
 def test_a_bad_spelling_is_refused(name):
     with pytest.raises(InputError):
         solve(Named("S>G 1"), heuristic=name)
+
+
+@given(problems(), st.integers(1, 3))
+def test_with_the_same_costs_both_ways_a_pivot_takes_one_column_and_gives_both_bounds(problem, pivots):
+    count, edges = len(problem.estimates), [*problem.edges, *((b, a, cost) for a, b, cost in problem.edges)]
+    route = Route(Graph.from_edges(edges, nodes=range(count)), 0, goals=problem.targets)
+    h = Differential(pivots).build(route)
+    assert len(h.table) == count * pivots
+    reached = [node for node, cost in enumerate(bellman_ford(count, edges, [0])) if cost < math.inf]
+    columns = [[-cost for cost in h.table[k::pivots]] for k in range(pivots)]
+    assert all(costs in [bellman_ford(count, edges, [pivot]) for pivot in reached] for costs in columns)
+    for node in reached:
+        towards = [costs[node] - max(costs[goal] for goal in problem.targets) for costs in columns]
+        away = [min(costs[goal] for goal in problem.targets) - costs[node] for costs in columns]
+        assert h(node) == max(0, *towards, *away)
+
+
+def test_a_two_way_table_is_not_reused_once_one_way_has_become_cheaper():
+    class Line(Problem):
+        initial, state_count, reversible = 0, 4, True
+
+        def successors(self, at):
+            return [(to, to, 5) for to in (at - 1, at + 1) if 0 <= to < 4]
+
+        def state_index(self, at):
+            return at
+
+    builder = differential._Builder(Line(), [0], 1, "differential:1")
+    for numbers in ([0, -9, -18, -27], [-27, -18, -9, 0]):
+        # From the first state there is one move, and only one of the two bounds drops along it.
+        assert not builder._fits(differential._Table(numbers, 1, is_two_way=True), [0])

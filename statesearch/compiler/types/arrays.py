@@ -24,6 +24,7 @@ from statesearch.immutable import ImmutableArray, ReadOnlyArray
 
 _ARRAYS = (array.array, ImmutableArray, ReadOnlyArray)
 BUFFERS = (np.ndarray, np.memmap, bytes, bytearray, memoryview, *_ARRAYS)
+_NUMBER_TYPECODES = frozenset("bBhHiIlLqQfd")
 _MOST_HELD_BYTES = 1 << 20  # a bigger table is bound anew each time, so that a program does not keep it alive
 
 
@@ -53,6 +54,8 @@ class Array(Shape):
     def takes(self, value: Any) -> bool:
         if type(value) in _ARRAYS:
             return self == _shape_of_typecode(value.typecode)
+        if type(value) is memoryview and value.ndim == 1 and value.format in _NUMBER_TYPECODES:
+            return self == _shape_of_typecode(value.format)
         return type(value) in BUFFERS and self == _shape_of(value)
 
     def pack(self, packer: Packer, value: Any) -> list[int]:

@@ -29,7 +29,7 @@ from statesearch.compiler.shapes import (
 )
 from statesearch.compiler.types.absent import NEVER, NO_VALUE
 from statesearch.compiler.types.indexing import OUT_OF_RANGE, bounds, position
-from statesearch.compiler.types.numbers import EXACT, INT, Number, integer, integers
+from statesearch.compiler.types.numbers import EXACT, FLOAT, INT, Number, integer, integers
 from statesearch.compiler.types.records import Record, fields_of, hash_length
 from statesearch.compiler.types.unions import join, join_all, widen
 
@@ -282,6 +282,8 @@ class Seq(Items):
         """The items as they lie in memory, padded to whole words."""
         if self.item is INT and set(map(type, items)) == {int} and -EXACT < min(items) <= max(items) < EXACT:
             words = list(items)  # the commonest, made quick
+        elif self.item == FLOAT and set(map(type, items)) == {float}:
+            words = array.array("q", array.array("d", items).tobytes()).tolist()
         else:
             words = [word for each in items for word in self.item.pack(packer, each)]
         if not self.narrow:

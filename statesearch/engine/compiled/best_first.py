@@ -284,7 +284,7 @@ class CompiledBestFirst(Runner):
             buffers["occupied"].array[buckets.first_word : buckets.last_word + 1] = 0
         if self.space.pauses:  # the garbage collector may be closing it, and have freed the code already
             self.replace("table", _SMALL_TABLE)
-        elif nodes.stored * 64 < nodes.mask:
+        elif nodes.stored * 16 < nodes.mask:
             self.call("clear_table")
         elif nodes.mask < 1 << (21 if nodes.is_dense else 17):
             buffers["table"].array.fill(0)

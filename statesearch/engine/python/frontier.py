@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
-from statesearch.engine.contract import PLAIN, checked_estimate
+from statesearch.engine.contract import checked_estimate
 from statesearch.engine.loops import NONE, OPEN, SET_ASIDE, Order
 from statesearch.engine.python.nodes import Nodes
 from statesearch.problem import Cost
@@ -35,7 +35,7 @@ class Frontier:
         self._heap: list[tuple[Cost, Cost, Any]] = []
         self._buckets: dict[tuple[Cost, Cost], Any] = {}
         self._new_bucket: Callable[[], Any] = list if order.newest else deque
-        self._spare_bucket = self._new_bucket()  # offered for each key, so that one lookup finds or files it
+        self._spare_bucket: Any = self._new_bucket()  # for a new key, so that one lookup finds or files it
         self._end = -1 if order.newest else 0
 
     def first(self) -> int:
