@@ -45,7 +45,8 @@ _own_hooks: Callable[[type], _OwnHooks] = lru_cache(maxsize=64)(_OwnHooks)
 
 class _Pledge(NamedTuple):
     cls: type
-    data: dict[str, object]
+    names: tuple[str, ...]  # of the attributes
+    values: tuple[object, ...]
 
 
 def vouch(problem: object, cls: type, *attributes: str) -> None:
@@ -56,7 +57,7 @@ def vouch(problem: object, cls: type, *attributes: str) -> None:
     heuristic included, if a subclass changes the moves or the goals, or if one of the attributes
     is replaced.
     """
-    vars(problem)[_PLEDGE] = _Pledge(cls, {name: getattr(problem, name) for name in attributes})
+    vars(problem)[_PLEDGE] = _Pledge(cls, attributes, tuple(getattr(problem, name) for name in attributes))
 
 
 def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
@@ -92,7 +93,7 @@ def _is_untouched(problem: object, name: str) -> bool:
     own: Any = getattr(problem, "__dict__", ())
     if _PLEDGE not in own:
         return False
-    cls, data = own[_PLEDGE]
+    cls, names, values = own[_PLEDGE]
     hooks = _own_hooks(cls)
     try:
         return (
@@ -100,7 +101,7 @@ def _is_untouched(problem: object, name: str) -> bool:
             and name in hooks.names
             and hooks.read(cls) == hooks.functions
             and _HOOKS.isdisjoint(own)
-            and all(map(is_, map(own.get, data), data.values()))
+            and all(map(is_, map(own.get, names), values))
         )
     except AttributeError:  # a hook has been deleted
         return False
@@ -141,7 +142,7 @@ def _has_lapsed(problem: object, name: str) -> bool:
 
 def _is_kept(pledge: _Pledge, problem: object) -> bool:
     """Whether the data and the private helpers are still those that were vouched for."""
-    for name, then in pledge.data.items():
+    for name, then in zip(pledge.names, pledge.values, strict=True):
         now = getattr(problem, name, None)
         # A copy made by pickle has equal integers, but not the very same ones.
         if now is not then and not (type(now) is type(then) is int and now == then):
@@ -151,6 +152,6 @@ def _is_kept(pledge: _Pledge, problem: object) -> bool:
             break
         for name in vars(subclass):
             is_helper = name.startswith("_") and not name.endswith("__") and name in vars(pledge.cls)
-            if is_helper or name in pledge.data:
+            if is_helper or name in pledge.names:
                 return False
     return True

@@ -70,6 +70,8 @@ class Runner:
         if self.bound.memos:  # they may be full
             self.bound.lend_pools(self.buffers["scratch"].array)
         code: int = self._functions[name](self._address, argument)
+        if code < len(_STOPS):  # the commonest, made quick
+            return code
         if code == Exit.FAULT:
             bound = self.bound
             note = bound.program.hooks.unit.faults[self.context.fault]

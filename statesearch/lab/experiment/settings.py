@@ -164,11 +164,12 @@ def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, st
         inputs[name] = copied_inputs(parcel.files | dict(parcel.modules.values()), parcel.folder)
         source.parcel.include(parcel)
     early = set(source.parcel.files)
+    named = [heuristic for name, heuristic in heuristics.items() if name != "default"]
     with archived(source.parcel.files):
         for _, problem in instances.sound(numbers):
             for algorithm in inputs:
                 resolve_algorithm(problem, algorithm)
-            for heuristic in heuristics.values():
+            for heuristic in named:
                 if isinstance(found := find_heuristic(problem, heuristic), Recipe):
                     found.check(problem)
     # Repeats are far apart, so that a busy moment of the machine spoils only one of them.
