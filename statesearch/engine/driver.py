@@ -215,7 +215,14 @@ class Driver:
 
     def work(self) -> Counters:
         """Of the attempt that is under way."""
+        if len(self._loops) == 1:
+            return self._loops[0].counters()
         return Counters.total(loop.counters() for loop in self._loops)
+
+    @property
+    def earlier(self) -> Counters:
+        """Of the attempts that have ended."""
+        return self._earlier
 
     def stats(self) -> Stats:
         setup = self._choice.setup_seconds + self._table_seconds + self.meter.checking_seconds
@@ -241,5 +248,4 @@ class Driver:
     def _counters(self) -> Counters:
         if not self._loops:
             return self._earlier
-        total = self._loops[0].counters() if len(self._loops) == 1 else self.work()
-        return total if self._earlier is _NOTHING else self._earlier.then(total)
+        return self.work() if self._earlier is _NOTHING else self._earlier.then(self.work())

@@ -166,8 +166,7 @@ class Course:
         if limit != ALLOWANCE:
             return Turn.GIVE_UP
         self._note_search()
-        work = driver.work()
-        turn = self._plan.review(space, work, driver.stats().expanded - work.expanded, driver.meter.limits)
+        turn = self._plan.review(space, driver.work(), driver.earlier.expanded, driver.meter.limits)
         return Turn.GROW if turn is Turn.GO_ON and growth and growth.is_due() else turn
 
     def _allow_until_review(self, expanded: int) -> None:

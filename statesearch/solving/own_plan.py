@@ -38,11 +38,11 @@ class OwnPlan(Plan):
         super().__init__([Attempt("astar", heuristic)])
         self._problem, self._starts = problem, starts
         self._has_even_steps: bool | None = None
-        self._first = self.attempt
+        self._first, self._can_go_backward = self.attempt, can_go_backward(problem)
         self._has_deepened = self._has_run_out = self._was_blind = False
 
     def next_review(self, expanded: int, limits: Limits) -> int | None:
-        may_move_on = self.attempt.algorithm == "ida" or can_go_backward(self._problem)
+        may_move_on = self.attempt.algorithm == "ida" or self._can_go_backward
         return next_checkpoint(expanded) if may_move_on else None
 
     def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
@@ -86,7 +86,7 @@ class OwnPlan(Plan):
     def _gains_by_going_backward(self, work: Counters) -> bool:
         """Not if there are more goals than states so far. With none, A* will find out whether that is so."""
         goals = optional_hook(self._problem, "goals")
-        if not (goals and can_go_backward(self._problem)):
+        if not (goals and self._can_go_backward):
             return False
         listed = goals()
         return not isinstance(listed, Iterable) or 0 < len(list(islice(listed, work.stored))) < work.stored

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statesearch.engine.choice import Auto
 from statesearch.engine.limits import Limits, setup_progress
@@ -42,6 +42,7 @@ class Batch:
     limits: Limits
     engine: str
     is_experiment: bool = False
+    is_on_cluster: bool = False  # then each run of an experiment says what machine it was done on
 
     def __call__(self) -> Callable[[Task], Record]:
         """Get a worker ready."""
@@ -54,8 +55,8 @@ class Batch:
 
         def work(task: Task) -> Record:
             record = self._record(instances, task)
-            inputs = watcher.inputs(file_of(task.heuristic or ""))
-            return record | {"host": platform.node(), "inputs": inputs, "machine": this_machine()}
+            record |= {"host": platform.node(), "inputs": watcher.inputs(file_of(task.heuristic or ""))}
+            return record | {"machine": this_machine()} if self.is_on_cluster else record
 
         return work
 
@@ -85,7 +86,8 @@ class Batch:
     ) -> Generator[tuple[Task, Record], None, None]:
         """Each task with its record, as they finish."""
         patience = _PATIENCE_SECONDS if self.limits.time is None else self.limits.time + _GRACE_SECONDS
-        with open_executor(Job(self, patience, self.limits.memory), jobs, scheduler) as executor:
+        job = Job(evolve(self, is_on_cluster=scheduler is not None), patience, self.limits.memory)
+        with open_executor(job, jobs, scheduler) as executor:
             for task, outcome in filter(None, executor.run(tasks)):
                 if isinstance(outcome, Failure):
                     outcome = failure_record(task.instance, "", outcome.message, outcome.limit)
