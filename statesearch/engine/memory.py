@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -46,13 +47,16 @@ def memory_free() -> int:
 
 def addresses_free() -> float:
     """What `ulimit -v` leaves."""
+    if sys.platform != "linux":
+        return math.inf
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if limit == resource.RLIM_INFINITY:
+        return math.inf
     import psutil
 
-    process = psutil.Process()
-    if not hasattr(process, "rlimit"):
-        return math.inf
-    limit = process.rlimit(psutil.RLIMIT_AS)[0]
-    return math.inf if limit == psutil.RLIM_INFINITY else limit - process.memory_info().vms
+    return limit - int(psutil.Process().memory_info().vms)
 
 
 def _own_groups() -> Iterator[tuple[Path, _Names]]:

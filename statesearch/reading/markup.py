@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING
 
 from statesearch.reading.files import Text
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _FIRST_ELEMENT = re.compile(
     r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(\w+)", re.DOTALL
@@ -21,7 +24,9 @@ def xml_root(text: Text) -> str | None:
     return found[1].lower() if found else ""
 
 
-def read_xml(text: Text) -> ElementTree.Element:
+def read_xml(text: Text) -> "Element":
+    from xml.etree import ElementTree
+
     if "<!ENTITY" in text.content:
         raise text.error(None, "this XML defines entities, which its format has no need of; remove them")
     try:

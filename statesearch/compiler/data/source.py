@@ -6,7 +6,6 @@ import ast
 import linecache
 import warnings
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
@@ -26,30 +25,31 @@ def definition(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
 
 
 @lru_cache(maxsize=32)
-def _parse(text: str, flags: int) -> tuple[ast.Module, set[CodeType]]:
+def _parse(text: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(text)
-        return tree, set(_compiled(tree, flags))
+        return ast.parse(text)
 
 
-def _compiled(tree: ast.Module, flags: int) -> Iterator[CodeType]:
-    waiting = [compile(tree, "", "exec", flags, dont_inherit=True)]
-    while waiting:
-        yield (code := waiting.pop())
-        waiting += [each for each in code.co_consts if isinstance(each, CodeType)]
+@lru_cache(maxsize=128)
+def _compiled(statements: tuple[ast.stmt, ...], flags: int) -> list[CodeType]:
+    with warnings.catch_warnings(action="ignore"):
+        codes = [compile(ast.Module(list(statements), []), "", "exec", flags, dont_inherit=True)]
+    for code in codes:
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return codes
 
 
 @lru_cache(maxsize=1024)
 def _find(code: CodeType, _file: str, text: str) -> Definition | None:
     flags = code.co_flags & __future__.annotations.compiler_flag
-    try:
-        tree, codes = _parse(text, flags)
-    except (SyntaxError, ValueError):
-        return None
     line = code.co_firstlineno
-    around = [each for each in tree.body if _first_line(each) <= line <= (each.end_lineno or 0)]
-    # A notebook compiles each statement of a cell alone, which can give other bytecode.
-    if code not in codes and code not in _compiled(ast.Module(around, []), flags):
+    try:
+        whole = tuple(_parse(text).body)
+        around = tuple(each for each in whole if _first_line(each) <= line <= (each.end_lineno or 0))
+        # A statement can give other bytecode alone, as a notebook compiles it, than within its file.
+        if code not in _compiled(around, flags) and code not in _compiled(whole, flags):
+            return None
+    except (SyntaxError, ValueError):
         return None
     spans = [(row, column) for row, _, column, end in code.co_positions() if row and end]
     found = [
