@@ -35,7 +35,7 @@ def command(
                 problem, *setup, starts=starts, engine="compiled", expansion_limit=_TRIAL_EXPANSIONS
             )
             if result.engine != "compiled":
-                blockers = [f"{result.algorithm} runs only in Python"]
+                blockers = [result.why_python]
         except CannotCompile as error:
             blockers = str(error).splitlines()
         if json:

@@ -1,20 +1,15 @@
 """Differential heuristics, or landmarks (Goldberg and Harrelson, 2005; Sturtevant and others, 2009)."""
 
-import math
-import random
-from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
-from statesearch.algorithms.backward import backward_assumptions, require_reversible, way_back
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.sweep import Distances, sweep
+from statesearch.algorithms.backward import backward_assumptions
 from statesearch.compiler.data.shared_arrays import fetch
-from statesearch.edits import Watch, edits_of
-from statesearch.engine.contract import checked_moves
+from statesearch.edits import Watch
 from statesearch.errors import InputError
+from statesearch.heuristics.landmark_tables import TableBuilder
 from statesearch.heuristics.recipes import (
     NEVER_OVERESTIMATES,
     Recipe,
@@ -22,48 +17,10 @@ from statesearch.heuristics.recipes import (
     default_heuristic,
     may_be_admissible,
 )
-from statesearch.heuristics.tables import (
-    Report,
-    cached_table,
-    is_consistent,
-    meter,
-    reporter,
-    require_room,
-    table_driver,
-)
-from statesearch.hooks import is_proven, optional_hook
-from statesearch.inspection.footprint import Footprint, footprint
-from statesearch.problem import AnyProblem, Cost, Heuristic, state_count, zero
+from statesearch.hooks import is_proven
+from statesearch.problem import AnyProblem, Cost, Heuristic, zero
 
-_FORMAT = 3
-_PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
 _COLUMNS_IN_A_LINE = 16  # of the processor's cache, in single precision
-_CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
-
-
-class _Table(NamedTuple):
-    """A row for each state: minus its cost from each pivot, and then its cost to each."""
-
-    numbers: Any
-    width: int
-    is_two_way: bool  # then the costs to the pivots are left out, since they are the same as those from them
-
-    def row(self, index: int) -> Sequence[Cost]:
-        return self.numbers[self.width * index : self.width * (index + 1)]  # type: ignore[no-any-return]
-
-
-@frozen(eq=False)
-class _InUse:
-    """A table that a batch of queries finds again without listing the states."""
-
-    space: object
-    made_from: Footprint
-    table: _Table
-    sample: list[Any]
-    price: int
-
-
-_recent: deque[_InUse] = deque(maxlen=8)
 
 
 @frozen(eq=False)
@@ -153,7 +110,7 @@ class Differential(Recipe):
         return self.build_from(problem, [problem.initial])
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
-        builder = _Builder(problem, starts, self.pivots, str(self))
+        builder = TableBuilder(problem, starts, self.pivots, str(self))
         table, is_up_to_date = builder.table()
         goals = builder.goal_indices() if is_up_to_date else []  # with none, the table is not read
         columns = list(zip(*map(table.row, goals), strict=True))
@@ -172,180 +129,3 @@ class Differential(Recipe):
 def _base(problem: AnyProblem) -> Heuristic:
     own = default_heuristic(problem)
     return own if may_be_admissible(own) else zero
-
-
-class _Builder:
-    def __init__(self, problem: AnyProblem, starts: Sequence[Any], pivots: int, name: str) -> None:
-        self.problem, self.pivots, self.name = problem, pivots, name
-        self.spaces = [forward(problem, None, starts)]
-        require_reversible(problem, starts)
-        if predecessors := way_back(problem):
-            self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
-        self._full_width = pivots * len(self.spaces)
-        self._states: list[Any] = []
-        self._numbers: dict[Any, int] = {}
-        self._exact = False
-        # A proven key covers all the data of the moves. Any other may have been forgotten in an edit.
-        self._is_proven = all(
-            is_proven(problem, name) for name in ("predecessors", "state_index", "space_key")
-        )
-        self.dense = self.spaces[0].state_index is not None
-        self.index: Callable[[Any], int] = self.spaces[0].state_index or self._numbers.__getitem__
-
-    def states(self) -> list[Any]:
-        """Those that the start can reach."""
-        if not self._states:
-            for state, cost in sweep(self.spaces[0], table_driver(self.dense)).pairs(meter()):
-                self._states.append(state)
-                self._exact = self._exact or type(cost) not in (int, float) or cost > 2**50
-            if not self.dense:
-                self._numbers.update((state, number) for number, state in enumerate(self._states))
-        return self._states
-
-    def goal_indices(self) -> list[int]:
-        hook = optional_hook(self.problem, "goals")
-        goals = hook() if hook else filter(self.problem.is_goal, self.states())
-        return [self.index(goal) for goal in goals if self.dense or goal in self._numbers]
-
-    def table(self) -> tuple[_Table, bool]:
-        """The table, and whether it is up to date."""
-        space_key = optional_hook(self.problem, "space_key") if self.dense else None
-        if space_key is None:
-            return self._table_for_one_query(), True
-        edits, key = edits_of(self.problem) if self._is_proven else None, ("differential", self.pivots)
-        if edits and edits.count:
-            return edits.table(key, self._table_for_now, is_lower_bound=True)
-        table, price = self._table_by_key(space_key())
-        if edits:
-            edits.keep(key, table, price)
-        return table, True
-
-    def _price(self) -> int:
-        return _PRICE_OF_AN_ENTRY * self._full_width * len(self.states())
-
-    def _table_for_now(self) -> tuple[_Table, int]:
-        """For a space that changes, and would otherwise fill the disk with tables."""
-        table = self._table_for_one_query()
-        if not self._exact:
-            smallest = _smallest(table.numbers.obj)
-            table = table._replace(numbers=memoryview(smallest.tobytes()).cast(smallest.dtype.char))
-        return table, self._price()
-
-    def _table_by_key(self, space_key: str) -> tuple[_Table, int]:
-        space = type(self.problem), space_key, self._full_width, self.pivots, self._is_proven
-        now = None if self._is_proven else self._footprint()
-        starts = list(map(self.index, self.spaces[0].starts))
-        for kept in list(_recent):
-            if kept.space != space or not all(any(map(math.isfinite, kept.table.row(at))) for at in starts):
-                continue
-            if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
-                return kept.table, kept.price
-        return self._shared_table(space, now or self._footprint()), self._price()
-
-    def _footprint(self) -> Footprint:
-        return footprint(*(space.successors for space in self.spaces), self.index, data=not self._is_proven)
-
-    def _count(self) -> int:
-        """How many rows the table has. If that is too many, it is refused before any is filled."""
-        count = state_count(self.problem) if self.dense else len(self.states())
-        require_room(self.name, self._peak_bytes(count))
-        return count
-
-    def _peak_bytes(self, count: int) -> int:
-        """The table and a copy of it, and a few more numbers for each state."""
-        return 8 * count * (2 * self._full_width + 8)
-
-    def _as_table(self, numbers: Any, count: int) -> _Table:
-        width = len(numbers) // count
-        return _Table(numbers, width, is_two_way=width < self._full_width)
-
-    def _table_for_one_query(self) -> _Table:
-        count = self._count()
-        costs = self._fill(min(self.states(), key=self.index), count, reporter(self.name)).ravel()
-        if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
-            most = max(abs(cost) for cost in costs if abs(cost) != math.inf)
-            return self._as_table(tuple(max(-most, min(cost, most)) for cost in costs), count)
-        return self._as_table(costs.data, count)
-
-    def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> _Table:
-        count, states = self._count(), self.states()
-        if self._exact or not made_from.complete:
-            return self._table_for_one_query()
-        anchor = min(states, key=self.index)
-        sample = random.Random(0).sample(states, min(len(states), _CHECKED_ON_LOADING))
-
-        def build(report: Report) -> bytes:
-            """The numbers, and then the letter for their type."""
-            costs = _smallest(self._fill(anchor, count, report))
-            return b"".join([costs.data, costs.dtype.char.encode()])
-
-        def read(stored: memoryview) -> _Table:
-            return self._as_table(stored[:-1].cast("f" if stored[-1] == ord("f") else "d"), count)
-
-        table = read(
-            cached_table(
-                self.name,
-                build,
-                self._peak_bytes(count),
-                ("differential", _FORMAT, space[1:], count, made_from.digest, self.index(anchor)),
-                is_sound=lambda stored: self._fits(read(stored), sample),
-            )
-        )
-        made_from = made_from.common_with(self._footprint())
-        _recent.appendleft(_InUse(space, made_from, table, sample[:_CHECKED_ON_REUSE], self._price()))
-        return table
-
-    def _fits(self, table: _Table, sample: list[Any]) -> bool:
-        """Whether no move from these states, as the moves are now, costs less than the table says."""
-        moves = [
-            (self.index(state), self.index(child), cost)
-            for state in sample
-            for _, child, cost in checked_moves(self.spaces[0], state)
-            if cost != math.inf
-        ]
-        if table.is_two_way:
-            moves += [(target, source, cost) for source, target, cost in moves]
-        return is_consistent(table.numbers, table.width, moves)
-
-    def _fill(self, anchor: object, count: int, report: Report) -> Any:
-        """Each pivot is the state farthest from those before it."""
-        import numpy as np
-
-        table = np.empty((count, self._full_width), object if self._exact else float)
-        candidates = np.fromiter(map(self.index, self._states), np.int64)
-        order = candidates.argsort()
-        gap, is_two_way = self._column(0, anchor, count)[candidates[order]], True
-        for k in range(self.pivots):
-            report(k, self.pivots)
-            pivot = self._states[order[gap.argmax()]]
-            columns = [self._column(side, pivot, count) for side in range(len(self.spaces))]
-            is_two_way = is_two_way and np.array_equal(columns[0], columns[-1])
-            for side, column in enumerate(columns):
-                table[:, side * self.pivots + k] = column if side else -column
-                gap = np.minimum(gap, column[candidates[order]]) if k or side else column[candidates[order]]
-        report(self.pivots, self.pivots)
-        return np.ascontiguousarray(table[:, : self.pivots]) if is_two_way else table
-
-    def _column(self, side: int, pivot: object, count: int) -> Any:
-        import numpy as np
-
-        found: Distances = sweep(evolve(self.spaces[side], starts=[pivot]), table_driver(self.dense))
-        column = np.full(count, math.inf, object if self._exact else float)
-        if self.dense:
-            indices, costs = found.by_index()
-        else:
-            known = {
-                self.index(state): cost for state, cost in found.pairs(meter()) if state in self._numbers
-            }
-            indices, costs = list(known), list(known.values())
-        column[indices] = costs
-        return column
-
-
-def _smallest(table: Any) -> Any:
-    """Single precision where it is exact: a search spends its time waiting for this table."""
-    import numpy as np
-
-    with np.errstate(over="ignore"):
-        single = table.astype(np.float32)
-    return single if (single == table).all() else table

@@ -18,7 +18,7 @@ from statesearch import (
     check_heuristic,
     solve,
 )
-from statesearch.heuristics import differential, tables
+from statesearch.heuristics import landmark_tables, tables
 from tests.graphs import Named, bellman_ford, observable, problems, to_goal
 
 
@@ -65,7 +65,7 @@ def test_a_table_is_built_once_and_again_if_damaged(tmp_path, monkeypatch):
 
 
 def test_a_changed_weight_gets_another_table():
-    differential._recent.clear()
+    landmark_tables._recent.clear()
     for weight in (9, 1):
         route = Route({"S": {"A": 1, "G": 5}, "A": {"G": weight}}, "S", "G")
         assert solve(route, heuristic="differential:3").cost == min(5, 1 + weight)
@@ -143,7 +143,7 @@ def test_with_the_same_costs_both_ways_a_pivot_takes_one_column_and_gives_both_b
         assert h(node) == max(0, *towards, *away)
 
 
-def test_a_two_way_table_is_not_reused_once_one_way_has_become_cheaper():
+def test_a_kept_two_way_table_is_held_against_each_move_for_both_of_its_bounds():
     class Line(Problem):
         initial, state_count, reversible = 0, 4, True
 
@@ -153,7 +153,7 @@ def test_a_two_way_table_is_not_reused_once_one_way_has_become_cheaper():
         def state_index(self, at):
             return at
 
-    builder = differential._Builder(Line(), [0], 1, "differential:1")
+    builder = landmark_tables.TableBuilder(Line(), [0], 1, "differential:1")
     for numbers in ([0, -9, -18, -27], [-27, -18, -9, 0]):
         # From the first state there is one move, and only one of the two bounds drops along it.
-        assert not builder._fits(differential._Table(numbers, 1, is_two_way=True), [0])
+        assert not builder._fits(landmark_tables.Table(numbers, 1, is_two_way=True), [0])

@@ -12,7 +12,7 @@ import pytest
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap
 from statesearch import Abstraction, InputError, Problem, check_heuristic, solve
-from statesearch.heuristics import differential, tables
+from statesearch.heuristics import landmark_tables, tables
 
 TOLLS = {}
 
@@ -55,7 +55,7 @@ def same(cell):
 def is_sound(request, tmp_path, monkeypatch):
     """Whether the table that a problem gets, from whatever was kept, is admissible for it."""
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
-    differential._recent.clear()
+    landmark_tables._recent.clear()
     tables._mapped.clear()
 
     def is_sound(problem):
@@ -125,7 +125,7 @@ def test_no_table_is_kept_for_hooks_that_reach_out_of_sight(read, is_sound, monk
 def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
     for start in (0, 7, 99):
-        differential._recent.clear()
+        landmark_tables._recent.clear()
         problem = Ring()
         problem.initial, problem.goal = start, 1000 + start
         assert solve(problem, heuristic="differential:2").cost == 1000
@@ -144,7 +144,7 @@ def test_so_do_queries_on_one_map_or_graph(query, tmp_path, monkeypatch):
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
     tables._mapped.clear()
     for k in range(3):
-        differential._recent.clear()
+        landmark_tables._recent.clear()
         assert solve(query(k), heuristic="differential:2").optimal
     assert len(list(tmp_path.glob("tables/*.statesearch"))) == 1
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap, jumps, load
 from statesearch import Differential, InputError, ProblemError, Search, Steps, distances, solve
-from statesearch.heuristics import differential
+from statesearch.heuristics import landmark_tables
 from tests.graphs import Named, assert_legal, bellman_ford, observable
 
 INF = math.inf
@@ -76,7 +76,7 @@ def assert_follows_edits(algorithm, heuristic, history, price, engines):
     grounds, older = {engine: fresh(cells) for engine in engines}, {}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jumps, "_PRICE_OF_A_CELL", price)
-        patch.setattr(differential, "_PRICE_OF_AN_ENTRY", price)
+        patch.setattr(landmark_tables, "_PRICE_OF_AN_ENTRY", price)
         for edited, cost, start, goal in steps:
             for x, y in edited:
                 cells[y, x] = cost
