@@ -218,6 +218,8 @@ class Graph(Immutable):
 
     def number(self, name: Any) -> int:
         """The state that stands for a node."""
+        if not isinstance(name, Hashable):
+            raise InputError(f"{name!r:.60} is no node's name; for several goals, write goals=[...]")
         found = self.find(name)
         if found is None and isinstance(self.names, range) and not self.aliases:
             raise InputError(

@@ -86,9 +86,8 @@ def _parse(text: str) -> Algorithm | None:
         return None
     example, make = ALGORITHMS[name]
     try:
-        algorithm = make(
-            *(int(each) if each.isdigit() else float(each) for each in numbers.split(",") if numbers)
-        )
+        texts = numbers.split(",") if numbers else []
+        algorithm = make(*(int(each) if each.removeprefix("-").isdigit() else float(each) for each in texts))
     except InputError:
         raise
     except (TypeError, ValueError):

@@ -38,7 +38,9 @@ def _checked(problem: AnyProblem, start: object, role: str) -> Any:
     except (InputError, ProblemError) as error:
         raise InputError(f"the {role} {start!r} is no valid state: {error}") from None
     except SIGNS_OF_A_STRANGER as error:
-        raise _no_state(start, role, error) from error
+        raise InputError(
+            f"the {role} {start!r} is no valid state: {type(error).__name__}: {error}"
+        ) from error
     return start
 
 
@@ -52,8 +54,7 @@ def require_estimates(problem: AnyProblem, heuristic: Heuristic, starts: Iterabl
         try:
             heuristic(start)
         except SIGNS_OF_A_STRANGER as error:
-            raise _no_state(start, "start", error) from error
-
-
-def _no_state(start: object, role: str, error: Exception) -> InputError:
-    return InputError(f"the {role} {start!r} is no valid state: {type(error).__name__}: {error}")
+            raise InputError(
+                f"the start {start!r} is no valid state, or else the heuristic is at fault: "
+                f"there it raises {type(error).__name__}: {error}"
+            ) from error

@@ -21,6 +21,9 @@ from statesearch.hooks import is_proven
 from statesearch.problem import AnyProblem, Cost, Heuristic, zero
 
 _COLUMNS_IN_A_LINE = 16  # of the processor's cache, in single precision
+# A difference of at least this share of the entries has an error that counts as noise in a sum of costs.
+# Allowing for it there too would spoil the ties, and a search on a map would expand several times as much.
+_TRUSTED_SHARE = 1e-3
 
 
 @frozen(eq=False)
@@ -38,6 +41,9 @@ class Landmarks:
     lowest: tuple[Cost, ...]  # the same; but empty, unless the costs are the same both ways
     base: Heuristic
     nothing: Cost  # zero, of the table's type
+    trusted_from: Cost  # a smaller difference may be mostly the rounding of the entries
+    rounding: Cost  # the most that this can be, which is then taken off
+    starts: Sequence[Any]
     watch: Watch
     is_dense: bool  # whether `index` is the problem's `state_index`
     is_of_reachable_states = True
@@ -49,7 +55,9 @@ class Landmarks:
 
     @property
     def consistent(self) -> bool:
-        return claims_consistency(self.base)
+        """Not if the rounding may be large beside the whole search's cost."""
+        is_swamped = self.rounding and any(self._difference(each) < self.trusted_from for each in self.starts)
+        return claims_consistency(self.base) and not is_swamped
 
     @property
     def fetch_ahead(self) -> Callable[[Any], None] | None:
@@ -62,8 +70,14 @@ class Landmarks:
             fetch(self.table, self.index(state) * width + column)
 
     def __call__(self, state: Any) -> Cost:
+        bound = self._difference(state)
+        if bound < self.trusted_from:
+            bound = max(bound - self.rounding, self.nothing)
+        return max(self.base(state), bound)
+
+    def _difference(self, state: Any) -> Cost:
         row = self.index(state) * len(self.highest)
-        return max(self.base(state), self._two_way(row) if self.lowest else self._one_way(row))
+        return self._two_way(row) if self.lowest else self._one_way(row)
 
     def _one_way(self, row: int) -> Cost:
         best = self.nothing
@@ -114,13 +128,20 @@ class Differential(Recipe):
         table, is_up_to_date = builder.table()
         goals = builder.goal_indices() if is_up_to_date else []  # with none, the table is not read
         columns = list(zip(*map(table.row, goals), strict=True))
+        highest = tuple(map(max, columns))
+        lowest = tuple(map(min, columns)) if table.is_two_way else ()
+        size = table.largest_rounded(highest + lowest)
+        nothing = 0 if isinstance(table.numbers, tuple) else 0.0
         return Landmarks(
             builder.index,
             table.numbers,
-            tuple(map(max, columns)),
-            tuple(map(min, columns)) if table.is_two_way else (),
+            highest,
+            lowest,
             _base(problem),
-            0 if isinstance(table.numbers, tuple) else 0.0,
+            nothing,
+            size * _TRUSTED_SHARE or nothing,
+            size * table.relative_error or nothing,
+            starts,
             Watch(problem),
             builder.dense,
         )

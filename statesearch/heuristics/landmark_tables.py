@@ -2,8 +2,9 @@
 
 import math
 import random
+import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
@@ -40,6 +41,17 @@ class Table(NamedTuple):
 
     def row(self, index: int) -> Sequence[Cost]:
         return self.numbers[self.width * index : self.width * (index + 1)]  # type: ignore[no-any-return]
+
+    def largest_rounded(self, entries: Iterable[Cost]) -> float:
+        """The size of the largest of these that may have been rounded; 0 if none may."""
+        if getattr(self.numbers, "format", "") == "f":  # single precision is used only where all is exact
+            return 0
+        return max((abs(each) for each in entries if type(each) is float and math.isfinite(each)), default=0)
+
+    @property
+    def relative_error(self) -> float:
+        """Each step may round a path's sum by its last bit, and there are fewer steps than rows."""
+        return sys.float_info.epsilon * len(self.numbers) / self.width
 
 
 @frozen(eq=False)
@@ -107,11 +119,7 @@ class TableBuilder:
 
     def _table_for_now(self) -> tuple[Table, int]:
         """For a space that changes, and would otherwise fill the disk with tables."""
-        table = self._table_for_one_query()
-        if not self._exact:
-            smallest = _smallest(table.numbers.obj)
-            table = table._replace(numbers=memoryview(smallest.tobytes()).cast(smallest.dtype.char))
-        return table, self._price()
+        return self._table_for_one_query(), self._price()
 
     def _table_by_key(self, space_key: str) -> tuple[Table, int]:
         space = type(self.problem), space_key, self._full_width, self.pivots, self._is_proven
@@ -147,7 +155,8 @@ class TableBuilder:
         if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
             most = max(abs(cost) for cost in costs if abs(cost) != math.inf)
             return self._as_table(tuple(max(-most, min(cost, most)) for cost in costs), count)
-        return self._as_table(costs.data, count)
+        costs = _smallest(costs)
+        return self._as_table(memoryview(costs.tobytes()).cast(costs.dtype.char), count)
 
     def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> Table:
         count, states = self._count(), self.states()

@@ -1,5 +1,6 @@
 """`solve`, and the other ways to start a search."""
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -44,9 +45,10 @@ def solve(
     `jobs` is how many threads share a compiled IDA* search.
     """
     limits, watch = Limits.named(time_limit, expansion_limit, memory_limit), Watch(problem)
-    report = progress and (lambda now: progress(course.truthful(now)))
+    report = progress and (lambda now: progress(weak_course.truthful(now)))
     driver = Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs))
-    course: Course = Course(problem, algorithm, heuristic, starts, driver, on_solution)
+    course = Course(problem, algorithm, heuristic, starts, driver, on_solution)
+    weak_course: Course = weakref.proxy(course)  # a cycle would keep the problem and its open files alive
     with closing(course.results()) as results:
         result = _next_result(results)
     watch.require_unchanged()

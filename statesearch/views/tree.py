@@ -1,6 +1,7 @@
 """Records a search as a tree, or as two that meet."""
 
 import math
+import weakref
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -88,7 +89,8 @@ class TreeRecorder:
         self._trail: list[tuple[Any, int]] = []  # the states and nodes that a depth-first search is below
         self._node = 0  # that of the event at hand
         self._is_by_path = False
-        self.recording = Recording(lambda event: self._node)
+        recorder = weakref.proxy(self)  # a cycle would keep the problem and its open files alive
+        self.recording = Recording(lambda event: recorder._node)
 
     def __call__(self, event: Event) -> None:
         recording, numbers = self.recording, self._numbers

@@ -112,3 +112,20 @@ def test_a_file_that_a_problem_leaves_open_is_written_at_exit(write, cli, tmp_pa
     write("logged.py", LOGGED)
     cli("solve", "logged.py:Logged", "--algorithm", "bfs")
     assert (tmp_path / "log.txt").read_text().split() == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "lines"),
+    [
+        (["solve", "logged.py:Own"], 3),
+        (["solve", "logged.py:two", "--jobs", 2], 6),
+        (["show", "logged.py:Own", "--out", "page.html"], 6),
+        (["experiment", "run", "exp.toml", "--out", "runs"], 3),
+    ],
+)
+def test_so_is_one_that_an_instance_holds_in_any_process(arguments, lines, write, cli, tmp_path):
+    own = "class Own(Logged):\n    def __init__(self):\n        self.log = open('own.txt', 'a')\n"
+    write("logged.py", f"{LOGGED}\n{own}\ndef two():\n    return [Own(), Own()]\n")
+    write("exp.toml", 'puzzle = "logged.py:Own"\nengine = "python"')
+    cli(*arguments)
+    assert len((tmp_path / "own.txt").read_text().split()) == lines

@@ -15,7 +15,7 @@ import pytest
 from puzzles.tiles import Tiles
 from statesearch import CannotCompile, Problem, distances, solve
 from statesearch.engine.history import current_records
-from tests.graphs import assert_legal, observable
+from tests.graphs import Numbered, assert_legal, observable
 
 STEP = 1
 SKIPPED = [5]
@@ -410,3 +410,12 @@ def test_small_jobs_do_without_llvm(tmp_path):
     assert not {"llvmlite", "numpy"} & imports("--help")
     assert "llvmlite" not in imports("solve", "tiles", "1 2 3 4 5 6 0 7 8", STATESEARCH_CACHE=str(tmp_path))
     assert "llvmlite" in imports(*hardest, "--engine", "compiled")
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "bfs", "weighted:2", "anytime", "ida", "bidirectional"])
+def test_a_total_too_big_for_a_float_is_no_way(algorithm, engine):
+    def chain(length):
+        return Numbered([(k, k + 1, 1e308) for k in range(length)], [length], [0] * (length + 1), "d")
+
+    assert solve(chain(1), algorithm, engine=engine).cost == 1e308
+    assert solve(chain(2), algorithm, engine=engine).status == "unsolvable"

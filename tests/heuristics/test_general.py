@@ -3,7 +3,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from examples.pancakes import Pancakes, shuffled
@@ -19,7 +19,7 @@ from statesearch import (
     solve,
 )
 from statesearch.heuristics import landmark_tables, tables
-from tests.graphs import Named, bellman_ford, observable, problems, to_goal
+from tests.graphs import Named, Numbered, bellman_ford, observable, problems, to_goal
 
 
 def route_of(problem, start=0):
@@ -130,7 +130,8 @@ def test_a_bad_spelling_is_refused(name):
 
 @given(problems(), st.integers(1, 3))
 def test_with_the_same_costs_both_ways_a_pivot_takes_one_column_and_gives_both_bounds(problem, pivots):
-    count, edges = len(problem.estimates), [*problem.edges, *((b, a, cost) for a, b, cost in problem.edges)]
+    whole = [(a, b, math.ceil(cost)) for a, b, cost in problem.edges]  # so that nothing is rounded
+    count, edges = len(problem.estimates), [*whole, *((b, a, cost) for a, b, cost in whole)]
     route = Route(Graph.from_edges(edges, nodes=range(count)), 0, goals=problem.targets)
     h = Differential(pivots).build(route)
     assert len(h.table) == count * pivots
@@ -157,3 +158,25 @@ def test_a_kept_two_way_table_is_held_against_each_move_for_both_of_its_bounds()
     for numbers in ([0, -9, -18, -27], [-27, -18, -9, 0]):
         # From the first state there is one move, and only one of the two bounds drops along it.
         assert not builder._fits(landmark_tables.Table(numbers, 1, is_two_way=True), [0])
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(1, 20)), min_size=5, max_size=12),
+    st.sampled_from([1e4, 1e9, 1e15, 1e16, 3e17]),
+    st.booleans(),
+)
+@example([(0, 2, 6), (0, 3, 11), (1, 2, 13), (2, 3, 15), (1, 3, 12)], 1e16, True)
+def test_the_rounding_of_a_far_landmark_never_makes_an_estimate_too_high(tenths, far, is_two_way):
+    edges = [(a, b, cost / 10) for a, b, cost in tenths] + [(0, 6, far), (6, 0, far)]
+    edges += [(b, a, cost) for a, b, cost in edges] if is_two_way else []
+    route = Route(Graph.from_edges(edges, nodes=range(7)), 0, 1)
+    true, reached = bellman_ford(7, [(b, a, cost) for a, b, cost in edges], [1]), bellman_ford(7, edges, [0])
+    h = Differential(2).build(route)
+    assert all(h(node) <= true[node] * (1 + 1e-11) for node in range(7) if reached[node] < math.inf)
+    result = solve(route, "astar", "differential:2")
+    assert (result.cost if result else math.inf) == pytest.approx(true[0], rel=1e-11)
+
+
+def test_nor_is_it_taken_for_an_overestimate_on_the_path(engine):
+    line = Numbered([(0, 1, 0.001), (1, 0, 0.001), (1, 2, 1e4), (2, 1, 1e4)], [1], [0] * 3, "d")
+    assert solve(line, "astar", "differential:2", engine=engine).optimal

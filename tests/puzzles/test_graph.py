@@ -252,3 +252,8 @@ def test_the_matrix_and_the_road_table(data):
         coordinates=data / "graphs" / "transport-nodes.csv",
     )
     assert solve(Route(roads, "Amsterdam", "London")).cost == 453
+
+
+def test_a_list_in_place_of_a_goal_is_told_how_to_give_several():
+    with pytest.raises(InputError, match=r"goals=\[\.\.\.\]"):
+        Route({"A": {"B": 1, "C": 2}}, "A", ["B", "C"])

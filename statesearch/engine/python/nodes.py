@@ -8,6 +8,8 @@ from statesearch.engine.contract import PLAIN, checked_cost, is_noise
 from statesearch.engine.loops import CLOSED, NONE, OPEN, Path, Revisit
 from statesearch.problem import Cost
 
+_MAY_OVERFLOW = 1e290  # adding less to a float never makes it infinite
+
 
 class ByKey(dict[Any, int]):
     """The numbers of states that are pairs, of which only the first part counts."""
@@ -52,11 +54,12 @@ class Nodes:
         """The state's node if it takes this path, and otherwise NONE."""
         self.generated += 1
         if cost is not self._checked:
-            if type(cost) not in PLAIN or not 0 <= cost < math.inf:
+            if type(cost) not in PLAIN or not 0 <= cost < _MAY_OVERFLOW:
                 cost = checked_cost(cost, self.state[parent], action)
-                if cost == math.inf:
+                if cost == math.inf or self.costs[parent] + cost == math.inf:
                     return NONE
-            self._checked = cost
+            else:
+                self._checked = cost
         costs = self.costs
         g, fresh = costs[parent] + cost, len(costs)
         node = self.numbers.setdefault(state, fresh)

@@ -21,6 +21,7 @@ from statesearch.errors import InputError
 from statesearch.lab.workers.process import MARK
 
 _LOOK_SECONDS = 0.05
+_SECONDS_TO_END = 5.0  # a worker that takes longer is killed
 _LEAST_FREE = 200 << 20
 _KILLED_FROM_OUTSIDE = (-signal.SIGTERM, -9)  # Windows has no name for SIGKILL
 _MOST_KILLS = 5  # a task that is killed so often in a row brings it on itself, as by taking all the memory
@@ -76,9 +77,12 @@ class _Worker:
         inbox.put((self, ("gone",)))
 
     def send(self, value: object) -> None:
+        self._write(pickle.dumps(value))
+
+    def _write(self, message: bytes) -> None:
         assert self.process.stdin
         with contextlib.suppress(OSError):  # if it has died, the reader says so
-            self.process.stdin.write(pickle.dumps(pickle.dumps(value)))
+            self.process.stdin.write(pickle.dumps(message))
             self.process.stdin.flush()
 
     def memory(self) -> int:
@@ -95,8 +99,14 @@ class _Worker:
             self.process.wait(1)
         return self.process.returncode
 
-    def stop(self) -> None:
+    def tell_to_end(self) -> None:
+        """One that is idle then ends as any program does, so that the user's files are closed."""
+        self._write(b"")
+
+    def stop(self, patience: float = 0) -> None:
         assert self.process.stdin
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
         self.process.kill()
         with contextlib.suppress(OSError):
             self.process.stdin.close()
@@ -162,7 +172,8 @@ class LocalExecutor:
             self._busy.remove(worker)
             # What one run leaves behind must not count against the next one's limit.
             if self.job.memory is not None and worker.memory() > max(self.job.memory / 2, 120 << 20):
-                worker.stop()
+                worker.tell_to_end()
+                worker.stop(_SECONDS_TO_END)
             else:
                 self._idle.append(worker)
             yield worker.task, message[1] if message[0] == "done" else Failure(message[1], None, message[2])
@@ -183,6 +194,10 @@ class LocalExecutor:
         return worker.task, Failure(message, limit)
 
     def close(self) -> None:
-        for worker in self._idle + self._busy:
+        idle, busy, self._idle, self._busy = self._idle, self._busy, [], []
+        for worker in busy:
             worker.stop()
-        self._idle, self._busy = [], []
+        for worker in idle:  # all are told first, so that they end side by side
+            worker.tell_to_end()
+        for worker in idle:
+            worker.stop(_SECONDS_TO_END)

@@ -2,7 +2,7 @@
 
 It gets the job, then one task at a time. It answers each with ("done", result) or ("failed", text,
 traceback), and meanwhile sends ("alive", seconds) to ask for more time. If it cannot even prepare for
-the job, it answers ("unfit", text).
+the job, it answers ("unfit", text). An empty message in place of a task tells it to end.
 """
 
 import math
@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from statesearch.engine.limits import setup_progress
 from statesearch.errors import StateSearchError
+from statesearch.plugins import has_run_foreign_code
 
 MARK = "STATESEARCH_WORKER"
 
@@ -44,13 +45,15 @@ def main() -> None:
         send("unfit", error_text(error))
         return
     send("alive", 0)
-    while True:
-        task = pickle.loads(inbox.get())
+    while request := inbox.get():
+        task = pickle.loads(request)
         try:
             send("done", work(task))
         except (Exception, SystemExit) as error:
             is_ours = isinstance(error, StateSearchError)
             send("failed", error_text(error), "" if is_ours else traceback.format_exc())
+    if not has_run_foreign_code():  # then there is no file to close, and ending in the usual way is slow
+        os._exit(0)
 
 
 def error_text(error: BaseException) -> str:
@@ -60,8 +63,9 @@ def error_text(error: BaseException) -> str:
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
     """When the supervisor goes, however it goes, so does the worker."""
     try:
-        while True:
-            inbox.put(pickle.load(requests))
+        while request := pickle.load(requests):
+            inbox.put(request)
+        inbox.put(request)
     except (EOFError, OSError, pickle.UnpicklingError):
         sys.stderr.flush()
         os._exit(0)
