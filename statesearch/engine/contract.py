@@ -6,7 +6,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from statesearch.engine.loops import NOISE, Space
+from statesearch.engine.loops import COST_LIMIT, NOISE, Space
 from statesearch.errors import ProblemError
 from statesearch.problem import Cost, require_hashable
 
@@ -28,6 +28,11 @@ def checked_cost(value: object, state: object, action: object) -> Cost:
         raise ProblemError(
             f"the move {action!r} from {state!r} costs {value!r}; "
             f"a move is (action, next_state, cost), and a cost is a number, zero or more{hint}"
+        )
+    if isinstance(cost, float) and COST_LIMIT <= cost < math.inf:
+        raise ProblemError(
+            f"the move {action!r} from {state!r} costs {value!r}, and totals of such costs overflow; "
+            f"keep a float cost below {COST_LIMIT:g}, or give math.inf for no move"
         )
     return cost
 
@@ -63,9 +68,8 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
             raise ProblemError(f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost)")
         action, child, cost = move
         require_hashable(child)
-        moves.append(
-            (action, child, cost if type(cost) in PLAIN and cost >= 0 else checked_cost(cost, state, action))
-        )
+        is_plain = type(cost) in PLAIN and 0 <= cost < COST_LIMIT
+        moves.append((action, child, cost if is_plain else checked_cost(cost, state, action)))
     return moves
 
 

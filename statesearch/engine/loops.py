@@ -14,6 +14,8 @@ from statesearch.problem import Cost, Heuristic
 NOISE = 1e-10
 # IDA* lets f pass its bound by this share, a few last digits, or noise alone would start iterations.
 BOUND_NOISE = 2.0**-48
+# A finite float cost must be below this, so that no total, and no weighted total, overflows.
+COST_LIMIT = 1e280
 
 NONE = -1  # in place of a node
 OPEN, CLOSED, SET_ASIDE = range(3)  # a state is set aside if it cannot lead to a better solution

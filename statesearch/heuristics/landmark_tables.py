@@ -91,7 +91,8 @@ class TableBuilder:
         if not self._states:
             for state, cost in sweep(self.spaces[0], table_driver(self.dense)).pairs(meter()):
                 self._states.append(state)
-                self._exact = self._exact or type(cost) not in (int, float) or cost > 2**50
+                fits_a_float = type(cost) is float or (type(cost) is int and cost <= 2**50)
+                self._exact = self._exact or not fits_a_float
             if not self.dense:
                 self._numbers.update((state, number) for number, state in enumerate(self._states))
         return self._states

@@ -2,6 +2,7 @@
 
 import importlib.util
 import logging
+import math
 import os
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 
 from puzzles.tiles import Tiles
-from statesearch import CannotCompile, Problem, distances, solve
+from statesearch import CannotCompile, Problem, ProblemError, distances, solve
 from statesearch.engine.history import current_records
 from tests.graphs import Numbered, assert_legal, observable
 
@@ -412,10 +413,14 @@ def test_small_jobs_do_without_llvm(tmp_path):
     assert "llvmlite" in imports(*hardest, "--engine", "compiled")
 
 
-@pytest.mark.parametrize("algorithm", ["astar", "bfs", "weighted:2", "anytime", "ida", "bidirectional"])
-def test_a_total_too_big_for_a_float_is_no_way(algorithm, engine):
-    def chain(length):
-        return Numbered([(k, k + 1, 1e308) for k in range(length)], [length], [0] * (length + 1), "d")
+@pytest.mark.parametrize("algorithm", ["astar", "bfs", "weighted:1.1", "ida", "iddfs", "bidirectional"])
+def test_a_cost_whose_totals_could_overflow_is_refused(algorithm, engine):
+    def chain(cost):
+        return Numbered([(0, 1, cost), (1, 2, cost)], [2], [0] * 3, "d")
 
-    assert solve(chain(1), algorithm, engine=engine).cost == 1e308
-    assert solve(chain(2), algorithm, engine=engine).status == "unsolvable"
+    assert solve(chain(9e279), algorithm, engine=engine).cost == 1.8e280
+    assert solve(chain(-0.0), algorithm, engine=engine).cost == 0
+    assert solve(chain(math.inf), algorithm, engine=engine).status == "unsolvable"
+    for cost in (1e280, sys.float_info.max):
+        with pytest.raises(ProblemError, match="totals of such costs overflow"):
+            solve(chain(cost), algorithm, engine=engine)

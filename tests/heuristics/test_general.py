@@ -173,7 +173,7 @@ def test_the_rounding_of_a_far_landmark_never_makes_an_estimate_too_high(tenths,
     true, reached = bellman_ford(7, [(b, a, cost) for a, b, cost in edges], [1]), bellman_ford(7, edges, [0])
     h = Differential(2).build(route)
     assert all(h(node) <= true[node] * (1 + 1e-11) for node in range(7) if reached[node] < math.inf)
-    result = solve(route, "astar", "differential:2")
+    result = solve(route, "astar", "differential:2", engine="compiled")
     assert (result.cost if result else math.inf) == pytest.approx(true[0], rel=1e-11)
 
 

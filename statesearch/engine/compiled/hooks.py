@@ -1,5 +1,6 @@
 """Translates a space's hooks into the native functions that the kernels call."""
 
+import math
 import os
 from functools import partial
 
@@ -15,14 +16,23 @@ from statesearch.compiler.rows.layout import Layout, Spans
 from statesearch.compiler.rows.parts import Fields
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import ALREADY_REFUSED, NEVER, Opaque, Postponed
-from statesearch.compiler.types.numbers import FLOAT, INT, Number, from_bit, from_double, integer, to_double
+from statesearch.compiler.types.numbers import (
+    FLOAT,
+    INT,
+    Number,
+    float_word,
+    from_bit,
+    from_double,
+    integer,
+    to_double,
+)
 from statesearch.compiler.types.text import TEXT
 from statesearch.compiler.types.tuples import unpack
 from statesearch.compiler.types.unions import widen
 from statesearch.compiler.unit import Entry, Unit, translate
 from statesearch.compiler.walk.translator import Translator
 from statesearch.engine.compiled.context import COST, FAULTED, NO_NUMBER, NO_ROOM, PLACE, REFUSED, ROW
-from statesearch.engine.loops import Space
+from statesearch.engine.loops import COST_LIMIT, Space
 from statesearch.problem import Problem
 
 _ON_ROW = "i64 %data, i64 %scratch, i64 %row"
@@ -195,6 +205,11 @@ class _Writer:
             action = widen(t, action, self.action())
             double, amount = self._amount(t, cost, "cost")
             t.check(t.op(f"fcmp oge double {double}, 0.0"), "a cost that is negative or not a number")
+            if self.learnt("cost").real:  # the bits of such floats are in the same order as the floats
+                limit, endless = float_word(COST_LIMIT), float_word(math.inf)
+                t.check(
+                    t.compare("uge", t.raw("sub", amount, limit), endless - limit), "a cost that is too big"
+                )
             entry = t.get(cursor)
             row = t.raw("add", entry, 8 * ROW)
             extras = t.raw("add", row, t.raw("mul", self._width, 8))

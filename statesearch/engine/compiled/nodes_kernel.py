@@ -107,9 +107,9 @@ class Nodes:
     def reach(self, row: int, parent: int, place: int, cost: float) -> int:
         """The node of a row that was expected, if it takes this path; otherwise NONE."""
         self.generated += 1
-        g, code = self.g(parent) + cost, pointer(int, row)[SPARE - ROW]
-        if g == math.inf:
+        if cost == math.inf:
             return NONE
+        g, code = self.g(parent) + cost, pointer(int, row)[SPARE - ROW]
         node, slot = self._probe(row, code)
         if node == NONE:
             node = self._add(row, code, slot)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from attrs import evolve
 
 from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
-from statesearch.engine.loops import Counters, Path, Space, Stop, slack
+from statesearch.engine.loops import COST_LIMIT, Counters, Path, Space, Stop, slack
 from statesearch.engine.python.transpositions import Transpositions
 from statesearch.engine.transpositions import Policy
 from statesearch.problem import Cost
@@ -100,7 +100,7 @@ class PythonDepthFirst:
 
                 children, horizon = [], policy.horizon
                 for action, child, cost in successors(state):
-                    if type(cost) not in PLAIN or not cost >= 0:
+                    if type(cost) not in PLAIN or not 0 <= cost < COST_LIMIT:
                         cost = checked_cost(cost, state, action)
                     if child == parent or cost == inf:
                         continue

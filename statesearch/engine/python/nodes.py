@@ -5,10 +5,8 @@ from typing import Any
 
 from statesearch.engine.best_first import takes_path
 from statesearch.engine.contract import PLAIN, checked_cost, is_noise
-from statesearch.engine.loops import CLOSED, NONE, OPEN, Path, Revisit
+from statesearch.engine.loops import CLOSED, COST_LIMIT, NONE, OPEN, Path, Revisit
 from statesearch.problem import Cost
-
-_MAY_OVERFLOW = 1e290  # adding less to a float never makes it infinite
 
 
 class ByKey(dict[Any, int]):
@@ -54,10 +52,11 @@ class Nodes:
         """The state's node if it takes this path, and otherwise NONE."""
         self.generated += 1
         if cost is not self._checked:
-            if type(cost) in PLAIN and 0 <= cost < _MAY_OVERFLOW:
-                self._checked = cost
-            elif (cost := self._unusual_cost(cost, parent, action)) is None:
-                return NONE
+            if type(cost) not in PLAIN or not 0 <= cost < COST_LIMIT:
+                cost = checked_cost(cost, self.state[parent], action)
+                if cost == math.inf:
+                    return NONE
+            self._checked = cost
         costs = self.costs
         g, fresh = costs[parent] + cost, len(costs)
         node = self.numbers.setdefault(state, fresh)
@@ -76,16 +75,6 @@ class Nodes:
             return NONE
         self.latest_action = action
         return node
-
-    def _unusual_cost(self, value: object, parent: int, action: object) -> Cost:
-        """None if it is infinite, or makes the total so."""
-        cost = checked_cost(value, self.state[parent], action)
-        if isinstance(cost, float) and cost >= _MAY_OVERFLOW:
-            return None if cost == math.inf or self.costs[parent] + cost == math.inf else cost
-        if cost == math.inf:
-            return None
-        self._checked = cost
-        return cost
 
     def _takes(self, node: int, parent: int, g: Cost) -> bool:
         status, old = self.status[node], self.costs[node]

@@ -21,7 +21,7 @@ from statesearch.errors import InputError
 from statesearch.lab.workers.process import MARK
 
 _LOOK_SECONDS = 0.05
-_SECONDS_TO_END = 5.0  # a worker that takes longer is killed
+_SECONDS_TO_END = 2.0  # a worker that takes longer is killed
 _LEAST_FREE = 200 << 20
 _KILLED_FROM_OUTSIDE = (-signal.SIGTERM, -9)  # Windows has no name for SIGKILL
 _MOST_KILLS = 5  # a task that is killed so often in a row brings it on itself, as by taking all the memory
@@ -199,5 +199,6 @@ class LocalExecutor:
             worker.stop()
         for worker in idle:  # all are told first, so that they end side by side
             worker.tell_to_end()
+        deadline = perf_counter() + _SECONDS_TO_END
         for worker in idle:
-            worker.stop(_SECONDS_TO_END)
+            worker.stop(deadline - perf_counter())
