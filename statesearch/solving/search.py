@@ -72,6 +72,8 @@ class Search(Generic[State, Action]):
     ) -> None:
         if isinstance(starts, Iterator):  # it is read again after an exception
             starts = list(starts)
+        import psutil  # noqa: F401  # or else a slice would have to wait for it, to look at the memory
+
         self._problem = problem
         self._new_course = partial(Course, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._new_driver = partial(
