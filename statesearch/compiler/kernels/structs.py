@@ -66,7 +66,7 @@ def external(function: T) -> T:
 
 
 def outlined(function: T) -> T:
-    """A function of words that is called, where any other is inlined. So LLVM compiles it only once."""
+    """A function of words, with no result, that is called and not inlined. LLVM compiles it only once."""
     OUTLINED.add(function)  # type: ignore[arg-type]
     return function
 

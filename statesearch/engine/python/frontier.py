@@ -76,6 +76,7 @@ class Frontier:
             return
         priority = self._g_weight * g + self._h_weight * h if self._priority is None else self._priority(g, h)
         tie = self.tie + 1 if self._counts_steps else self._tie_sign * h
+        # This is `add`, written out, since a call for each child would slow the search.
         bucket = self._buckets.setdefault((priority, tie), self._spare_bucket)
         if not bucket:
             heappush(self._heap, (priority, tie, bucket))
