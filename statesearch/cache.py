@@ -82,11 +82,14 @@ def building(shelf: str, key: str) -> Iterator[None]:
     """Wait for any other process that is building this entry, so that the work is done once."""
     import filelock
 
+    lock = folder(shelf) / f"{key}.lock"
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             folder(shelf).mkdir(parents=True, exist_ok=True, mode=0o700)
-            stack.enter_context(filelock.FileLock(folder(shelf) / f"{key[:2]}.lock"))
+            stack.enter_context(filelock.FileLock(lock))
         yield
+    with contextlib.suppress(OSError):  # whoever is still waiting for it will find the entry
+        lock.unlink()
 
 
 def _checksum(key: str, *pieces: bytes | memoryview) -> bytes:

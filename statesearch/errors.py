@@ -16,6 +16,18 @@ class ProblemError(StateSearchError):
     """A `Problem` breaks its contract: a missing hook, an unhashable state, a negative cost."""
 
 
+class ChangedState(ProblemError):
+    """A hook has changed a state that the search holds."""
+
+
+class FalseClaim(ProblemError):
+    """`goals`, `predecessors` or `reversible` is false at a state that a search can reach."""
+
+
+class FalsePath(ProblemError):
+    """A path that was found with the help of optional hooks cannot be played forward."""
+
+
 class CannotCompile(StateSearchError):
     """The compiled engine cannot promise Python's answer. The message has file, line and remedy."""
 
@@ -38,6 +50,13 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     if names and (len(names) <= 15 or not nearest):
         message += f" (there are: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''})"
     return InputError(message)
+
+
+def changed_state(hook: str, state: object, which: str = "the state that it was given") -> ChangedState:
+    return ChangedState(
+        f"{hook} changed {which}, which is now {state!r:.200}; a state must stay as it is. "
+        "Change a copy instead, and copy the lists and dicts inside it too, as copy.deepcopy does"
+    )
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:

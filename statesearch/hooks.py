@@ -4,9 +4,11 @@ A hook makes a claim about the moves or the goals: a parity test for sliding til
 a subclass with other moves. So an inherited hook *lapses* once what it rests on has been changed.
 """
 
+import dis
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter, is_
+from types import CodeType
 from typing import Any, NamedTuple
 
 # What each hook makes a claim about.
@@ -127,17 +129,34 @@ def _is_patched(cls: type, name: str) -> bool:
 
 def _has_lapsed(problem: object, name: str) -> bool:
     pledge = _pledge_of(problem)
+    replaced: set[str] = set()
     for owner in (problem, *type(problem).__mro__):
         defined = getattr(owner, "__dict__", ())
         if name in defined:
+            if not all(_is_placeholder(getattr(owner, other, None)) for other in replaced):
+                return True
             if pledge is None or owner is not pledge.cls or _is_patched(pledge.cls, name):
                 return False
             patched = any(_is_patched(pledge.cls, other) for other in _RESTS_ON[name])
             return patched or not _is_kept(pledge, problem)
-        for other in _RESTS_ON[name]:
-            if other in defined:
-                return True
-    return False
+        replaced.update(other for other in _RESTS_ON[name] if other in defined)
+    return bool(replaced)
+
+
+def _is_placeholder(hook: object) -> bool:
+    """Whether a base class leaves this hook to its subclasses, so that they replace nothing."""
+    if hook is None or getattr(hook, "__module__", None) == "statesearch.problem":
+        return True
+    code = getattr(hook, "__code__", None)
+    return getattr(hook, "__isabstractmethod__", False) or (code is not None and _gives_nothing(code))
+
+
+@lru_cache(maxsize=64)
+def _gives_nothing(code: CodeType) -> bool:
+    """Whether its body is empty, or can only raise."""
+    steps = [step for step in dis.get_instructions(code) if step.opname not in ("RESUME", "NOP")]
+    is_empty = all(step.argval is None for step in steps) and len(steps) <= 2
+    return is_empty or not any(step.opname.startswith("RETURN") for step in steps)
 
 
 def _is_kept(pledge: _Pledge, problem: object) -> bool:

@@ -105,9 +105,10 @@ def state_count(problem: object) -> int:
     return int(count)  # type: ignore[call-overload, no-any-return]
 
 
-def require_hashable(state: object) -> None:
+def require_hashable(state: object) -> int:
+    """Returns its hash."""
     try:
-        hash(state)
+        return hash(state)
     except TypeError as error:
         raise ProblemError(
             f"the state {state!r} cannot be hashed ({error}); "

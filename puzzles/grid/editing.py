@@ -1,6 +1,7 @@
 """Changes a map's cells in place, in time that does not depend on its size."""
 
 import copy
+import heapq
 import math
 from collections import Counter
 from decimal import Decimal
@@ -23,29 +24,64 @@ def checked_cost(cost: Any) -> float:
     return int(cost) if float(cost).is_integer() else float(cost)
 
 
+class _Costs:
+    """How many open cells have each cost. The heaps drop a cost that is gone when it comes to the top."""
+
+    def __init__(self, counts: Counter[float]) -> None:
+        self._counts = counts
+        self._build_heaps()
+
+    def copy(self) -> "_Costs":
+        return _Costs(self._counts.copy())
+
+    def add(self, cost: float) -> None:
+        self._counts[cost] += 1
+        if self._counts[cost] == 1:
+            heapq.heappush(self._lowest, cost)
+            heapq.heappush(self._highest, -cost)
+        if len(self._lowest) + len(self._highest) > 4 * len(self._counts):
+            self._build_heaps()
+
+    def remove(self, cost: float) -> None:
+        self._counts[cost] -= 1
+        if not self._counts[cost]:
+            del self._counts[cost]
+
+    def extremes(self) -> tuple[float, float]:
+        """The least and the most."""
+        if not self._counts:
+            return 1, 1
+        while self._lowest[0] not in self._counts:
+            heapq.heappop(self._lowest)
+        while -self._highest[0] not in self._counts:
+            heapq.heappop(self._highest)
+        return self._lowest[0], -self._highest[0]
+
+    def _build_heaps(self) -> None:
+        self._lowest, self._highest = list(self._counts), [-cost for cost in self._counts]
+        heapq.heapify(self._lowest)
+        heapq.heapify(self._highest)
+
+
 class Editor:
     """Holds the arrays of a map that has been edited.
 
     Until then they are immutable, so that a search which outlives its call need not copy them.
     """
 
-    least: float
-    most: float
-
     def __init__(self, width: int, kinds: bytes, costs: Any, around: bytes) -> None:
         self._width, self._height, self._first_kinds = width, len(kinds) // width, kinds
         self.kinds, self.around = ReadOnlyArray("B", kinds), ReadOnlyArray("B", around)
         self.costs: Any = None if costs is None else ReadOnlyArray(costs.typecode, costs)
-        # How many open cells have each cost.
-        self._counts: Counter[float] = Counter(() if costs is None else compress(costs, kinds))
+        counts: Counter[float] = Counter(() if costs is None else compress(costs, kinds))
         if costs is None and (open_cells := len(kinds) - kinds.count(WALL)):
-            self._counts[1] = open_cells
-        self._find_extremes()
+            counts[1] = open_cells
+        self.open_costs = _Costs(counts)
 
     def copy(self) -> "Editor":
         twin = copy.copy(self)
         twin.kinds, twin.around, twin.costs = map(copy.copy, (self.kinds, self.around, self.costs))
-        twin._counts = self._counts.copy()
+        twin.open_costs = self.open_costs.copy()
         return twin
 
     def set_cost(self, cells: list[Cell], cost: float) -> None:
@@ -54,19 +90,15 @@ class Editor:
         for x, y in cells:
             at = y * self._width + x
             if self.kinds[at] != WALL:
-                self._forget(1 if self.costs is None else self.costs[at])
+                self.open_costs.remove(1 if self.costs is None else self.costs[at])
             if cost == math.inf:
                 self._set_kind(x, y, WALL)
                 continue
-            self._counts[cost] += 1
+            self.open_costs.add(cost)
             if self.costs is not None:
                 self.costs.put(at, cost)
             if self.kinds[at] == WALL:
                 self._set_kind(x, y, self._first_kinds[at] or LAND)
-        if self.least not in self._counts or self.most not in self._counts:
-            self._find_extremes()
-        elif cost != math.inf:
-            self.least, self.most = min(self.least, cost), max(self.most, cost)
 
     def _make_room_for(self, cost: float) -> float:
         """Give the array of costs a type that holds this one. Returns the cost as the array has it."""
@@ -81,15 +113,6 @@ class Editor:
             code = "d" if self.costs.typecode == "f" else code
             self.costs = ReadOnlyArray(code, np.asarray(self.costs).astype(code).tobytes())
         return float(cost) if self.costs.typecode == "d" else cost
-
-    def _forget(self, cost: float) -> None:
-        self._counts[cost] -= 1
-        if not self._counts[cost]:
-            del self._counts[cost]
-
-    def _find_extremes(self) -> None:
-        self.least = min(self._counts, default=1)
-        self.most = max(self._counts, default=1)
 
     def _set_kind(self, x: int, y: int, kind: int) -> None:
         """Also mends the bits that say which neighbours are of the same kind."""

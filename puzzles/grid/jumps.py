@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from puzzles.grid.moves import NAMES, OPPOSITES, STEPS, Cell, Corners, may_step, neighbourhood
 from puzzles.grid.terrain import GridMap
-from statesearch import InputError, Problem
+from statesearch import InputError, Problem, vouch
 from statesearch.immutable import ImmutableArray
 
 Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
@@ -48,6 +48,7 @@ class JumpPoints(Problem[Arrival, int]):
         self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
         self.jumps, self.has_free_moves = jumps, grid.has_free_moves
         self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
+        vouch(self, JumpPoints)
 
     def is_goal(self, state: Arrival) -> bool:
         return self.original(state) in self.targets

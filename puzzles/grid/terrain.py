@@ -124,8 +124,9 @@ class GridMap:
         is_saving = any(cost < self.cost(cell) for cell in changed)
         editor = self._editor
         editor.set_cost(changed, cost)
+        least, most = editor.open_costs.extremes()
         vars(self).update(
-            kinds=editor.kinds, costs=editor.costs, around=editor.around, least=editor.least, most=editor.most
+            kinds=editor.kinds, costs=editor.costs, around=editor.around, least=least, most=most
         )
         vars(self).pop("key", None)
         for edits in self._edits.values():

@@ -1,25 +1,13 @@
 """A problem's moves in reverse, from `predecessors` or because it is `reversible`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from typing import Any
 
-from attrs import evolve
-
-from statesearch.algorithms.claims import (
-    Move,
-    first_unmatched,
-    move_in_words,
-    moves_in,
-    not_reversible,
-    sample_moves,
-)
 from statesearch.engine.loops import Path, Space
 from statesearch.errors import ProblemError
 from statesearch.hooks import has_lapsed_hook, is_proven, is_reversible, optional_hook
 from statesearch.problem import AnyProblem, require_hashable, state_label
 
-_MOVES_TRIED = 600  # from each end
 _GOALS = "a method goals(), giving the goal states"
 _WAY_BACK = (
     "either reversible = True, if each move can be undone at the same cost, "
@@ -65,6 +53,8 @@ def listed_goals(problem: AnyProblem, purpose: str) -> list[Any]:
     states = list(listed)
     for state in states:
         require_hashable(state)
+    if states and not is_proven(problem, "goals") and not any(map(problem.is_goal, states)):
+        raise ProblemError(goals_disagree(problem, states[0]))
     return states
 
 
@@ -90,59 +80,13 @@ def backward(problem: AnyProblem, purpose: str, ends: Sequence[Any] | None = Non
     )
 
 
-def require_reversible(problem: AnyProblem, starts: Sequence[Any]) -> None:
-    """If the way back is the moves themselves, raise for one near these states that cannot be undone."""
-    if relies_on_undoing(problem):
-        space = Space(problem, starts, problem.successors)
-        if move := first_unmatched(sample_moves(space, _MOVES_TRIED), moves_in(space)):
-            raise ProblemError(f"{not_reversible(problem, move)}; write predecessors(state) in its place")
-
-
-def require_way_back(reverse: Space, starts: Sequence[Any]) -> None:
-    """Raise if the hooks for going backward contradict the plain ones, near the goals or these starts."""
-    problem, goals = reverse.problem, reverse.starts
-    ahead = Space(problem, starts, problem.successors)
-    if not is_proven(problem, "goals"):
-        _require_goals(ahead, reverse)
-    if relies_on_undoing(problem):
-        require_reversible(problem, starts)
-        require_reversible(problem, goals)
-    elif not is_proven(problem, "predecessors"):
-        near_goals = [move.child for move in sample_moves(reverse, _MOVES_TRIED // 10)]
-        for states in starts, near_goals:
-            moves = sample_moves(evolve(ahead, starts=states, is_goal=problem.is_goal), _MOVES_TRIED)
-            if move := first_unmatched(moves, moves_in(reverse)):
-                raise ProblemError(f"predecessors lacks {move_in_words(problem, move)} at cost {move.cost}")
-
-
-def _require_goals(ahead: Space, reverse: Space) -> None:
-    problem, goals = ahead.problem, reverse.starts
-    listed, spaces = set(goals), [evolve(ahead, is_goal=problem.is_goal)]
-    if relies_on_undoing(problem):  # otherwise a goal behind another may be one that no search can reach
-        spaces.append(reverse)
-    met = (move.child for space in spaces for move in sample_moves(space, _MOVES_TRIED))
-    for state in chain(goals[:_MOVES_TRIED], ahead.starts, met):
-        if bool(problem.is_goal(state)) != (state in listed):
-            raise goals_disagree(problem, state)
-
-
-def goals_disagree(problem: AnyProblem, state: object) -> ProblemError:
-    return ProblemError(
+def goals_disagree(problem: AnyProblem, state: object) -> str:
+    return (
         f"goals and is_goal disagree about {state_label(problem, state)}; "
         "goals() must give a list of all the goal states, and of nothing else"
     )
 
 
-def turned_round(path: Path, problem: AnyProblem, successors: Callable[[Any], Any]) -> Path:
-    """A path that was found from a goal, as the player would walk it."""
-    states, steps = path.states[::-1], path.steps[::-1]
-    if not relies_on_undoing(problem):
-        return Path(states, path.actions[::-1], path.cost, steps)
-    moves_from, actions = moves_in(Space(problem, states, successors)), []
-    for state, child, undone, cost in zip(states, states[1:], path.actions[::-1], steps, strict=False):
-        move = Move(child, undone, state, cost)
-        if first_unmatched([move], moves_from):
-            raise ProblemError(f"{not_reversible(problem, move)}; write predecessors(state) in its place")
-        ways = [way for way in moves_from(state) if way.child == child]
-        actions.append(min(ways, key=lambda way: abs(way.cost - move.cost)).action)
-    return Path(states, actions, path.cost, steps)
+def turned_round(path: Path) -> Path:
+    """A path that was found from a goal, in the player's order. Under `reversible` its actions are wrong."""
+    return Path(path.states[::-1], path.actions[::-1], path.cost, path.steps[::-1])

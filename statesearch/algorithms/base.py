@@ -39,6 +39,11 @@ class Algorithm:
         """Whether it reads the heuristic."""
         return True
 
+    @property
+    def searches_forward(self) -> bool:
+        """Whether it looks for a path by the problem's `successors` and `is_goal` alone."""
+        return True
+
     def merges_symmetric_states(self, problem: AnyProblem) -> bool:
         """Whether it may be given a space of canonical states."""
         return True

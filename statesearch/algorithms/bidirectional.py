@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from statesearch.algorithms.backward import backward, backward_assumptions, require_reversible, turned_round
+from statesearch.algorithms.backward import backward, backward_assumptions, turned_round
 from statesearch.algorithms.base import Algorithm, Outcome
+from statesearch.algorithms.playing import confirmed
 from statesearch.algorithms.symmetry import merges_backward, reduced_backward
 from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Order, Path, Space, Stop
+from statesearch.engine.loops import NONE, Order, Path, Space, Stop
 from statesearch.problem import AnyProblem
 
 
@@ -22,6 +23,7 @@ class Bidirectional(Algorithm):
     """
 
     informed = False
+    searches_forward = False
 
     def assumptions(self, problem: AnyProblem) -> list[str]:
         return backward_assumptions(problem)
@@ -31,11 +33,9 @@ class Bidirectional(Algorithm):
 
     def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
         reverse = reduced_backward(backward(space.problem, "bidirectional search"))
-        require_reversible(space.problem, space.starts)
-        require_reversible(space.problem, reverse.starts)
         if not reverse.starts:
             return Outcome()
-        ahead, behind = driver.best_first(Order(1, 0), evolve(space, is_goal=None), reverse)
+        ahead, behind = driver.best_first(Order(1, 0), space, reverse)
         best: Any = math.inf
         meeting = None
 
@@ -57,13 +57,13 @@ class Bidirectional(Algorithm):
         if meeting is None:
             return Outcome()
         there = ahead.path(meeting[0])
-        back = behind.path(meeting[1])
+        if meeting[1] == NONE:  # the forward half has met a goal
+            return Outcome(there, 1)
+        rest = turned_round(behind.path(meeting[1]))
         if merges_backward(space.problem):
-            back = evolve(back, states=[space.problem.canonical(back.states[0]), *back.states[1:]])
-        rest = turned_round(back, space.problem, space.successors)
-        return Outcome(
-            Path(there.states + rest.states[1:], there.actions + rest.actions, there.cost + rest.cost), 1
-        )
+            rest.states[-1] = space.problem.canonical(rest.states[-1])
+        whole = Path(there.states + rest.states[1:], there.actions + rest.actions, there.cost + rest.cost)
+        return Outcome(confirmed(space, whole) if self.assumptions(space.problem) else whole, 1)
 
     def __str__(self) -> str:
         return "bidirectional"

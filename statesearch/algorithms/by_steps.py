@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
 from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.engine.contract import checked_moves
+from statesearch.algorithms.playing import played
 from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Path, Space, Stop
+from statesearch.engine.loops import Space, Stop
 
 # For so many expansions it tries every path. Then it remembers states, or a map would take for ever.
 _AS_IN_A_TEXTBOOK = 10_000
@@ -58,19 +58,8 @@ def search_to_depths(depths: Iterable[int], space: Space, driver: Driver) -> Sli
                 loop.begin([start], 0, depth)
                 stop = yield from driver.drive(loop, Standing(lambda: 0, loop.closest))
             if stop is Stop.GOAL:
-                return Outcome(_with_costs(loop.solution().states, space))
+                return Outcome(played(space, loop.solution().states))
             is_cut_off |= loop.next_bound() != math.inf
         if not is_cut_off:
             return Outcome()
     return Outcome(lower_bound=0, closest=loop.closest(), limit="depth")
-
-
-def _with_costs(states: list[Any], space: Space) -> Path:
-    """It takes the cheapest move between each two states."""
-    actions, steps = [], []
-    for state, after in pairwise(states):
-        ways = [move for move in checked_moves(space, state) if move[1] == after]
-        action, _, cost = min(ways, key=lambda move: move[2])
-        actions.append(action)
-        steps.append(cost)
-    return Path.from_steps(states, actions, steps)

@@ -99,7 +99,10 @@ def move_in_words(problem: object, move: Move) -> str:
 
 
 def not_reversible(problem: object, move: Move) -> str:
-    return f"reversible is True, but no move undoes {move_in_words(problem, move)} at its cost of {move.cost}"
+    return (
+        f"reversible is True, but no move undoes {move_in_words(problem, move)} at its cost of {move.cost}; "
+        "write predecessors(state) in its place"
+    )
 
 
 def asymmetry(problem: Any, canonical: Callable[[Any], Any], moves_from: MovesFrom, state: object) -> str:

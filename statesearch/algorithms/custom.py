@@ -10,6 +10,7 @@ from attrs import define, frozen
 
 from statesearch.engine.contract import checked_moves, estimate
 from statesearch.engine.loops import Counters, Path, Space, Stop
+from statesearch.engine.python.mutation import guarded
 from statesearch.errors import ProblemError
 from statesearch.problem import Cost
 from statesearch.result import Event, Kind, Observer
@@ -46,6 +47,7 @@ class CustomLoop:
     engine = "python"
 
     def __init__(self, run: Callable[[Task], Run], space: Space, observer: Observer | None) -> None:
+        space = guarded(space)
         assert space.is_goal
         self._space, self._observer, self._name = space, observer, run.__qualname__
         self._task = Task(list(space.starts), space.is_goal, self._estimate)

@@ -3,7 +3,8 @@
 import math
 from time import perf_counter
 
-from statesearch.engine.contract import checked_moves, estimate, is_noise
+from statesearch.algorithms.playing import played
+from statesearch.engine.contract import estimate, is_noise
 from statesearch.engine.loops import Path, Space
 from statesearch.problem import Cost, state_label
 
@@ -16,7 +17,7 @@ def overestimate_on(path: Path, space: Space, deadline: float) -> str:
     A slow heuristic is tried only on as much of the path as the time limit leaves room for.
     """
     deadline = max(deadline, perf_counter() + _LEAST_SECONDS)
-    steps = path.steps if len(path.steps) == len(path.actions) else _costs_of_moves(path, space)
+    steps = path.steps if len(path.steps) == len(path.actions) else played(space, path.states).steps
     remaining: Cost = 0
     for state, step_before in zip(reversed(path.states), [*reversed(steps), 0], strict=True):
         h = estimate(space, state)
@@ -29,13 +30,6 @@ def overestimate_on(path: Path, space: Space, deadline: float) -> str:
             break
         remaining += step_before
     return ""
-
-
-def _costs_of_moves(path: Path, space: Space) -> list[Cost]:
-    return [
-        min((cost for _, child, cost in checked_moves(space, state) if child == after), default=path.cost)
-        for state, after in zip(path.states, path.states[1:], strict=False)
-    ]
 
 
 def _is_rounding(excess: Cost, total: Cost) -> bool:

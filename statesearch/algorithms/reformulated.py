@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm, Outcome, forward
 from statesearch.algorithms.best_first import lower_bound, search_in_order
+from statesearch.algorithms.playing import confirmed
 from statesearch.engine.driver import Driver, Slices, Standing
 from statesearch.engine.loops import Order, Path, Space, Stop
 from statesearch.errors import InputError
@@ -25,6 +26,7 @@ class Reformulated(Algorithm):
 
     name: str
     rewrite: Callable[[Heuristic], Any]
+    searches_forward = False
 
     def merges_symmetric_states(self, problem: Any) -> bool:
         return False
@@ -51,7 +53,8 @@ class Reformulated(Algorithm):
             lambda: lower_bound(order, theirs, loop), lambda: other.restore(loop.closest())[0]
         )
         if (yield from driver.drive(loop, standing)) is Stop.GOAL:
-            return Outcome(Path(*other.restore(loop.solution().states)), 1)
+            path = Path(*other.restore(loop.solution().states))
+            return Outcome(confirmed(space, path) if self.assumptions(space.problem) else path, 1)
         return Outcome(closest=standing.closest())
 
     def __str__(self) -> str:

@@ -1,6 +1,6 @@
 """Checks the states that a caller gives as `starts`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from statesearch.errors import InputError, ProblemError
@@ -16,6 +16,8 @@ def checked_starts(problem: AnyProblem, starts: Iterable[Any] | None, name: str 
         return [initial_state(problem)]
     if isinstance(starts, str | bytes) or not isinstance(starts, Iterable):
         raise InputError(f"{name} is a list of states, as in {name}=[{starts!r}]")
+    if name == "starts" and isinstance(starts, Mapping) and any(cost != 0 for cost in starts.values()):
+        raise InputError("starts cannot have costs; for a cost of 0 at each, give list(starts)")
     try:
         states = [_checked(problem, start, "start" if name == "starts" else "value") for start in starts]
     except InputError as error:
@@ -34,7 +36,7 @@ def _checked(problem: AnyProblem, start: object, role: str) -> Any:
             return as_state(start)
         require_hashable(start)
         if type(problem).is_goal is Problem.is_goal or not problem.is_goal(start):
-            next(iter(problem.successors(start)), None)
+            list(problem.successors(start))
     except (InputError, ProblemError) as error:
         raise InputError(f"the {role} {start!r} is no valid state: {error}") from None
     except SIGNS_OF_A_STRANGER as error:
@@ -49,7 +51,7 @@ def require_estimates(problem: AnyProblem, heuristic: Heuristic, starts: Iterabl
     if optional_hook(problem, "as_state"):
         return
     for start in starts:
-        if start == getattr(problem, "initial", None):  # a failure there is the heuristic's own
+        if hasattr(problem, "initial") and start == problem.initial:  # a failure there is the heuristic's own
             continue
         try:
             heuristic(start)

@@ -12,17 +12,22 @@ from typing import Any
 from attrs import evolve
 
 from statesearch.algorithms.backward import backward as backward_space
-from statesearch.algorithms.backward import require_reversible, turned_round
+from statesearch.algorithms.backward import relies_on_undoing, turned_round
 from statesearch.algorithms.base import forward
+from statesearch.algorithms.claims import first_unmatched, moves_in, not_reversible, sample_moves
+from statesearch.algorithms.past_goals import past_goals
+from statesearch.algorithms.playing import confirmed
 from statesearch.algorithms.starts import checked_starts
 from statesearch.edits import Watch
 from statesearch.engine.driver import Driver, Progress, Slices, Standing
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import NOISE, BestFirstLoop, Order, Path, Space, Stop
 from statesearch.errors import InputError, ProblemError
-from statesearch.hooks import optional_hook
+from statesearch.hooks import is_proven, optional_hook
+from statesearch.inspection.detaching import detached
 from statesearch.problem import AnyProblem, Cost, state_count
 
+_MOVES_TRIED = 600
 _BATCH = 20_000  # states built between two looks at the limits
 _BYTES_FOR_A_STATE = 1000  # generous, for a state built in Python with its place in a dict
 
@@ -52,7 +57,7 @@ class Distances(Mapping[Any, Cost]):
     ) -> None:
         self._as_walked, self._space = as_walked, space
         self._loop, self.stats, self.engine = loop, driver.stats(), driver.engine
-        self._limits = driver.meter.limits
+        self._count, self._limits = loop.expanded, driver.meter.limits
         self._index: dict[Any, tuple[int, Cost]] | None = None
         self._asked = 0
         weakref.finalize(self, loop.close).atexit = False
@@ -64,7 +69,7 @@ class Distances(Mapping[Any, Cost]):
         return (state for state, _ in self.pairs())
 
     def __len__(self) -> int:
-        return self.stats.expanded
+        return self._count
 
     def __repr__(self) -> str:
         return f"<Distances to {len(self):,} states>"
@@ -227,7 +232,7 @@ def _swept(space: Space, driver: Driver, budget: Cost, until: Sequence[Any] = ()
     if not budget >= 0:
         raise InputError(f"the budget must be zero or more, not {budget!r}")
 
-    def search() -> Slices[BestFirstLoop]:
+    def search(space: Space) -> Slices[BestFirstLoop]:
         (loop,) = driver.best_first(
             Order(1, 0), evolve(space, is_goal=None, heuristic=None, heuristic_after=None, fetch_ahead=None)
         )
@@ -239,7 +244,7 @@ def _swept(space: Space, driver: Driver, budget: Cost, until: Sequence[Any] = ()
         driver.keep(loop)
         return loop
 
-    return driver.complete(search)
+    return past_goals(lambda each: driver.complete(partial(search, each)), space)
 
 
 def _drive_until(loop: BestFirstLoop, driver: Driver, wanted: list[Any]) -> Slices[None]:
@@ -249,6 +254,21 @@ def _drive_until(loop: BestFirstLoop, driver: Driver, wanted: list[Any]) -> Slic
         stop = yield from driver.drive(loop, Standing(loop.lowest), max(256, loop.expanded // 16))
         while wanted and loop.can_find(wanted[-1]) and loop.find(wanted[-1]):
             wanted.pop()
+
+
+def _require_reversible(space: Space) -> None:
+    if relies_on_undoing(space.problem):
+        one_way = first_unmatched(sample_moves(space, _MOVES_TRIED), moves_in(space))
+        if one_way:
+            raise ProblemError(not_reversible(space.problem, one_way))
+
+
+def _way_to_walk(problem: AnyProblem) -> Callable[[Path], Path]:
+    """What turns a path from the goals round. Unless that is proven right, it plays the path too."""
+    if is_proven(problem, "predecessors"):
+        return turned_round
+    successors = detached(problem.successors)
+    return lambda path: confirmed(Space(problem, path.states[-1:], successors), turned_round(path))
 
 
 def distances(
@@ -277,8 +297,8 @@ def distances(
     chosen, as_walked = checked_starts(problem, starts), None
     if backward:
         space = backward_space(problem, "distances with backward=True", None if starts is None else chosen)
-        require_reversible(problem, space.starts)
-        as_walked = partial(turned_round, problem=problem, successors=problem.successors)
+        _require_reversible(space)
+        as_walked = _way_to_walk(problem)
     else:
         space = forward(problem, None, chosen)
     if not space.starts:

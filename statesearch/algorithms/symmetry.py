@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from statesearch.algorithms.backward import relies_on_undoing
 from statesearch.algorithms.claims import asymmetry, is_same_cost, moves_in, sample_moves
+from statesearch.algorithms.playing import played
 from statesearch.engine.loops import Path, Space
 from statesearch.errors import ProblemError
 from statesearch.hooks import is_proven, optional_hook
@@ -50,11 +51,7 @@ def merges_backward(problem: AnyProblem) -> bool:
 
 def reduced_backward(space: Space) -> Space:
     """It keeps every goal, since all goals may share a class however unlike their neighbours are."""
-    if not merges_backward(space.problem):
-        return space
-    near_goals = [move.child for move in sample_moves(space, _MOVES_TRIED // 10)]
-    require_symmetry(space.problem, near_goals)
-    return evolve(reduced(space), starts=space.starts)
+    return evolve(reduced(space), starts=space.starts) if merges_backward(space.problem) else space
 
 
 def symmetry_assumptions(problem: AnyProblem) -> list[str]:
@@ -80,22 +77,13 @@ def _require_alike(problem: Any, state: object, moves_from: Any) -> None:
 
 
 def real_path(problem: Any, starts: Sequence[Any], path: Path) -> Path:
-    """The player's own way through the same classes. It takes the cheapest move between each two."""
-    canonical = problem.canonical
-    moves_from = moves_in(Space(problem, starts, problem.successors))
-    states = [next(start for start in starts if canonical(start) == path.states[0])]
-    actions, steps, total = [], [], 0
-    for wanted in path.states[1:]:
-        ways = [move for move in moves_from(states[-1]) if canonical(move.child) == wanted]
-        if not ways:
-            _require_alike(problem, states[-1], moves_from)
-            raise ProblemError(f"canonical hides a dead end at {state_label(problem, states[-1])}")
-        move = min(ways, key=lambda way: way.cost)
-        states.append(move.child)
-        actions.append(move.action)
-        steps.append(move.cost)
-        total += move.cost
-    is_dearer = path.cost is not None and total > path.cost and not is_same_cost(total, path.cost)
-    for state in states if is_dearer else states[-1:]:
-        _require_alike(problem, state, moves_from)
-    return Path(states, actions, total, steps)
+    """The player's own way through the same classes."""
+    space = Space(problem, starts, problem.successors)
+    start = next(start for start in starts if problem.canonical(start) == path.states[0])
+    real = played(space, [start, *path.states[1:]], problem.canonical)
+    is_dearer = path.cost is not None and real.cost > path.cost and not is_same_cost(real.cost, path.cost)
+    for state in real.states if is_dearer else real.states[-1:]:
+        _require_alike(problem, state, moves_in(space))
+    if len(real.states) < len(path.states):
+        raise ProblemError(f"canonical hides a dead end at {state_label(problem, real.states[-1])}")
+    return real

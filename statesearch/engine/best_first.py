@@ -53,14 +53,17 @@ def first_open(nodes: Any, frontier: Any) -> int:
         frontier.pop()
 
 
-def is_past_meeting(meeting: Any, node: int, nodes: Any, other_nodes: Any) -> bool:
+def is_past_meeting(meeting: Any, node: int, is_goal: object, nodes: Any, other_nodes: Any) -> bool:
     """The goal test of a search from both ends: no path through this node can beat the best meeting.
 
-    Until then, it notes each better meeting with the search from the other end.
+    Until then, it notes each better meeting with the search from the other end. A goal is a meeting with
+    no twin, so the forward half finds even those that the other half does not know.
     """
     if node == meeting.node:  # a limit stopped the loop here before, after the meeting was noted
         return False
     g = nodes.g(node)
+    if is_goal and g < meeting.cost:
+        meeting.cost, meeting.node, meeting.twin = g, node, NONE
     if g + meeting.other_lowest >= meeting.cost:
         return True
     twin = other_nodes.find(nodes.state[node])
@@ -70,7 +73,7 @@ def is_past_meeting(meeting: Any, node: int, nodes: Any, other_nodes: Any) -> bo
 
 
 def narrow(nodes: Any, frontier: Any, width: int, kept: Any, ties: Any) -> int:
-    """For a beam: put the best open nodes ahead of all that are to come. Returns how many were dropped."""
+    """For a beam: put the best open nodes, in order, ahead of all to come. Returns how many were dropped."""
     count = 0
     while first_open(nodes, frontier) != NONE:
         tie, node = frontier.tie, frontier.pop()
@@ -80,5 +83,5 @@ def narrow(nodes: Any, frontier: Any, width: int, kept: Any, ties: Any) -> int:
         count += 1
     for place in range(min(count, width)):
         nodes.status[kept[place]] = OPEN
-        frontier.add(kept[place], -1, ties[place])
+        frontier.add(kept[place], place - min(count, width), ties[place])
     return max(0, count - width)

@@ -36,6 +36,7 @@ from statesearch.result import Observer
 
 if TYPE_CHECKING:
     from statesearch.engine.compiled.bound import Bound
+    from statesearch.engine.compiled.verify import SpotChecks
 
 L = TypeVar("L")
 log = logging.getLogger("statesearch")
@@ -70,6 +71,7 @@ class Choice:
         self._is_due = False  # the next loops are compiled, whatever that takes
         self._prepared: list[Bound] = []  # for the loops that take over after a restart
         self._spaces: list[Space] = []  # of the loops that are running, if they were chosen here
+        self._checks: dict[object, SpotChecks] = {}  # for each of those loops that is compiled
         self._searched = 0.0  # by those loops
         self._pace = Pace()  # of those loops
         self.why_python = ""
@@ -100,14 +102,17 @@ class Choice:
         return loops[0] if loops else PythonDepthFirst(space, Policy(self._meter, remembered), observer)
 
     def forget_loops(self) -> None:
-        self._spaces = []
+        self._spaces, self._checks = [], {}
 
     def timed(self, loop: Loop, pause_at: int, limit: int, seconds: float) -> Stop:
-        """Advance a loop, and note its pace."""
+        """Advance a loop, and note its pace. Then check some of what compiled code has done."""
         began, expanded = self._clock(), loop.expanded
         stop = loop.advance(pause_at, limit, seconds)
+        taken = self._clock() - began
+        if checks := self._checks.get(loop):
+            self._meter.checking_seconds += checks.after_slice(loop, taken, loop.expanded - expanded)
         if self._spaces and self._engine not in ("python", "compiled"):
-            history, taken = self._history, self._clock() - began
+            history = self._history
             pace = history.python if loop.engine == "python" else history.trial
             pace.add(taken, loop.expanded - expanded)
             self._searched += taken
@@ -128,7 +133,7 @@ class Choice:
             self._judge_python()
         elif self._repays_packing() or self._history.python.seconds >= self._history.price:
             try:
-                bounds = self._prepare(loop.sample())
+                bounds = self._prepare(list(loop.sample()))
             except Exception as error:
                 self._stay_in_python(error)
                 return
@@ -170,6 +175,7 @@ class Choice:
             self._stay_in_python(error)
             return []
         if loops:
+            self._checks.update(zip(loops, map(_compiled().SpotChecks, bounds), strict=True))
             self.setup_seconds += self._clock() - began
         return loops
 

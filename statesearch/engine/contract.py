@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from statesearch.engine.loops import COST_LIMIT, NOISE, Space
-from statesearch.errors import ProblemError
+from statesearch.errors import ProblemError, changed_state
 from statesearch.problem import Cost, require_hashable
 
 PLAIN = frozenset([int, float])
@@ -59,6 +59,7 @@ def estimate(space: Space, state: object, floor: float = 0) -> Cost:
 def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
     """A state's successors, each looked at closely."""
     hook = "predecessors" if space.backward else "successors"
+    code = require_hashable(state)
     found = space.successors(state)
     if not hasattr(found, "__iter__"):
         raise ProblemError(f"{hook}({state!r}) returned {found!r}; yield each move, or return a list of them")
@@ -70,6 +71,8 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
         require_hashable(child)
         is_plain = type(cost) in PLAIN and 0 <= cost < COST_LIMIT
         moves.append((action, child, cost if is_plain else checked_cost(cost, state, action)))
+    if hash(state) != code:
+        raise changed_state(hook, state)
     return moves
 
 
@@ -95,3 +98,10 @@ def is_noise(new: Cost, old: Cost) -> bool:
     if not (isinstance(new, float) or isinstance(old, float)) or new % 1 == old % 1 == 0:
         return False
     return bool(old - new <= NOISE * old)
+
+
+def drops_too_far(before: Cost, cost: Cost, after: Cost) -> bool:
+    """Whether an estimate falls by more than a move costs."""
+    if after == math.inf or before <= after + cost:
+        return False
+    return before == math.inf or not is_noise(after + cost, before)

@@ -171,7 +171,7 @@ class Loop(Protocol):
     def closest(self) -> list[Any]:
         """The states on the way to the lowest estimate so far."""
 
-    def sample(self) -> Sequence[Any]:
+    def sample(self) -> Iterable[Any]:
         """Some states that it has met, to try compiled hooks on."""
 
     def close(self) -> None:
@@ -189,7 +189,7 @@ class BestFirstLoop(Loop, Protocol):
         """The best meeting since `look_for`: its cost, and the state's node here and in the other."""
 
     def narrow(self, width: int) -> int:
-        """Give the best open nodes the priority -1, and drop the rest. Returns how many were dropped."""
+        """Give the best open nodes priorities below zero, and drop the rest. Returns how many that is."""
 
     def lowest(self) -> Cost:
         """The least key on the frontier; infinity if it is empty."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -71,7 +71,7 @@ class SplitDepthFirst:
     def next_bound(self) -> Cost:
         return self.over
 
-    def sample(self) -> list[Any]:
+    def sample(self) -> Iterable[Any]:
         return []
 
     def joined(self, prefix: Path, rest: Path) -> Path:

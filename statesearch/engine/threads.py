@@ -1,6 +1,7 @@
 """Shares an iteration of IDA* among threads. Compiled loops let go of Python's lock while they run."""
 
 import threading
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from time import perf_counter
 from typing import Any
@@ -85,6 +86,10 @@ class ThreadedDepthFirst(SplitDepthFirst):
 
     def closest(self) -> list[Any]:
         return self._loops[0].closest()
+
+    def sample(self) -> Iterable[Any]:
+        busy = [loop for loop, subtree in zip(self._loops, self._subtrees, strict=True) if subtree]
+        return busy[0].sample() if busy else ()
 
     def close(self) -> None:
         self._pool.shutdown()

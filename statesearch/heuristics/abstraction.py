@@ -6,15 +6,17 @@ from typing import Any
 
 from attrs import Factory, field, frozen
 
-from statesearch.algorithms.backward import backward, can_go_backward, require_reversible
+from statesearch.algorithms.backward import backward, backward_assumptions, can_go_backward
+from statesearch.algorithms.backward_claims import require_claims_near
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.explore import explore
+from statesearch.algorithms.past_goals import forgiving_goals
 from statesearch.engine.loops import Space
 from statesearch.heuristics.goal_tables import Table, costs_to_goals, table_of
 from statesearch.heuristics.recipes import Recipe
 from statesearch.heuristics.tables import meter, table_driver
 from statesearch.hooks import is_reversible, optional_hook
-from statesearch.inspection.footprint import Footprint, footprint
+from statesearch.inspection.footprint import footprint
 from statesearch.problem import AnyProblem, Cost, Heuristic, state_count
 
 
@@ -32,13 +34,14 @@ class Built:
     """A table that a recipe keeps for its next search."""
 
     estimate: Projected
-    made_from: Footprint
+    key: str | None
     reached: frozenset[Any] | None = None  # the starts that it was explored from, if it was
 
-    def serves(self, now: Footprint, starts: Sequence[Any]) -> bool:
+    def serves(self, key: str | None, starts: Sequence[Any]) -> bool:
+        if key is None or key != self.key:
+            return False
         table = self.estimate.table
-        is_covered = self.reached is None or all(start in self.reached or table(start) for start in starts)
-        return is_covered and self.made_from.still_holds(now)
+        return self.reached is None or all(start in self.reached or table(start) for start in starts)
 
 
 def explored_table(space: Space, is_goal: Callable[[Any], object]) -> Table:
@@ -73,27 +76,28 @@ class Abstraction(Recipe):
         return self.build_from(problem, [problem.initial])
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
-        projected, before = list(map(self.project, starts)), self._footprint()
+        projected, key = list(map(self.project, starts)), self._key()
         for built in self._built:
-            if built.serves(before, projected):
+            if built.serves(key, projected):
                 return built.estimate
         if can_go_backward(self.smaller):
-            require_reversible(self.smaller, projected)
-            table, reached = self._from_goals(before), None
+            require_claims_near(self.smaller, projected, backward_assumptions(self.smaller))
+            table, reached = self._from_goals(key), None
         else:
-            table = explored_table(forward(self.smaller, None, projected), self.smaller.is_goal)
+            table = explored_table(
+                forgiving_goals(forward(self.smaller, None, projected)), self.smaller.is_goal
+            )
             reached = frozenset(projected)
         estimate = Projected(self.project, table)
-        self._built[:] = [Built(estimate, before.common_with(self._footprint()), reached)]
+        self._built[:] = [Built(estimate, key, reached)]
         return estimate
 
-    def _footprint(self) -> Footprint:
+    def _key(self) -> str | None:
         hooks = "successors", "is_goal", "predecessors", "goals", "state_index", "space_key"
-        return footprint(*(optional_hook(self.smaller, name) for name in hooks), is_reversible(self.smaller))
+        functions = [optional_hook(self.smaller, name) for name in hooks]
+        return footprint(*functions, is_reversible(self.smaller)).key
 
-    def _from_goals(self, made_from: Footprint) -> Table:
+    def _from_goals(self, key: str | None) -> Table:
         space, space_key = backward(self.smaller, "an abstraction"), optional_hook(self.smaller, "space_key")
-        require_reversible(self.smaller, space.starts)
         count = state_count(self.smaller) if space.state_index else 0
-        key = (space_key(), made_from.digest) if space_key and made_from.complete else None
-        return costs_to_goals(str(self), space, count, key)
+        return costs_to_goals(str(self), space, count, (space_key(), key) if space_key and key else None)

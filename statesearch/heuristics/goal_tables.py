@@ -6,10 +6,8 @@ from typing import Any, TypeAlias
 
 from attrs import evolve
 
-from statesearch.algorithms.claims import sample_moves
 from statesearch.algorithms.sweep import sweep
 from statesearch.compiler.data.fingerprints import fingerprint, is_readable
-from statesearch.engine.contract import is_noise
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Space
 from statesearch.heuristics import deepening
@@ -26,7 +24,6 @@ _MOST_IN_A_DICT = 20_000  # Python reads a dict faster, and a small one is soon 
 _MOST_SWEPT_BYTES = 1 << 30
 _BYTES_FOR_A_NODE = 100  # about what a compiled search takes for a state
 _PROBED = 20_000  # expansions
-_MOVES_TRIED = 1000
 
 
 class _NotKept(Exception):
@@ -68,8 +65,7 @@ def costs_to_goals(name: str, space: Space, count: int, key: object) -> Table:
         return ByIndex(space.state_index, Costs.viewing(costs))
 
     try:
-        depends_on = "abstraction", _FORMAT, key, count
-        return read(cached_table(name, build, 0, *depends_on, is_sound=lambda each: _fits(read(each), space)))
+        return read(cached_table(name, build, 0, "abstraction", _FORMAT, key, count))
     except _NotKept as unkept:
         return unkept.table
 
@@ -112,20 +108,3 @@ def _swept(space: Space, driver: Driver) -> Table:
     fingerprints, costs = found.by_index()
     del found  # its memory is needed now
     return ByFingerprint.of(fingerprints, costs, math.inf)
-
-
-def _fits(table: Table, space: Space) -> bool:
-    """Whether the table agrees with the moves as they are now, on a sample of them."""
-
-    def cost_of(state: Any) -> Cost:
-        return table(state[0] if space.is_keyed else state)
-
-    return not any(map(cost_of, space.starts[:_MOVES_TRIED])) and not any(
-        drops_too_far(cost_of(move.child), move.cost, cost_of(move.state))
-        for move in sample_moves(space, _MOVES_TRIED)
-    )
-
-
-def drops_too_far(before: Cost, cost: Cost, after: Cost) -> bool:
-    """Whether an estimate falls by more than a move costs."""
-    return bool(before > after + cost and (before == math.inf or not is_noise(after + cost, before)))

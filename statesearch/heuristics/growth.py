@@ -3,15 +3,14 @@
 import math
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from attrs import define, frozen
 
 from statesearch import cache
-from statesearch.algorithms.backward import backward, require_way_back
-from statesearch.algorithms.claims import ROUNDING, sample_moves
+from statesearch.algorithms.backward import backward
 from statesearch.algorithms.symmetry import merges_backward, reduced_backward
 from statesearch.compiler.data.fingerprints import fingerprint
 from statesearch.compiler.data.shared_arrays import fetch
@@ -32,7 +31,6 @@ from statesearch.problem import AnyProblem, Cost
 _FORMAT = 1
 _SHARE_OF_PRICE = 1 / 3  # searches pay so much of a step before it is taken; later ones gain by it too
 _CHEAP = 1_000_000  # expansions; up to here, a radius is refused only for a step that does not fit
-_MOVES_TRIED = 200
 _MOST_SHARED, _MOST_IDLE_BYTES = 4, 32 << 20  # a bigger ball is held only until another is used
 
 
@@ -76,9 +74,8 @@ class _Estimate(PerimeterEstimate):
 class Growth:
     """One search's hold on a ball."""
 
-    def __init__(self, recipe: Perimeter, problem: AnyProblem, starts: Sequence[Any]) -> None:
+    def __init__(self, recipe: Perimeter, problem: AnyProblem) -> None:
         reverse = backward(problem, "a perimeter")
-        require_way_back(reverse, starts)
         self._recipe = recipe
         self._canonical = optional_hook(problem, "canonical") if merges_backward(problem) else None
         self._space = reduced_backward(Space(problem, reverse.starts, reverse.successors, backward=True))
@@ -106,6 +103,12 @@ class Growth:
 
     def stop(self) -> None:
         self._budget = 0
+
+    def release(self) -> None:
+        """Give a big ball's memory back, once the search has dropped its estimate."""
+        if self._shared.ball.size > _MOST_IDLE_BYTES:
+            with _lock:
+                _shared.pop(self._key or "", None)
 
     def grow(self, driver: Driver) -> Slices[None]:
         shared, before = self._shared, self._shared.ball
@@ -151,7 +154,7 @@ class Growth:
 
     def _find(self) -> _Shared:
         shared = _shared.get(self._key or "")
-        if shared is None or not self._fits(shared.ball):
+        if shared is None:
             driver = table_driver(size_is_known=True)
             first = partial(with_core, self._space, self._least_cost, driver, ball.FIRST_CORE)
             shared = _Shared(self._load(0) or driver.complete(first))
@@ -170,18 +173,7 @@ class Growth:
             return None
         content = cache.load("tables", self._key)
         found = Ball.from_bytes(content) if content else None
-        return found if found and found.beyond > further_than and self._fits(found) else None
-
-    def _fits(self, found: Ball) -> bool:
-        """Whether it allows for the moves as they are now, on a sample of those near the goals."""
-        estimate = _Estimate(found.core, found.shells)
-        costs = dict.fromkeys(self._space.starts, 0)
-        for move in sample_moves(self._space, _MOVES_TRIED):
-            costs.setdefault(move.child, costs[move.state] + move.cost)
-        return all(
-            estimate(state) <= cost * (1 + ROUNDING if isinstance(cost, float) else 1)
-            for state, cost in costs.items()
-        )
+        return found if found and found.beyond > further_than else None
 
 
 def _bytes_to_reach(radius: Cost, now: Ball, earlier: Ball) -> float:

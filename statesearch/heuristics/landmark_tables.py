@@ -1,7 +1,6 @@
 """Picks landmarks, and builds, keeps and finds again the table of every state's costs from and to them."""
 
 import math
-import random
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -9,27 +8,24 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from statesearch.algorithms.backward import require_reversible, way_back
+from statesearch.algorithms.backward import way_back
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.edits import edits_of
-from statesearch.engine.contract import checked_moves
 from statesearch.heuristics.tables import (
     Report,
     cached_table,
-    is_consistent,
     meter,
     reporter,
     require_room,
     table_driver,
 )
 from statesearch.hooks import is_proven, optional_hook
-from statesearch.inspection.footprint import Footprint, footprint
+from statesearch.inspection.footprint import footprint
 from statesearch.problem import AnyProblem, Cost, state_count
 
 _FORMAT = 3
 _PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
-_CHECKED_ON_LOADING, _CHECKED_ON_REUSE = 2000, 100  # states whose moves a table is held against
 
 
 class Table(NamedTuple):
@@ -59,9 +55,7 @@ class _InUse:
     """A table that a batch of queries finds again without listing the states."""
 
     space: object
-    made_from: Footprint
     table: Table
-    sample: list[Any]
     price: int
 
 
@@ -72,7 +66,6 @@ class TableBuilder:
     def __init__(self, problem: AnyProblem, starts: Sequence[Any], pivots: int, name: str) -> None:
         self.problem, self.pivots, self.name = problem, pivots, name
         self.spaces = [forward(problem, None, starts)]
-        require_reversible(problem, starts)
         if predecessors := way_back(problem):
             self.spaces.append(evolve(self.spaces[0], successors=predecessors, backward=True))
         self._full_width = pivots * len(self.spaces)
@@ -123,18 +116,25 @@ class TableBuilder:
         return self._table_for_one_query(), self._price()
 
     def _table_by_key(self, space_key: str) -> tuple[Table, int]:
-        space = type(self.problem), space_key, self._full_width, self.pivots, self._is_proven
-        now = None if self._is_proven else self._footprint()
+        """A proven problem is known by its class, which is quicker to tell than the key of its code."""
+        facts = space_key, self._full_width, self.pivots, self._is_proven
+        moves = type(self.problem) if self._is_proven else self._key()
         starts = list(map(self.index, self.spaces[0].starts))
         for kept in list(_recent):
-            if kept.space != space or not all(any(map(math.isfinite, kept.table.row(at))) for at in starts):
-                continue
-            if now is None or (kept.made_from.still_holds(now) and self._fits(kept.table, kept.sample)):
+            is_same_space = kept.space == (moves, facts)
+            if is_same_space and all(any(map(math.isfinite, kept.table.row(at))) for at in starts):
                 return kept.table, kept.price
-        return self._shared_table(space, now or self._footprint()), self._price()
+        key, count = self._key() if self._is_proven else moves, self._count()
+        anchor = min(self.states(), key=self.index)
+        if key is None or self._exact:
+            return self._table_for_now()
+        table = self._shared_table(count, anchor, facts, key)
+        _recent.appendleft(_InUse((moves, facts), table, self._price()))
+        return table, self._price()
 
-    def _footprint(self) -> Footprint:
-        return footprint(*(space.successors for space in self.spaces), self.index, data=not self._is_proven)
+    def _key(self) -> str | None:
+        hooks = [space.successors for space in self.spaces]
+        return footprint(*hooks, self.index, data=not self._is_proven).key
 
     def _count(self) -> int:
         """How many rows the table has. If that is too many, it is refused before any is filled."""
@@ -159,45 +159,15 @@ class TableBuilder:
         costs = _smallest(costs)
         return self._as_table(memoryview(costs.tobytes()).cast(costs.dtype.char), count)
 
-    def _shared_table(self, space: tuple[Any, ...], made_from: Footprint) -> Table:
-        count, states = self._count(), self.states()
-        if self._exact or not made_from.complete:
-            return self._table_for_one_query()
-        anchor = min(states, key=self.index)
-        sample = random.Random(0).sample(states, min(len(states), _CHECKED_ON_LOADING))
-
+    def _shared_table(self, count: int, anchor: object, *depends_on: object) -> Table:
         def build(report: Report) -> bytes:
             """The numbers, and then the letter for their type."""
             costs = _smallest(self._fill(anchor, count, report))
             return b"".join([costs.data, costs.dtype.char.encode()])
 
-        def read(stored: memoryview) -> Table:
-            return self._as_table(stored[:-1].cast("f" if stored[-1] == ord("f") else "d"), count)
-
-        table = read(
-            cached_table(
-                self.name,
-                build,
-                self._peak_bytes(count),
-                ("differential", _FORMAT, space[1:], count, made_from.digest, self.index(anchor)),
-                is_sound=lambda stored: self._fits(read(stored), sample),
-            )
-        )
-        made_from = made_from.common_with(self._footprint())
-        _recent.appendleft(_InUse(space, made_from, table, sample[:_CHECKED_ON_REUSE], self._price()))
-        return table
-
-    def _fits(self, table: Table, sample: list[Any]) -> bool:
-        """Whether no move from these states, as the moves are now, costs less than the table says."""
-        moves = [
-            (self.index(state), self.index(child), cost)
-            for state in sample
-            for _, child, cost in checked_moves(self.spaces[0], state)
-            if cost != math.inf
-        ]
-        if table.is_two_way:
-            moves += [(target, source, cost) for source, target, cost in moves]
-        return is_consistent(table.numbers, table.width, moves)
+        layout = "differential", _FORMAT, count, self.index(anchor)
+        stored = cached_table(self.name, build, self._peak_bytes(count), layout, depends_on)
+        return self._as_table(stored[:-1].cast("f" if stored[-1] == ord("f") else "d"), count)
 
     def _fill(self, anchor: object, count: int, report: Report) -> Any:
         """Each pivot is the state farthest from those before it."""

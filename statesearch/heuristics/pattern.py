@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import Factory, evolve, field, frozen
 
-from statesearch.algorithms.backward import backward_assumptions, listed_goals, require_way_back, way_back
+from statesearch.algorithms.backward import backward_assumptions, listed_goals, way_back
+from statesearch.algorithms.past_goals import forgiving_goals
 from statesearch.engine.loops import Space
 from statesearch.engine.memory import memory_used
 from statesearch.errors import InputError, LimitReached
@@ -16,7 +17,7 @@ from statesearch.heuristics.projection import Projection
 from statesearch.heuristics.recipes import Recipe
 from statesearch.heuristics.tables import meter
 from statesearch.hooks import optional_hook
-from statesearch.inspection.footprint import Footprint, footprint
+from statesearch.inspection.footprint import footprint
 from statesearch.problem import AnyProblem, Heuristic
 
 _MOST_BYTES = 2 << 30
@@ -62,28 +63,28 @@ class Pattern(Recipe):
         return self.build_from(problem, [problem.initial])
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
-        goals, before = listed_goals(problem, "a Pattern"), self._footprint(problem)
+        goals, key = listed_goals(problem, "a Pattern"), self._key(problem)
         projection = Projection(problem, self.project)
         patterns = list(map(projection.checked, starts))
         for built in self._built:
-            if built.serves(before, patterns):
+            if built.serves(key, patterns):
                 return built.estimate
         if predecessors := way_back(problem):
             whole = Space(problem, goals, predecessors, backward=True)
-            require_way_back(whole, starts)
             space = evolve(
                 projection.space(whole, starts), state_index=self.state_index, is_index_dense=False
             )
             if self.state_index:
                 projection.require_index(self.state_index, self.state_count)
-            table = self._from_goals(space, before.digest if before.complete else None)
+            table = self._from_goals(space, key)
         else:
-            space = projection.space(Space(problem, starts, problem.successors), [])
+            whole = forgiving_goals(Space(problem, starts, problem.successors, problem.is_goal))
+            space = projection.space(whole, [])
             table = explored_table(space, set(map(self.project, goals)).__contains__)
         estimate = Projected(self.project, table)
         projection.require_consistency(estimate, starts)
         reached = None if predecessors else frozenset(patterns)
-        self._built[:] = [Built(estimate, before.common_with(self._footprint(problem)), reached)]
+        self._built[:] = [Built(estimate, key, reached)]
         return estimate
 
     def _from_goals(self, space: Space, key: str | None) -> Table:
@@ -104,6 +105,6 @@ class Pattern(Recipe):
                 "keep less of a state, give it state_index and state_count, or allow more with memory_limit"
             ) from None
 
-    def _footprint(self, problem: AnyProblem) -> Footprint:
+    def _key(self, problem: AnyProblem) -> str | None:
         hooks = problem.successors, way_back(problem), optional_hook(problem, "goals")
-        return footprint(*hooks, self.project, self.state_index, self.state_count)
+        return footprint(*hooks, self.project, self.state_index, self.state_count).key

@@ -4,8 +4,7 @@ The idea is Dillenburg and Nelson's (1994) and Manzini's (1995). Rokicki's twsea
 """
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attrs import field, frozen
 
@@ -70,12 +69,9 @@ class Perimeter(Recipe):
         return own + backward_assumptions(problem) + symmetry_assumptions(problem)
 
     def build(self, problem: AnyProblem) -> Heuristic:
-        return self.build_from(problem, [problem.initial])
-
-    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
         from statesearch.heuristics.growth import Growth  # most programs never need it
 
-        growth = Growth(self, problem, starts)
+        growth = Growth(self, problem)
         if self.radius is not None:
             growth.reach(self.radius)
         own, estimate = self._own(problem), growth.estimate()

@@ -14,9 +14,9 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.algorithms.claims import Move, is_same_cost, move_in_words, moves_in, sample_moves
+from statesearch.engine.contract import drops_too_far
 from statesearch.engine.loops import Space
 from statesearch.errors import ProblemError
-from statesearch.heuristics.goal_tables import drops_too_far
 from statesearch.problem import AnyProblem, Cost, Heuristic
 
 _MOVES_TRIED = 1000  # at random, from each end

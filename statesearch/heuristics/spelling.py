@@ -122,6 +122,19 @@ def heuristic_assumptions(problem: AnyProblem, spec: HeuristicSpec) -> list[str]
     return found.assumptions(problem) if isinstance(found, Recipe) else [NEVER_OVERESTIMATES]
 
 
+def without_tables(problem: AnyProblem, spec: HeuristicSpec) -> HeuristicSpec:
+    """What is left of a heuristic without those tables of it that rest on unproven hooks."""
+    found = find_heuristic(problem, spec)
+    if not isinstance(found, Recipe):
+        return spec
+    if isinstance(found, Maximum):
+        parts = tuple(without_tables(problem, part) for part in found.parts)
+        return spec if parts == found.parts else Maximum(*parts)
+    if is_proven(problem, "heuristic") and not heuristic_assumptions(problem, spec):
+        return spec
+    return "default"
+
+
 def _is_offered(problem: AnyProblem, heuristic: Heuristic | Recipe) -> bool:
     """A recipe is built for the problem at hand, so its arguments do not matter."""
     offered = offered_heuristics(problem).values()

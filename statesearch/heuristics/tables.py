@@ -11,8 +11,7 @@ from statesearch import cache
 from statesearch.engine.driver import Driver, Progress
 from statesearch.engine.limits import Limits, Meter, current_meter, setting_up, setup_progress
 from statesearch.errors import InputError
-from statesearch.inspection.footprint import footprint
-from statesearch.problem import Cost
+from statesearch.inspection.footprint import footprint, key_of_data
 
 Report = Callable[[int, int], None]  # told how much of how much is done; raises at a limit
 _MOST_MAPPED = 16
@@ -58,20 +57,6 @@ def require_room(name: str, size: int) -> None:
         )
 
 
-def is_consistent(table: Any, width: int, moves: list[tuple[int, int, Cost]]) -> bool:
-    """Whether no column drops by more than a move costs, from the row before the move to the row after."""
-    import numpy as np
-
-    if not moves:
-        return True
-    rows = np.asarray(table).reshape(-1, width)
-    sources, targets, costs = map(list, zip(*moves, strict=True))
-    before, after = rows[sources].astype(float), rows[targets].astype(float)
-    rounding = 1e-9 * np.nan_to_num(abs(before), posinf=0)
-    with np.errstate(invalid="ignore"):  # between two infinities there is no drop
-        return not (before - after > np.array(costs, float)[:, None] + rounding).any()
-
-
 @lru_cache(maxsize=32)
 def native(function: Callable[..., int | None]) -> Callable[..., int]:
     """A compiled form of a function that fills a table.
@@ -85,37 +70,39 @@ def native(function: Callable[..., int | None]) -> Callable[..., int]:
 
 
 def has_table(*depends_on: object) -> bool:
-    start = cache.digest(*depends_on)
+    start = key_of_data(*depends_on)
+    if start is None:
+        return False
     return any(key.startswith(start) for key in list(_mapped)) or cache.has_any("tables", start)
 
 
 def cached_table(
-    name: str,
-    build: Callable[[Report], Any],
-    peak_bytes: int,
-    *depends_on: object,
-    is_sound: Callable[[memoryview], bool] = lambda table: True,
+    name: str, build: Callable[[Report], Any], peak_bytes: int, *depends_on: object
 ) -> memoryview:
     """The bytes of the array that `build` returns. `depends_on` is all the data that they depend on.
 
-    The code of `build`, and of what it calls, is part of the key as well. A table that is missing,
-    damaged or rejected by `is_sound` is built, by one process at a time. One that would need more
-    memory than there is, `peak_bytes`, is refused first.
+    The code of `build`, and of what it calls, is part of the key as well. A table that is missing or
+    damaged is built, by one process at a time. One that would need more memory than there is,
+    `peak_bytes`, is refused first. If no key can cover the data, as for an open file, nothing is kept.
     """
-    key = f"{cache.digest(*depends_on)}-{footprint(build, data=False).digest[:16]}"
 
-    def if_sound(table: memoryview | None) -> memoryview | None:
-        return table if table is not None and is_sound(table) else None
-
-    table = if_sound(_mapped.get(key) or cache.load("tables", key))
-    if table is None:
+    def built() -> memoryview:
         require_room(name, peak_bytes)
+        return memoryview(build(reporter(name))).cast("B")
+
+    start = key_of_data(*depends_on)
+    if start is None:
+        with setting_up(name):
+            return built()
+    key = f"{start}-{footprint(build, data=False).digest[:16]}"
+    table = _mapped.get(key) or cache.load("tables", key)
+    if table is None:
         with setting_up(name), cache.building("tables", key):
-            table = if_sound(cache.load("tables", key))
+            table = cache.load("tables", key)
             if table is None:
-                built = memoryview(build(reporter(name))).cast("B")
-                cache.store("tables", key, built)
-                table = if_sound(cache.load("tables", key)) or built
+                table = built()
+                cache.store("tables", key, table)
+                table = cache.load("tables", key) or table
     with _lock:
         _mapped[key] = table
         _mapped.move_to_end(key)

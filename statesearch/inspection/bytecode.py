@@ -1,6 +1,7 @@
 """What a function's code mentions, and whose code it is."""
 
 import dis
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ class Mentions(NamedTuple):
     """The names that a function and those nested in it read."""
 
     globals: tuple[str, ...]
-    attributes: frozenset[str]  # with each string that could be given to getattr()
+    attributes: frozenset[str]  # with each string that could be given to getattr(), or follows a dot
     imports: tuple[str, ...]  # a relative one starts with its dots
 
 
@@ -32,7 +33,10 @@ def mentions(code: CodeType) -> Mentions:
                 attributes.add(step.argval)
             elif step.opname == "LOAD_CONST":
                 constants = step.argval if isinstance(step.argval, tuple) else [step.argval]
-                attributes.update(each for each in constants if isinstance(each, str))
+                for text in filter(lambda each: isinstance(each, str), constants):
+                    attributes.update([text, *re.findall(r"\.(\w+)", text)])
+            elif step.opname == "MATCH_CLASS" and step.arg:  # a pattern such as Point(x, y)
+                attributes.add("__match_args__")
             elif step.opname == "IMPORT_NAME":
                 imports.add("." * steps[place - 2].argval + step.argval)
     return Mentions(tuple(sorted(names)), frozenset(attributes), tuple(sorted(imports)))

@@ -3,19 +3,24 @@
 From a function the walk goes on to the globals that it names and to its closure. From an object, a
 class or a module it goes on to each attribute that *any* of the code reads. So a problem's walls
 count, as its moves read them, while its start and its goal do not, and queries can share a table.
+
+It denies by default. If it meets anything that it cannot digest whole, there is no key at all.
 """
 
+import builtins
 import contextlib
 import copyreg
+import decimal
 import enum
 import hashlib
 import importlib
+import io
 import marshal
+import pickle
 import sys
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from types import (
-    BuiltinFunctionType,
     CodeType,
     FunctionType,
     MappingProxyType,
@@ -23,7 +28,7 @@ from types import (
     MethodType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, NoReturn
 
 from attrs import frozen
 
@@ -31,59 +36,64 @@ from statesearch import cache
 from statesearch.inspection.bytecode import is_library, mentions, package_of, with_nested
 from statesearch.problem import Problem
 
-_READS_ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", "astuple", "asdict"}
+# Code that names one of these may read attributes that it does not name.
+_READS_ANY_ATTRIBUTE = {
+    *("getattr", "hasattr", "vars", "dir", "__dict__", "__getattribute__", "__match_args__"),
+    *("attrgetter", "methodcaller", "astuple", "asdict"),
+}
 # Special methods are called without being named. These have no part in what a hook computes.
-_IDLE_METHODS = {"__repr__", "__str__", "__getstate__", "__setstate__", "__init_subclass__", "__annotate__"}
-_COPIERS = {"__copy__", "__deepcopy__"}  # these count only once the code reaches the module `copy`
+_IDLE_METHODS = {"__init_subclass__", "__annotate__", "__annotate_func__"}
+_IDLE_IN_A_PROBLEM = {"__eq__", "__ne__", "__hash__", "__repr__", "__str__"}  # they would read its start
+_COPIERS = {"__copy__", "__deepcopy__", "__getstate__", "__setstate__"}  # they count once `copy` is reached
 _CONSTRUCTORS = {"__init__", "__new__", "__post_init__", "__attrs_post_init__"}
 _BASES_WITHOUT_DATA = {"object", "Generic", "Protocol", "ABC", "Problem", "Immutable"}
 # What these compute depends on their arguments alone. Any other library may read files or keep state.
-_PURE_PACKAGES = {
-    *(
-        "builtins",
-        "abc",
-        "array",
-        "bisect",
-        "cmath",
-        "collections",
-        "copy",
-        "copyreg",
-        "dataclasses",
-        "decimal",
-    ),
-    *("enum", "fractions", "functools", "heapq", "itertools", "logging", "math", "numbers", "operator", "re"),
-    *("statistics", "string", "struct", "types", "typing"),
-    *("attr", "attrs", "networkx", "numpy", "scipy", "statesearch"),
+_PURE_MODULES = (
+    *("builtins", "abc", "array", "bisect", "cmath", "collections", "copy", "copyreg", "dataclasses"),
+    *("decimal", "enum", "fractions", "functools", "heapq", "itertools", "logging", "math", "numbers"),
+    *("operator", "re", "statistics", "string", "struct", "types", "typing", "attr", "attrs", "statesearch"),
+    *("numpy", "networkx.classes", "networkx.algorithms", "scipy.sparse", "scipy.spatial", "scipy.special"),
+)
+_PURE_PACKAGES = set(map(package_of, _PURE_MODULES))
+# The parts of those that do reach out.
+_IMPURE_NAMES = {
+    *("open", "input", "globals", "locals", "eval", "exec", "__import__", "id", "random", "getcontext"),
+    *("load", "load_npz", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap", "open_memmap"),
 }
-_BUILTINS_THAT_REACH_OUT = {"open", "input", "globals", "eval", "exec", "__import__"}
-_FILE_READERS = {"load", "loadtxt", "genfromtxt", "fromfile", "read_text", "read_bytes"}  # of those packages
 _CACHED: Any = type(lru_cache(len))
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _CONTAINERS = (tuple, list, set, frozenset, dict)
+_IS_WRITTEN_IN_C = 1 << 8  # the flag of a class that cannot be changed
 
 
 @frozen
 class Footprint:
-    facts: frozenset[tuple[str, bytes]]  # a digest for each place that was reached
+    digest: str
     attributes: frozenset[str]  # the names that the code reads
     complete: bool  # False if the code reaches something that cannot be looked into, such as a file
 
     @property
-    def digest(self) -> str:
-        return cache.digest(sorted(self.facts))
-
-    def common_with(self, later: "Footprint") -> "Footprint":
-        """Leave out what running the hooks has changed: that is their own counters and memos."""
-        return Footprint(self.facts & later.facts, self.attributes, self.complete and later.complete)
-
-    def still_holds(self, now: "Footprint") -> bool:
-        return self.complete and self.facts <= now.facts
+    def key(self) -> str | None:
+        """What to keep a table under. None if it may serve no other search."""
+        return self.digest if self.complete else None
 
 
 def footprint(*functions: object, data: bool = True) -> Footprint:
     """Without `data`, only the code counts, and no container is looked into."""
     walk = _Walk(functions, data)
-    return Footprint(frozenset(walk.facts.items()), frozenset(walk.attributes), walk.complete)
+    return Footprint(cache.digest(sorted(walk.facts.items())), frozenset(walk.attributes), walk.complete)
+
+
+def key_of_data(*values: object) -> str | None:
+    """A key that covers every attribute of these values; or None if there can be none."""
+    return footprint(values, getattr).key
+
+
+class _PlainOnly(pickle.Pickler):
+    """Raises `ValueError` for anything but the built-in numbers, strings and containers."""
+
+    def reducer_override(self, value: object) -> NoReturn:
+        raise ValueError
 
 
 class _Walk:
@@ -98,7 +108,7 @@ class _Walk:
         owners: list[Any] = [each for root in roots for each in type(getattr(root, "__self__", root)).__mro__]
         packages = {package_of(getattr(each, "__module__", "")) for each in (*roots, *owners)}
         # A plug-in is the user's own code even when it is installed.
-        self._own_packages = packages - {"statesearch", *sys.stdlib_module_names}
+        self._own_packages = packages - _PURE_PACKAGES - sys.stdlib_module_names
         for place, root in enumerate(roots):
             self._note(f"root {place}", root)
         known = -1
@@ -126,7 +136,10 @@ class _Walk:
             return str(self._number(value, named=True)).encode()
         if not self._data:
             return b""
-        with contextlib.suppress(ValueError):  # marshal is quick, and takes only what is plain throughout
+        if kind in _PLAIN:
+            return _hashed(marshal.dumps(value, 2))
+        with contextlib.suppress(ValueError):  # marshal is quick, but would take an array for mere bytes
+            _PlainOnly(io.BytesIO()).dump(value)
             return _hashed(marshal.dumps(value, 2))
         items = (
             value.items() if kind is dict else sorted(value, key=repr) if kind in (set, frozenset) else value
@@ -141,17 +154,22 @@ class _Walk:
 
     def _is_foreign(self, module: object) -> bool:
         package = package_of(module)
-        return package not in self._own_packages and is_library(package)
+        return package not in self._own_packages and (package in _PURE_PACKAGES or is_library(package))
+
+    def _is_opaque(self, cls: type) -> bool:
+        """Whether its code, and what it keeps in an object, cannot be read as a user's class's can."""
+        return bool(cls.__flags__ & _IS_WRITTEN_IN_C) or self._is_foreign(cls.__module__)
 
     def _library(self, module: str, name: str) -> str:
         """A library's code is known by its name and version."""
-        package = package_of(module)
-        if package.lstrip("_") not in _PURE_PACKAGES or name in _FILE_READERS:
+        path = f"{module.lstrip('_')}.{name}"
+        is_pure = any(path.startswith(f"{each}.") for each in _PURE_MODULES)
+        if not is_pure or _IMPURE_NAMES.intersection(path.split(".")):
             self.complete = False
-        if package == "copy":
-            self.attributes |= _COPIERS
+        package = package_of(path)
+        self.attributes |= _COPIERS if package == "copy" else _READS_ANY_ATTRIBUTE & {name}
         version = getattr(sys.modules.get(package), "__dict__", {}).get("__version__", "")
-        return f"{module}:{name} {version}"
+        return f"{path} {version} {_rounding() if package == 'decimal' else ''}"
 
     def _is_read(self, name: str) -> bool:
         reads_any = not _READS_ANY_ATTRIBUTE.isdisjoint(self.attributes)
@@ -163,41 +181,46 @@ class _Walk:
         elif isinstance(thing, type):
             yield from self._parts_of_class(thing, named)
         elif isinstance(thing, ModuleType):
-            if self._is_foreign(thing.__name__):
-                yield "name", self._library(thing.__name__, "")
-                if any(hasattr(thing, name) for name in _FILE_READERS & self.attributes):
-                    self.complete = False
-            else:
-                yield from (pair for pair in list(vars(thing).items()) if self._is_read(pair[0]))
+            yield from self._parts_of_module(thing)
         elif isinstance(thing, property | cached_property):
             yield "getter", thing.fget if isinstance(thing, property) else thing.func
         elif isinstance(thing, staticmethod | classmethod):
             yield "function", thing.__func__
         elif isinstance(thing, _CACHED):
             yield "function", thing.__wrapped__
+            if self._data and thing.cache_info().currsize and not self._is_foreign(thing.__module__):
+                self.complete = False  # what it remembers cannot be read, and may come from older data
         else:
             yield from self._parts_of_object(thing)
 
-    def _parts_of_function(self, function: FunctionType) -> Iterator[tuple[str, object]]:
-        if self._is_foreign(function.__globals__.get("__name__")):
-            yield "name", self._library(function.__globals__["__name__"], function.__qualname__)
-            yield "wrapped", getattr(function, "__wrapped__", None)
-            if hasattr(function, "__wrapped__") and not self._is_foreign(function.__module__):
-                self.complete = False  # a decorator, such as singledispatch, may hold more of the user's code
-            return
-        mentioned = mentions(function.__code__)
-        self.attributes |= mentioned.attributes | _READS_ANY_ATTRIBUTE.intersection(mentioned.globals)
-        if _BUILTINS_THAT_REACH_OUT.intersection(mentioned.globals) - function.__globals__.keys():
+    def _parts_of_module(self, module: ModuleType) -> Iterator[tuple[str, object]]:
+        """Of a library, each function that the code may name is judged by itself."""
+        if not self._is_foreign(module.__name__):
+            yield from (pair for pair in list(vars(module).items()) if self._is_read(pair[0]))
+        elif package_of(module.__name__) in _PURE_PACKAGES:
+            names = sorted(self.attributes.intersection(dir(module)))
+            yield from ((name, getattr(module, name)) for name in names)
+        else:
             self.complete = False
-        yield "code", function.__code__
-        yield "defaults", (function.__defaults__, function.__kwdefaults__)
-        yield from ((f"attribute {name}", value) for name, value in vars(function).items())
-        for name in mentioned.globals:
-            yield f"global {name}", function.__globals__.get(name)
+
+    def _parts_of_function(self, function: FunctionType) -> Iterator[tuple[str, object]]:
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # the cell is empty
                 if name != "__class__":
                     yield f"cell {name}", cell.cell_contents
+        if self._is_foreign(function.__globals__.get("__name__")):
+            yield "name", self._library(function.__globals__["__name__"], function.__qualname__)
+            yield "wrapped", getattr(function, "__wrapped__", None)
+            return
+        mentioned = mentions(function.__code__)
+        self.attributes |= mentioned.attributes
+        yield "code", function.__code__
+        yield "defaults", (function.__defaults__, function.__kwdefaults__)
+        yield from ((f"attribute {name}", value) for name, value in vars(function).items())
+        for name in mentioned.globals:
+            yield f"global {name}", function.__globals__.get(name, getattr(builtins, name, None))
+        if "hash" in mentioned.globals and function.__name__ != "__hash__":
+            yield "seed of hashes", hash("text")  # it differs from one process to the next
         for name in mentioned.imports if self._data else ():
             with contextlib.suppress(ImportError):
                 yield f"import {name}", importlib.import_module(name, function.__globals__.get("__package__"))
@@ -205,12 +228,12 @@ class _Walk:
     def _parts_of_class(self, cls: type, named: bool) -> Iterator[tuple[str, object]]:
         """A class that is only the type of some object is not called, so its constructor does not count."""
         idle = _IDLE_METHODS | _COPIERS if named else _IDLE_METHODS | _COPIERS | _CONSTRUCTORS
-        if issubclass(cls, Problem):  # as a dataclass, it would compare its start and its goal
-            idle = idle | {"__eq__", "__ne__", "__hash__"}
+        if issubclass(cls, Problem):
+            idle = idle | _IDLE_IN_A_PROBLEM
         if issubclass(cls, enum.Enum):
             yield "members", list(cls)
         for depth, base in enumerate(cls.__mro__):
-            if self._is_foreign(base.__module__):
+            if self._is_opaque(base):
                 yield f"base {depth}", self._library(base.__module__, base.__qualname__)
                 continue
             yield f"base {depth}", base.__name__
@@ -220,15 +243,15 @@ class _Walk:
                     yield f"{depth} {name}", value
 
     def _parts_of_object(self, thing: object) -> Iterator[tuple[str, object]]:
-        if isinstance(thing, BuiltinFunctionType) and isinstance(thing.__self__, ModuleType):
-            yield "name", self._library(thing.__self__.__name__, thing.__name__)
         classes = type(thing).__mro__
         yield "class", self._number(type(thing), named=False)
-        foreign = [each for each in classes if self._is_foreign(each.__module__)]
+        foreign = list(filter(self._is_opaque, classes))
         holds_data = self._data and any(each.__name__ not in _BASES_WITHOUT_DATA for each in foreign)
         if holds_data and f"{self._number(thing, named=True)}.content" not in self.facts:
             yield "content", self._content(thing)
         if foreign[0] is type(thing):
+            if callable(thing) and isinstance(module := getattr(thing, "__module__", None), str):
+                yield "name", self._library(module, getattr(thing, "__name__", ""))
             return
         stored = [*getattr(thing, "__dict__", ())]
         for cls in classes:
@@ -247,7 +270,7 @@ class _Walk:
             return dict(thing)
         with contextlib.suppress(TypeError, ValueError):
             view = memoryview(thing)
-            if view.format != "O":
+            if "O" not in view.format and not getattr(thing, "__dict__", None):  # it holds nothing else
                 return view.format, view.shape, _hashed(view if view.c_contiguous else view.tobytes())
         try:
             reduce: Any = copyreg.dispatch_table.get(type(thing))
@@ -258,6 +281,11 @@ class _Walk:
         if isinstance(recipe, str):
             return recipe
         return [list(part) if isinstance(part, Iterator) else part for part in recipe]
+
+
+def _rounding() -> tuple[int, str]:
+    context = decimal.getcontext()
+    return context.prec, context.rounding
 
 
 def _hashed(data: bytes | memoryview) -> bytes:

@@ -9,13 +9,13 @@ from attrs import evolve
 
 from statesearch.algorithms.base import Algorithm, Outcome, ratio_rounded_up
 from statesearch.algorithms.spelling import DEFAULT
-from statesearch.algorithms.starts import checked_starts
+from statesearch.algorithms.starts import SIGNS_OF_A_STRANGER, checked_starts
 from statesearch.edits import edits_of
 from statesearch.engine.driver import ALLOWANCE, Driver, Progress, Slices, Standing
 from statesearch.engine.limits import NO_LIMIT
-from statesearch.errors import LimitReached
+from statesearch.errors import CannotCompile, FalseClaim, FalsePath, LimitReached, ProblemError
 from statesearch.heuristics.recipes import HeuristicSpec
-from statesearch.problem import AnyProblem, Cost, zero
+from statesearch.problem import AnyProblem, Cost
 from statesearch.result import Result, Status
 from statesearch.solving.advice import Adviser
 from statesearch.solving.closest import with_closest
@@ -35,6 +35,8 @@ from statesearch.solving.stage import Stage
 T = TypeVar("T")
 Results: TypeAlias = Generator[Result | None, None, T]  # None after each slice, and a result at each limit
 _NOTHING_KNOWN = Outcome(lower_bound=0)
+# A backward search may meet these on states that the start cannot reach.
+_FAILURES = (*SIGNS_OF_A_STRANGER, ArithmeticError, AssertionError, CannotCompile, ProblemError)
 
 
 class Course:
@@ -58,7 +60,7 @@ class Course:
             and driver.observer is None
         ):
             self._plan = OwnPlan(problem, heuristic, self._starts)
-        self._stage = Stage(problem, self._plan.attempt, self._starts)
+        self._stage = Stage(problem, self._plan, self._starts)
         self._adviser = Adviser(is_named=algorithm is not None)
         self._best: Outcome | None = None  # outlives a change of engine
         self._earlier = _NOTHING_KNOWN  # the bound and the closest path when the search last started again
@@ -83,20 +85,34 @@ class Course:
     def _follow_plan(self) -> Results[Outcome]:
         plan = self._plan
         while True:
-            outcome = yield from self._attempt()
-            if outcome and not self._is_misled(outcome):
-                return outcome
-            if outcome:
-                plan.attempt = evolve(plan.attempt, heuristic=zero)
+            try:
+                outcome = yield from self._attempt()
+            except _FAILURES as error:
+                is_excused = plan.is_on_a_shortcut and not isinstance(error, FalseClaim)
+                if not (is_excused or isinstance(error, FalsePath)):
+                    raise
+                plan.fall_back(self._problem, f"{plan.attempt.algorithm} failed: {error}")
+            else:
+                if outcome and self._stands(outcome):
+                    return outcome
             if self._stage.trust.overestimates or not plan.adds_to_what_went_before:
                 self._earlier = _NOTHING_KNOWN
-            self._stage = Stage(self._problem, plan.attempt, self._starts)
+            if self._stage.growth and not plan.is_on_a_shortcut:
+                self._stage.growth.release()
+            self._stage = Stage(self._problem, plan, self._starts)
 
-    def _is_misled(self, outcome: Outcome) -> bool:
-        """Whether it found no way, perhaps because a bad heuristic took a state for a dead end."""
-        if outcome.path or outcome.limit or not self._stage.trust.overestimates:
-            return False
-        return self._driver.met_dead_end or outcome.met_dead_end
+    def _stands(self, outcome: Outcome) -> bool:
+        """False, with the plan changed, if it found no path and a false claim may be the cause."""
+        if outcome.path or outcome.limit:
+            return True
+        plan, met_dead_end = self._plan, self._driver.met_dead_end or outcome.met_dead_end
+        if doubt := self._stage.doubt_about_no_path(met_dead_end):
+            plan.fall_back(self._problem, doubt)
+        elif met_dead_end and self._stage.trust.overestimates:
+            plan.do_without_heuristic()
+        else:
+            return True
+        return False
 
     def _attempt(self) -> Results[Outcome | None]:
         """None if it gives way to the next."""
@@ -162,11 +178,11 @@ class Course:
         driver, space, growth = self._driver, self._stage.space, self._stage.growth
         assert space
         if limit == "memory":
-            return self._plan.without_memory(space, driver.work())
+            return self._plan.without_memory(space, driver)
         if limit != ALLOWANCE:
             return Turn.GIVE_UP
         self._note_search()
-        turn = self._plan.review(space, driver.work(), driver.earlier.expanded, driver.meter.limits)
+        turn = self._plan.review(space, driver)
         return Turn.GROW if turn is Turn.GO_ON and growth and growth.is_due() else turn
 
     def _allow_until_review(self, expanded: int) -> None:
@@ -208,6 +224,8 @@ class Course:
     def _result(self, outcome: Outcome) -> Result:
         needs_advice = outcome.limit and not outcome.path
         advice = self._adviser.after(str(outcome.limit), self._stage, self._driver) if needs_advice else ""
+        if self._plan.doubt:
+            advice = f"{self._plan.doubt}. So A* took over" + (f"; {advice}" if advice else "")
         return result_of(outcome, self._stage, self._driver, advice)
 
 

@@ -1,8 +1,7 @@
-"""The plan for a user's own problem, when no algorithm is named. Each of its steps is optimal.
+"""The plan for a user's own problem, when no algorithm is named.
 
-It starts as A*. Where the states multiply and the costs go up in even steps, it moves on to IDA*: early if a
-perimeter can guide that, and otherwise when memory runs out. Where they grow more slowly it stays with A*, or
-goes back to it; and with no heuristic it then searches from both ends.
+It is A*, with a *shortcut* to try where the states multiply steadily or have filled the memory: IDA* with a
+perimeter, or a search from both ends. A shortcut that fails, or does not pay, gives way to A* again.
 """
 
 import math
@@ -11,10 +10,12 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from statesearch.algorithms.backward import backward, can_go_backward, require_way_back
-from statesearch.algorithms.claims import sample_moves
-from statesearch.engine.contract import estimate
-from statesearch.engine.limits import Limits
+from statesearch.algorithms.backward import can_go_backward, relies_on_undoing
+from statesearch.algorithms.backward_claims import require_claims
+from statesearch.algorithms.claims import Move, sample_moves
+from statesearch.engine.contract import drops_too_far, estimate
+from statesearch.engine.driver import Driver
+from statesearch.engine.limits import NO_LIMIT, Limits
 from statesearch.engine.loops import Counters, Space
 from statesearch.heuristics.perimeter import Perimeter, PerimeterEstimate, perimeter_in
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
@@ -23,65 +24,120 @@ from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, zero
 from statesearch.solving.plans import Attempt, Plan, Turn, next_checkpoint
 
-SMALL = 100_000  # states that A* may store before another algorithm is thought of
+SMALL = 100_000  # states that A* may store before a shortcut is thought of
 SMALL_WITH_A_HEURISTIC = 1_000_000
-_STORED_FOR_AN_EXPANSION = 1.5  # at least, if the states multiply
-_STEEP = 2  # with less growth from one cost to the next, storing the states is quicker while they fit
 _FRAME_SECONDS, _LATER_IN_A_FRAME = 0.1, 20  # a change would overrun so short a limit, and so waits longer
+_PLENTY_OF_MEMORY = 512 << 20  # with less, A* soon ends anyway, and a shortcut might take what it needs
+_MULTIPLYING = 1.5  # states stored for each expansion
+_STEADY = 0.8  # the share of that ratio which is left after ten times as many expansions
+_EXPANSIONS_FOR_A_STATE = 2  # that IDA* may make before A* has its next turn
 _MOST_STEPS_IN_A_MOVE = 24  # IDA* takes an iteration for each
 _MOVES_TRIED = 400
-_PATIENCE = 50  # once no perimeter can grow, IDA* gets so many times the expansions of all that went before
+_SECONDS_FOR_CLAIMS = 3
+_PATIENCE = 50  # with memory gone, IDA* gets so many times the expansions of all that went before
 
 
 class OwnPlan(Plan):
     def __init__(self, problem: AnyProblem, heuristic: HeuristicSpec, starts: Sequence[Any]) -> None:
         super().__init__([Attempt("astar", heuristic)])
         self._problem, self._starts = problem, starts
-        self._has_even_steps: bool | None = None
-        self._first, self._can_go_backward = self.attempt, can_go_backward(problem)
-        self._has_deepened = self._has_run_out = self._was_blind = False
+        self._astar = self.attempt  # the one to come back to
+        self._can_go_backward = can_go_backward(problem)
+        self._ratios: dict[int, float] = {}  # A*'s states for each expansion, by the expansions at a review
+        self._stored = 0  # by A*, when it last gave way
+        self._expanded = 0  # by all the attempts, at that moment
+        self._waits_for = 0  # the states that A* must store before it gives way again
+        self._has_run_out = False  # whether A* has run out of memory
+
+    @property
+    def is_on_a_shortcut(self) -> bool:
+        return self.attempt.algorithm != "astar"
 
     def next_review(self, expanded: int, limits: Limits) -> int | None:
-        may_move_on = self.attempt.algorithm == "ida" or self._can_go_backward
+        may_move_on = self.attempt.algorithm == "ida" or (self._can_go_backward and not self.is_on_a_shortcut)
         return next_checkpoint(expanded) if may_move_on else None
 
-    def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
-        if self.attempt.algorithm == "ida":
-            return self._review_deepening(space, work, earlier, limits)
+    def review(self, space: Space, driver: Driver) -> Turn:
+        if not self.is_on_a_shortcut:
+            return self._review_astar(space, driver)
+        if self._has_run_out:
+            return self._review_last_resort(space, driver)
+        return self._review_deepening(space, driver)
+
+    def without_memory(self, space: Space, driver: Driver) -> Turn:
+        if self.is_on_a_shortcut:
+            if self._has_run_out:
+                return Turn.OUT_OF_MEMORY
+            self._waits_for = NO_LIMIT
+            return self._return_to_astar()
+        self._has_run_out = True
+        shortcut = self._shortcut(space, driver.work())
+        return self._take(shortcut, driver) if shortcut else Turn.OUT_OF_MEMORY
+
+    def fall_back(self, problem: AnyProblem, doubt: str) -> None:
+        if self.is_on_a_shortcut and self._can_go_backward:
+            self.doubt = doubt
+            self._return_to_astar()
+        else:
+            super().fall_back(problem, doubt)
+        self._can_go_backward = False
+
+    def _review_astar(self, space: Space, driver: Driver) -> Turn:
+        work, limits = driver.work(), driver.meter.limits
+        self._ratios[work.expanded] = work.stored / work.expanded
         is_blind = space.heuristic is None or isinstance(space.heuristic, PerimeterEstimate)
         small = SMALL if is_blind else SMALL_WITH_A_HEURISTIC
         if limits.time is not None and limits.time < _FRAME_SECONDS:
             small *= _LATER_IN_A_FRAME
-        if work.stored < small or not self._gains_by_going_backward(work):
+        if work.stored < max(small, self._waits_for) or not self._grows_steadily(work):
             return Turn.GO_ON
-        if not self._has_deepened and self._suits_deepening(space, work):
-            return self._deepen(work, space)
-        if space.heuristic is None and self.attempt.algorithm == "astar":
-            return self._search_from_both_ends()
-        return Turn.GO_ON
+        if not self._gains_by_going_backward(work) or driver.meter.room() < _PLENTY_OF_MEMORY:
+            return Turn.GO_ON
+        shortcut = self._shortcut(space, work)
+        if shortcut is None:
+            self._waits_for = NO_LIMIT
+            return Turn.GO_ON
+        turn = self._take(shortcut, driver)
+        seconds = max(0, min(_SECONDS_FOR_CLAIMS, driver.meter.time_left() / 2))
+        tester = Driver("auto", Limits(seconds, memory=limits.memory))
+        driver.set_up(
+            lambda: require_claims(self._problem, self._starts, space.heuristic, work.generated, tester)
+        )
+        return turn
 
-    def without_memory(self, space: Space, work: Counters) -> Turn:
-        self._has_run_out = True
-        if self.attempt.algorithm != "ida" and self._suits_deepening(space, work):
-            return self._deepen(work, space)
-        return Turn.OUT_OF_MEMORY
+    def _review_deepening(self, space: Space, driver: Driver) -> Turn:
+        """IDA* may do work in proportion to the states that A* is known to have ahead of it.
 
-    def _review_deepening(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
-        """While there is memory, IDA* keeps the job only where the states multiply too fast to be stored."""
+        Where moves can be undone, those around the goals count too, for as long as they multiply.
+        """
+        allowed: float = _EXPANSIONS_FOR_A_STATE * self._stored
         perimeter = perimeter_in(space.heuristic)
         forecast = perimeter and perimeter.forecast
-        may_grow = perimeter and perimeter.growth and perimeter.growth.is_possible()
-        patience = _PATIENCE * max(SMALL, earlier, forecast.expanded if forecast else 0)
-        is_stuck = not may_grow and work.expanded > patience
-        if self._has_run_out:
-            has_limit = limits.time is not None or limits.expansions is not None
-            return Turn.OUT_OF_MEMORY if is_stuck and not (has_limit or self.is_insisted_on) else Turn.GO_ON
-        if not is_stuck and not (forecast and forecast.growth < _STEEP):
+        if forecast and forecast.growth >= _MULTIPLYING and relies_on_undoing(self._problem):
+            allowed += forecast.states
+        expanded = driver.stats().expanded
+        if expanded - self._expanded <= allowed:
             return Turn.GO_ON
-        if self._was_blind:
-            return self._search_from_both_ends()
-        self.attempt, self.adds_to_what_went_before = self._first, False
-        return Turn.MOVE_ON
+        self._waits_for = 2 * expanded
+        return self._return_to_astar()
+
+    def _review_last_resort(self, space: Space, driver: Driver) -> Turn:
+        """A* cannot come back, so IDA* goes on until it is clearly getting nowhere."""
+        perimeter, limits = perimeter_in(space.heuristic), driver.meter.limits
+        forecast = perimeter and perimeter.forecast
+        may_grow = perimeter and perimeter.growth and perimeter.growth.is_possible()
+        has_limit = limits.time is not None or limits.expansions is not None
+        patience = _PATIENCE * max(SMALL, driver.earlier.expanded, forecast.expanded if forecast else 0)
+        if may_grow or has_limit or self.is_insisted_on or driver.work().expanded <= patience:
+            return Turn.GO_ON
+        return Turn.OUT_OF_MEMORY
+
+    def _grows_steadily(self, work: Counters) -> bool:
+        """A cube's states do. On a map, or in a space that is filling up, their growth is falling."""
+        earlier = max((count for count in self._ratios if 10 * count <= work.expanded), default=None)
+        if earlier is None:
+            return False
+        return self._ratios[work.expanded] >= max(_MULTIPLYING, _STEADY * self._ratios[earlier])
 
     def _gains_by_going_backward(self, work: Counters) -> bool:
         """Not if there are more goals than states so far. With none, A* will find out whether that is so."""
@@ -89,29 +145,38 @@ class OwnPlan(Plan):
         if not (goals and self._can_go_backward):
             return False
         listed = goals()
-        return not isinstance(listed, Iterable) or 0 < len(list(islice(listed, work.stored))) < work.stored
+        return isinstance(listed, Iterable) and 0 < len(list(islice(listed, work.stored))) < work.stored
 
-    def _search_from_both_ends(self) -> Turn:
-        require_way_back(backward(self._problem, "bidirectional search"), self._starts)
-        self.attempt, self.adds_to_what_went_before = Attempt("bidirectional", zero), True
-        return Turn.MOVE_ON
+    def _shortcut(self, space: Space, work: Counters) -> Attempt | None:
+        """The one that suits the problem, if any does."""
+        goes_backward = self._gains_by_going_backward(work)
+        if work.stored >= _MULTIPLYING * max(work.expanded, 1) and self._suits_deepening(space):
+            heuristic = zero if space.heuristic is None else self.attempt.heuristic
+            if goes_backward and not perimeter_in(space.heuristic):
+                heuristic = _with_a_perimeter(heuristic)
+            return Attempt("ida", heuristic)
+        return Attempt("bidirectional", zero) if goes_backward and space.heuristic is None else None
 
-    def _deepen(self, work: Counters, space: Space) -> Turn:
-        self._has_deepened, self._was_blind = True, space.heuristic is None
-        heuristic = zero if self._was_blind else self._first.heuristic
-        if self._gains_by_going_backward(work) and not perimeter_in(space.heuristic):
-            heuristic = _with_a_perimeter(heuristic)
-        self.attempt, self.adds_to_what_went_before = Attempt("ida", heuristic), True
-        return Turn.MOVE_ON
-
-    def _suits_deepening(self, space: Space, work: Counters) -> bool:
-        """A heuristic that overestimates is there to make A* hasty, and would not do the same for IDA*."""
-        multiplies = work.stored >= _STORED_FOR_AN_EXPANSION * max(work.expanded, 1)
-        if not (multiplies and may_be_admissible(space.heuristic)):
+    def _suits_deepening(self, space: Space) -> bool:
+        """A heuristic that drops too far may be there to make A* hasty, and would not do that for IDA*."""
+        moves = list(sample_moves(space, _MOVES_TRIED))
+        if not (may_be_admissible(space.heuristic) and _has_even_steps(space, moves)):
             return False
-        if self._has_even_steps is None:
-            self._has_even_steps = _has_even_steps(space)
-        return self._has_even_steps
+        if self._has_run_out or perimeter_in(space.heuristic):  # a perimeter's filters drop by chance
+            return True
+        return not any(
+            drops_too_far(estimate(space, move.state), move.cost, estimate(space, move.child))
+            for move in moves
+        )
+
+    def _take(self, shortcut: Attempt, driver: Driver) -> Turn:
+        self._stored, self._expanded = driver.work().stored, driver.stats().expanded
+        self._astar, self.attempt, self.adds_to_what_went_before = self.attempt, shortcut, True
+        return Turn.MOVE_ON
+
+    def _return_to_astar(self) -> Turn:
+        self.attempt, self.adds_to_what_went_before = self._astar, False
+        return Turn.MOVE_ON
 
 
 def _with_a_perimeter(heuristic: HeuristicSpec) -> HeuristicSpec:
@@ -120,9 +185,8 @@ def _with_a_perimeter(heuristic: HeuristicSpec) -> HeuristicSpec:
     return Perimeter(alone=True) if heuristic is zero else Maximum(heuristic, Perimeter(alone=True))
 
 
-def _has_even_steps(space: Space) -> bool:
+def _has_even_steps(space: Space, moves: list[Move]) -> bool:
     """Whether the costs and the estimates in a sample are all multiples of one step that is not tiny."""
-    moves = list(sample_moves(space, _MOVES_TRIED))
     costs = {move.cost for move in moves} - {0}
     amounts = costs | {estimate(space, move.child) for move in moves} - {math.inf}
     if not costs:

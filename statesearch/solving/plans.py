@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from statesearch.algorithms.backward_claims import require_claims_near
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits
-from statesearch.engine.loops import Counters, Space
+from statesearch.engine.loops import Space
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.heuristics.spelling import (
     find_heuristic,
+    heuristic_assumptions,
     resolve_heuristic,
+    without_tables,
 )
 from statesearch.hooks import is_proven, optional_hook
-from statesearch.problem import AnyProblem, Heuristic, Problem, zero
+from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, zero
 
 _FIRST_CHECKPOINT = 256
 
@@ -50,6 +53,13 @@ class Plan:
         self.is_the_problems_own = is_the_problems_own
         self.adds_to_what_went_before = False  # whether this attempt assumes all that the last one did
         self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
+        self.trusts_claims = True  # whether a search may rely on the optional hooks
+        self.doubt = ""  # why it has fallen back to A*, if it has
+
+    @property
+    def is_on_a_shortcut(self) -> bool:
+        """Whether the attempt is one that nobody asked for, so that its failure is no error."""
+        return False
 
     @property
     def last(self) -> Attempt:
@@ -59,18 +69,26 @@ class Plan:
         has_limit = limits.time is not None or limits.expansions is not None
         return self.attempt.expansions if self._later or not (has_limit or self.is_insisted_on) else None
 
-    def review(self, space: Space, work: Counters, earlier: int, limits: Limits) -> Turn:
-        """`earlier` counts the expansions before this attempt."""
-        most = self.next_review(work.expanded, limits)
-        if most is None or work.expanded < most:
+    def review(self, space: Space, driver: Driver) -> Turn:
+        expanded = driver.work().expanded
+        most = self.next_review(expanded, driver.meter.limits)
+        if most is None or expanded < most:
             return Turn.GO_ON
         if not self._later:
             return Turn.GIVE_UP
         self.attempt = self._later.pop(0)
         return Turn.MOVE_ON
 
-    def without_memory(self, space: Space, work: Counters) -> Turn:
+    def without_memory(self, space: Space, driver: Driver) -> Turn:
         return Turn.OUT_OF_MEMORY
+
+    def do_without_heuristic(self) -> None:
+        self.attempt = evolve(self.attempt, heuristic=zero)
+
+    def fall_back(self, problem: AnyProblem, doubt: str) -> None:
+        """Go on with an A* that relies on no optional hook."""
+        self.attempt, self._later = Attempt("astar", without_tables(problem, self.attempt.heuristic)), []
+        self.trusts_claims, self.adds_to_what_went_before, self.doubt = False, False, doubt
 
 
 def next_checkpoint(expanded: int) -> int:
@@ -107,8 +125,13 @@ def is_left_to_us(problem: AnyProblem, algorithm: Algorithm | str | None) -> boo
 def heuristic_for(
     problem: AnyProblem, spec: HeuristicSpec, starts: Sequence[Any], driver: Driver
 ) -> Heuristic | None:
-    """None for one that is always zero."""
-    heuristic = driver.set_up(lambda: resolve_heuristic(problem, spec, starts))
+    """None for one that is always zero. The hooks that its tables rely on are tested first."""
+
+    def build() -> Heuristic:
+        require_claims_near(problem, starts or [initial_state(problem)], heuristic_assumptions(problem, spec))
+        return resolve_heuristic(problem, spec, starts)
+
+    heuristic = driver.set_up(build)
     is_zero = heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic
     return None if is_zero else heuristic
 

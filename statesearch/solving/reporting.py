@@ -44,7 +44,7 @@ def result_of(outcome: Outcome, stage: Stage, driver: Driver, advice: str = "") 
         path=stage.problem.reconstruct_path(path.states, path.actions),
         factor=factor,
         lower_bound=path.cost if factor == 1 else bound,
-        reason=trust.evidence,
+        reason=trust.evidence or advice,
         limit=limit,
         assumes=assumes,
     )

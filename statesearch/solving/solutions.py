@@ -18,7 +18,7 @@ from statesearch.engine.limits import Limits
 from statesearch.engine.loops import Path
 from statesearch.errors import LimitReached
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
-from statesearch.heuristics.spelling import heuristic_assumptions
+from statesearch.heuristics.spelling import heuristic_assumptions, without_tables
 from statesearch.problem import Action, AnyProblem, Cost, Heuristic, Problem, State, initial_state
 from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
 
@@ -43,6 +43,7 @@ class _Solutions(Iterator[Ranked]):
         self._explored = Explored(problem)
         self._next_best = NextBest(self._explored, initial_state(problem))
         self._last_cost: Cost = 0
+        self._doubts_no_solution = without_tables(problem, spec) is not spec
         self._is_unsolvable = bool(why_unsolvable(problem))
         heuristic = None if self._is_unsolvable else heuristic_for(problem, spec, (), self._driver)
         if heuristic is not None and may_be_admissible(heuristic):
@@ -65,15 +66,22 @@ class _Solutions(Iterator[Ranked]):
                 self._grow()
             if path := self._next_best.peek(self._driver.meter):
                 if self._assumptions and overestimate_on(path, self._space, self._driver.meter.deadline):
-                    self._growth.close()
-                    self._next_best.forget_bounds()
-                    self._explore_with(None, [])
+                    self._do_without_heuristic()
                     continue
                 self._next_best.take()
+                self._doubts_no_solution = False
                 return self._ranked(path)
-            if self._explored.horizon == math.inf:
+            if self._explored.horizon != math.inf:
+                self._explored.must_grow = True
+            elif self._space.heuristic and self._doubts_no_solution:
+                self._do_without_heuristic()
+            else:
                 raise StopIteration
-            self._explored.must_grow = True
+
+    def _do_without_heuristic(self) -> None:
+        self._growth.close()
+        self._next_best.forget_bounds()
+        self._explore_with(None, [])
 
     def _grow(self) -> None:
         try:
@@ -139,7 +147,7 @@ def optimal_solutions(
     estimate, found = heuristic_for(problem, heuristic, (), driver), None
     if may_be_admissible(estimate):
         found = search(estimate, heuristic_assumptions(problem, heuristic) if estimate else [])
-    if found is None:
+    if found is None or (not found and found.assumes and without_tables(problem, heuristic) is not heuristic):
         found = search(None, [])
     assert found is not None
     watch.require_unchanged()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
 
-from statesearch.algorithms.backward import goals_disagree, listed_goals
+from statesearch.algorithms.backward_claims import require_claims_near
 from statesearch.algorithms.base import Outcome, forward, with_heuristic
 from statesearch.algorithms.evidence import overestimate_on
 from statesearch.algorithms.spelling import resolve_algorithm
@@ -20,10 +20,10 @@ from statesearch.heuristics.recipes import (
     knows_every_state,
     may_be_admissible,
 )
-from statesearch.heuristics.spelling import heuristic_assumptions, heuristic_name
+from statesearch.heuristics.spelling import heuristic_assumptions, heuristic_name, without_tables
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem, Heuristic, zero
-from statesearch.solving.plans import Attempt, heuristic_for
+from statesearch.solving.plans import Plan, heuristic_for, in_words
 
 if TYPE_CHECKING:
     from statesearch.heuristics.growth import Growth
@@ -40,9 +40,9 @@ _NOTHING_ASSUMED = Trust([], [])
 
 
 class Stage:
-    def __init__(self, problem: AnyProblem, attempt: Attempt, starts: Sequence[Any]) -> None:
-        self.problem, self.starts = problem, starts
-        self.algorithm, spec = resolve_algorithm(problem, attempt.algorithm), attempt.heuristic
+    def __init__(self, problem: AnyProblem, plan: Plan, starts: Sequence[Any]) -> None:
+        self.problem, self.starts, self._trusts_claims = problem, starts, plan.trusts_claims
+        self.algorithm, spec = resolve_algorithm(problem, plan.attempt.algorithm), plan.attempt.heuristic
         is_default = spec in (None, "default")
         self._is_proven = is_default and is_proven(problem, "heuristic")
         if not self.algorithm.informed or (
@@ -58,11 +58,12 @@ class Stage:
     def prepare(self, driver: Driver, own_starts: Sequence[Any]) -> None:
         """Build the heuristic, which may raise `LimitReached`. `own_starts` are the caller's, if any."""
         problem, spec, algorithm = self.problem, self._spec, self.algorithm
-        is_reduced = optional_hook(problem, "canonical") is not None and algorithm.merges_symmetric_states(
-            problem
-        )
+        may_merge = self._trusts_claims and algorithm.merges_symmetric_states(problem)
+        is_reduced = may_merge and optional_hook(problem, "canonical") is not None
         if is_reduced:
             require_symmetry(problem, self.starts)
+        in_algorithm = algorithm.assumptions(problem)
+        require_claims_near(problem, self.starts, in_algorithm)
         heuristic: Heuristic | None
         if self._is_proven:  # short queries come this way, and have no time to spare
             heuristic, assumptions = problem.heuristic, []
@@ -75,7 +76,7 @@ class Stage:
                 self.growth = perimeter.growth
         if heuristic and own_starts:
             require_estimates(problem, heuristic, own_starts)
-        self.trust = Trust(algorithm.assumptions(problem), assumptions, not may_be_admissible(heuristic))
+        self.trust = Trust(in_algorithm, assumptions, not may_be_admissible(heuristic))
         is_proven_right = heuristic is not None and not assumptions and not self.trust.overestimates
         space = forward(
             problem, heuristic, self.starts, is_proven_right and claims_consistency(heuristic or zero)
@@ -94,16 +95,25 @@ class Stage:
         self.space = with_heuristic(self.space, with_ball_as_grown(self.space.heuristic))
 
     def audit(self, path: Path, deadline: float) -> None:
-        """Stop trusting an unproven heuristic if this path shows that it overestimates."""
+        """Test what was taken on trust along this path, whose states are sure to be within reach.
+
+        A false claim raises `FalseClaim`. A heuristic that overestimates there is trusted no more.
+        """
         trust = self.trust
+        require_claims_near(self.problem, path.states, trust.in_algorithm + trust.in_heuristic)
         if trust.in_heuristic and not trust.overestimates:
             assert self.space
-            if perimeter_in(self.space.heuristic) and path.states[-1] not in listed_goals(
-                self.problem, "a perimeter"
-            ):
-                raise goals_disagree(self.problem, path.states[-1])
             evidence = overestimate_on(path, self.space, deadline)
             self.trust = trust._replace(overestimates=bool(evidence), evidence=evidence)
+
+    def doubt_about_no_path(self, met_dead_end: bool) -> str:
+        """If finding no path rests on optional hooks, words that say so. It is then no proof."""
+        claims = [] if self.algorithm.searches_forward else self.algorithm.assumptions(self.problem)
+        if self._is_reduced:
+            claims += symmetry_assumptions(self.problem)
+        if met_dead_end and without_tables(self.problem, self._spec) is not self._spec:
+            claims += self.trust.in_heuristic or ["its table is right"]
+        return f"{self.algorithm} found no solution, but only if {in_words(claims)}" if claims else ""
 
     def as_played(self, outcome: Outcome) -> Outcome:
         """With real states in place of canonical ones."""

@@ -6,11 +6,12 @@ import pytest
 
 from examples.cube import Cube
 from examples.topspin import TopSpin
-from statesearch import Problem, ProblemError, Steps, compare, solve
+from statesearch import Problem, ProblemError, Search, Steps, compare, solve
 from statesearch.engine.compiled.best_first import CompiledBestFirst
+from statesearch.engine.memory import memory_used
 from statesearch.errors import LimitReached
 from statesearch.heuristics import growth
-from statesearch.solving import own_plan
+from statesearch.solving import own_plan, plans
 from tests.graphs import Named, assert_legal, observable
 
 
@@ -18,6 +19,7 @@ from tests.graphs import Named, assert_legal, observable
 def everything_is_big(monkeypatch):
     monkeypatch.setattr(own_plan, "SMALL", 2000)
     monkeypatch.setattr(own_plan, "SMALL_WITH_A_HEURISTIC", 4000)
+    monkeypatch.setattr(plans, "_FIRST_CHECKPOINT", 16)
     monkeypatch.setattr(growth.Growth, "_load", lambda *_: None)
     growth._shared.clear()
 
@@ -51,7 +53,7 @@ def test_a_small_problem_gets_astar(engine):
 @pytest.mark.parametrize(
     ("problem", "heuristic", "ran", "cost"),
     [
-        (Plain(), None, ("bidirectional", "zero"), 70),
+        (Plain(), None, ("astar", "default"), 70),
         (Plain(), lambda cell: 0, ("astar", "<lambda>"), 70),
         (Cube("U R' B' L R2 D2"), None, ("ida", "perimeter"), 6),
         (Cube("U R' B' L R2 D2"), "perimeter", ("ida", "perimeter"), 6),
@@ -71,8 +73,8 @@ def test_it_moves_to_what_the_hooks_allow_and_says_so(problem, heuristic, ran, c
 
 
 def test_it_can_be_compared_by_name():
-    table = compare(Plain(), ["default", "astar"])
-    assert [row[0].algorithm for row in table.results] == ["bidirectional", "astar"]
+    table = compare(Cube("U R' B' L"), ["default", "astar"])
+    assert [row[0].algorithm for row in table.results] == ["ida", "astar"]
 
 
 def test_uneven_costs_keep_it_from_deepening():
@@ -117,10 +119,21 @@ def test_it_does_not_give_up_while_the_perimeter_can_grow(monkeypatch):
     assert (result.algorithm, result.cost) == ("ida", 8)
 
 
-def test_ida_that_gets_nowhere_gives_way_to_astar_while_there_is_memory(monkeypatch):
-    monkeypatch.setattr(own_plan, "_PATIENCE", 0)
-    result = solve(Cube("U R' B' L R2 D2 L2"), heuristic="perimeter:1", engine="compiled")
-    assert (result.algorithm, result.cost) == ("astar", 7)
+def test_ida_that_gets_nowhere_gives_way_to_astar_while_there_is_memory():
+    search = Search(Cube("U R' B' L R2 D2 L2 F' L'"), heuristic="perimeter:1", engine="compiled")
+    ran = [search.run(expansion_limit=1000).algorithm for _ in range(100)]
+    assert [name for name, _ in itertools.groupby(ran)][:3] == ["ida", "astar", "ida"]
+
+
+def test_a_heuristic_that_drops_too_far_keeps_it_to_astar():
+    cube = Cube("U R' B' L")
+    result = solve(cube, heuristic=lambda state: 2 * (state[0] != 0 and state[9] == 1))
+    assert result.stats.stored > own_plan.SMALL_WITH_A_HEURISTIC
+    assert result.algorithm == "astar"
+
+
+def test_with_little_memory_it_keeps_to_astar_for_as_long_as_that_fits():
+    assert solve(Cube("U R' B' L"), memory_limit=memory_used() + (300 << 20)).algorithm == "astar"
 
 
 class Lattice(Problem):
@@ -141,18 +154,15 @@ class Lattice(Problem):
                     yield axis, (*point[:axis], to, *point[axis + 1 :]), 1
 
 
-def test_it_goes_back_to_storing_states_when_their_growth_slows(monkeypatch):
-    monkeypatch.setattr(own_plan, "SMALL", 400)
-    result = solve(Lattice())
-    assert (result.algorithm, result.cost) == ("bidirectional", 24)
-    assert result.stats.expanded < 1.3 * solve(Lattice(), "astar").stats.expanded
+def test_it_keeps_to_astar_where_the_growth_is_falling():
+    assert observable(solve(Lattice())) == observable(solve(Lattice(), "astar"))
 
 
 @pytest.mark.parametrize("listed", [lambda: [], lambda: ((n, 99) for n in itertools.count())])
 def test_it_does_not_start_from_no_goals_or_from_countless_ones(listed):
-    problem = Plain()
+    problem = Cube("U R' B'")
     problem.goals = listed
-    assert observable(solve(problem)) == observable(solve(Plain(), "astar"))
+    assert observable(solve(problem)) == observable(solve(Cube("U R' B'"), "astar"))
 
 
 def test_a_goal_that_is_not_listed_is_shown():
@@ -173,23 +183,24 @@ def test_a_goal_that_is_not_listed_is_shown():
 
 
 def test_the_lower_bound_never_falls_when_the_algorithm_changes():
-    bounds = [solve(Plain(), expansion_limit=limit).lower_bound for limit in range(1500, 2400, 50)]
+    cube = Cube("U R' B' L R2 D2 L2 F'")
+    bounds = [solve(cube, expansion_limit=limit).lower_bound for limit in range(100, 400, 25)]
     assert bounds == sorted(bounds)
 
 
 def test_a_watched_search_stays_astar():
-    steps = Steps(Plain(), None)
+    steps = Steps(Cube("U R' B'"), None)
     assert sum(event.kind == "start" for event in steps) == 1
     assert steps.result.algorithm == "astar"
 
 
 def test_hooks_that_break_their_claims_are_shown_before_they_are_relied_on():
-    class Wrong(Plain):
+    class Wrong(Cube):
         def goals(self):
-            return [(4, 3)]
+            return [*Cube.goals(self), Cube("U R' B' L R2 D2 L2").initial]
 
-    with pytest.raises(ProblemError, match=r"goals and is_goal disagree about \(4, 3\)"):
-        solve(Wrong())
+    with pytest.raises(ProblemError, match="goals and is_goal disagree"):
+        solve(Wrong("U R' B' L R2 D2"))
 
 
 class WithGoals(Cube):

@@ -74,14 +74,14 @@ class Slope(Problem):
     reversible = True
     initial = 0
 
-    def __init__(self, trap):
-        self.trap = trap
+    def __init__(self, trap, goal=3):
+        self.trap, self.goal = trap, goal
 
     def is_goal(self, n):
-        return n == 3
+        return n == self.goal
 
     def goals(self):
-        return [3]
+        return [self.goal]
 
     def successors(self, n):
         if n < 3000:
@@ -96,12 +96,17 @@ class Slope(Problem):
         lambda problem: solve(problem, "bidirectional"),
         lambda problem: solve(problem, heuristic="perimeter"),
         lambda problem: solve(problem, heuristic="differential"),
-        lambda problem: distances(problem, backward=True),
+        lambda problem: distances(problem, starts=[0], backward=True),
     ],
 )
 def test_a_move_that_cannot_be_undone_is_shown(use):
     with pytest.raises(ProblemError, match="no move undoes the move 'up' from 19 to 20 at its cost of 1"):
-        use(Slope(20))
+        use(Slope(20, goal=30))
+
+
+@pytest.mark.parametrize("setup", [("bidirectional",), ("astar", "perimeter"), ("astar", "differential")])
+def test_one_that_lies_behind_the_goal_is_no_error(setup):
+    assert solve(Slope(20), *setup).cost == 3
 
 
 def test_check_finds_it_anywhere():

@@ -144,22 +144,6 @@ def test_with_the_same_costs_both_ways_a_pivot_takes_one_column_and_gives_both_b
         assert h(node) == max(0, *towards, *away)
 
 
-def test_a_kept_two_way_table_is_held_against_each_move_for_both_of_its_bounds():
-    class Line(Problem):
-        initial, state_count, reversible = 0, 4, True
-
-        def successors(self, at):
-            return [(to, to, 5) for to in (at - 1, at + 1) if 0 <= to < 4]
-
-        def state_index(self, at):
-            return at
-
-    builder = landmark_tables.TableBuilder(Line(), [0], 1, "differential:1")
-    for numbers in ([0, -9, -18, -27], [-27, -18, -9, 0]):
-        # From the first state there is one move, and only one of the two bounds drops along it.
-        assert not builder._fits(landmark_tables.Table(numbers, 1, is_two_way=True), [0])
-
-
 @given(
     st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(1, 20)), min_size=5, max_size=12),
     st.sampled_from([1e4, 1e9, 1e15, 1e16, 3e17]),

@@ -54,7 +54,7 @@ def estimates_as_it_grows(problem, engine, bits, jobs=1):
         mock.patch.multiple(ball, **constants),
         mock.patch.object(growth.Growth, "_load", return_value=None),
     ):
-        growing = growth.Growth(Perimeter(), problem, [0])
+        growing = growth.Growth(Perimeter(), problem)
         for _ in range(8):
             yield growing.estimate()
             driver = growth.Driver(engine, growth.table_driver(True).meter.limits, jobs=jobs)

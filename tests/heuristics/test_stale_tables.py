@@ -1,18 +1,25 @@
 """A table is never served for code or data other than what made it."""
 
+import collections
 import copy
+import dataclasses
 import decimal
 import functools
+import operator
 import os
+import sys
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap
-from statesearch import Abstraction, InputError, Problem, check_heuristic, solve
+from statesearch import Abstraction, InputError, Pattern, Problem, check_heuristic, solve
 from statesearch.heuristics import landmark_tables, tables
+from statesearch.inspection import bytecode
+from statesearch.inspection.footprint import footprint
 
 TOLLS = {}
 
@@ -88,7 +95,7 @@ def test_a_change_to_a_helper(is_sound, monkeypatch):
     assert is_sound(Ring())
 
 
-def test_a_change_that_no_key_can_see_is_found_by_trying_the_moves(is_sound, monkeypatch):
+def test_a_change_to_the_context_of_decimals(is_sound, monkeypatch):
     monkeypatch.setitem(globals(), "toll", lambda cell: decimal.getcontext().prec)
     for precision in (5, 1):
         with decimal.localcontext(prec=precision):
@@ -108,6 +115,8 @@ def dispatched(cell):
         lambda cell: int(np.loadtxt("toll.txt")),
         lambda cell: globals()["TOLLS"][0],
         dispatched,
+        lambda cell: nx.read_weighted_edgelist("edges.txt")["a"]["b"]["weight"],
+        lambda cell: np.fromregex("toll.txt", r"(\d+)", [("toll", int)])["toll"][0],
     ],
 )
 def test_no_table_is_kept_for_hooks_that_reach_out_of_sight(read, is_sound, monkeypatch, tmp_path):
@@ -117,6 +126,7 @@ def test_no_table_is_kept_for_hooks_that_reach_out_of_sight(read, is_sound, monk
         monkeypatch.setenv("TOLL", str(value))
         monkeypatch.setitem(TOLLS, 0, value)
         Path("toll.txt").write_text(str(value))
+        Path("edges.txt").write_text(f"a b {value}")
         dispatched.register(int, lambda cell, value=value: value)
         assert is_sound(Ring())
     assert not list(tmp_path.glob("tables/*.statesearch"))
@@ -168,3 +178,114 @@ def test_a_table_that_is_known_to_be_too_big_is_refused_with_its_size():
     for heuristic in ("differential", Abstraction(Vast(), same)):
         with pytest.raises(InputError, match=r"needs [\d,.]+ GB"):
             solve(Vast(), heuristic=heuristic)
+
+
+@dataclasses.dataclass
+class Price:
+    coins: int
+
+    def __str__(self):
+        return str(self.coins)
+
+
+def matched(price):
+    match price:
+        case Price(coins):
+            return coins
+
+
+def reading(value, read):
+    return lambda: read(value)
+
+
+def graph_with(weight):
+    return nx.Graph([(0, 1, {"weight": weight})])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "read"),
+    [
+        ([np.zeros((2, 3))], [np.zeros((3, 2))], lambda rows: len(rows[0])),
+        ([np.full(1, -1, np.int8)], [np.full(1, 255, np.uint8)], lambda rows: rows[0][0]),
+        (np.ma.array([1, 2], mask=[0, 1]), np.ma.array([1, 2], mask=[1, 0]), sum),
+        (collections.defaultdict(list, a=[1]), collections.defaultdict(list, a=[2]), len),
+        (collections.defaultdict(int), collections.defaultdict(float), len),
+        (graph_with(1), graph_with(2), len),
+        (Price(1), Price(2), operator.attrgetter("coins")),
+        (Price(1), Price(2), lambda price: "{.coins}".format(price)),  # noqa: UP032
+        (Price(1), Price(2), str),
+        (Price(1), Price(2), matched),
+        ([1j], [2j], sum),
+    ],
+)
+def test_data_that_differs_has_another_key(one, other, read):
+    first, again, second = (footprint(reading(each, read)).key for each in (one, copy.deepcopy(one), other))
+    assert first is not None
+    assert first == again != second
+
+
+@functools.cache
+def remembered(cell):
+    return toll(cell)
+
+
+@pytest.mark.parametrize(
+    "read", [lambda: np.random.rand(), lambda: id(TOLLS), lambda: remembered(0), sys.getsizeof]
+)
+def test_what_cannot_be_digested_whole_has_no_key(read):
+    remembered(0)
+    assert footprint(read).key is None
+
+
+def test_an_array_counts_wherever_numpy_is_installed(is_sound, monkeypatch):
+    monkeypatch.setattr(bytecode, "_INSTALLED", ())
+    monkeypatch.setattr(bytecode, "_STANDARD", "nowhere")
+    tolls = np.ones(3000, int)
+    monkeypatch.setitem(globals(), "toll", lambda cell: tolls[cell])
+    for tolls[500] in 700, 1:
+        assert is_sound(Ring())
+
+
+def test_data_that_changes_as_it_is_read_still_counts():
+    class Roads(Problem):
+        initial, reversible = 0, True
+
+        def __init__(self, last):
+            self.near = collections.defaultdict(list)
+            for town in range(last):
+                self.near[town].append(town + 1)
+                self.near[town + 1].append(town)
+
+        def is_goal(self, town):
+            return town == 3
+
+        def goals(self):
+            return [3]
+
+        def successors(self, town):
+            return [(to, to, 1) for to in self.near[town]]
+
+    pattern = Pattern(same)
+    assert [pattern.build(Roads(last))(0) for last in (2, 3)] == [float("inf"), 3]
+
+
+def test_all_of_the_data_that_a_table_lists_counts(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
+
+    def total(data, numbers):
+        return tables.cached_table("total", lambda report: bytes([sum(numbers)]), 0, data)[0]
+
+    big = np.zeros(5000, int)
+    for big[2500] in 1, 2:
+        assert total(big, big) == total(Price(int(big[2500])), big) == big[2500]
+        assert total(sys.stdin, big) == big[2500]
+
+
+def test_a_table_may_be_built_from_another(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
+
+    def doubled(report):
+        return 2 * np.asarray(tables.cached_table("plain", lambda report: bytes([1, 2]), 0, "a maze"))
+
+    assert list(tables.cached_table("doubled", doubled, 0, "a maze")) == [2, 4]
+    assert not list(tmp_path.glob("tables/*.lock"))

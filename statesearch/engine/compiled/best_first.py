@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import random
 import struct
 import sys
 from collections.abc import Iterator
@@ -41,6 +42,7 @@ _RETRACED_AT_ONCE = 64  # steps
 _BUCKETS = BUCKET_KEYS * BUCKET_TIES
 _TOUCHED_AT_ONCE = 1 << 15  # words
 _INDEXED_AT_ONCE = 4096  # nodes; a new table is filled in steps, so that a slice can end on time
+_RANDOM = random.Random(0)
 
 
 class CompiledBestFirst(Runner):
@@ -65,6 +67,7 @@ class CompiledBestFirst(Runner):
         self._heap: Any = frontier.heap
         self._buckets: Any = frontier.buckets
         self._touched = 0  # how far a new table's pages have been
+        self._sampled = 0  # how many nodes there were at the last sample
         self._old_tables: list[Buffer] = []  # freeing one takes too long for a short slice
         self._node_words = HEADER_WORDS + bound.width
         self._detached: Space | None = None  # what replays a path once the search is over
@@ -231,6 +234,16 @@ class CompiledBestFirst(Runner):
 
     def closest(self) -> list[Any]:
         return self.bound.states(self.traced(self._frontier.nearest), ROW, self.bound.entry_words)
+
+    def sample(self) -> Iterator[Any]:
+        """Those stored since the last sample, or else any, at random."""
+        stored, rows = self._nodes.stored, self.buffers["nodes"].array
+        fresh = range(self._sampled if self._sampled < stored else 0, stored)
+        self._sampled = stored
+        for _ in fresh:
+            start = _RANDOM.choice(fresh) * self._node_words
+            row = memoryview(rows[start : start + self._node_words].tobytes())
+            yield from self.bound.states(row, HEADER_WORDS, self._node_words)
 
     def can_find(self, state: object) -> bool:
         return self.bound.holds(state)

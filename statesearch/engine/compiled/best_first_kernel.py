@@ -43,10 +43,10 @@ class PackedSpace:
     wanted: int  # the room that is needed, in nodes, when there is too little
 
     def is_goal(self, row: int) -> int:
-        if self.meeting.is_sought:
-            self.context.expanding = row
-            return int(is_past_meeting(self.meeting, self.frontier.top, self.nodes, self.meeting.other[0]))
-        return self.context.is_goal(row)
+        is_goal, meeting = self.context.is_goal(row), self.meeting
+        if meeting.is_sought:
+            return int(is_past_meeting(meeting, self.frontier.top, is_goal, self.nodes, meeting.other[0]))
+        return is_goal
 
     def successors(self, row: int) -> Iterator[tuple[int, int, float]]:
         """The moves are all listed before anything changes, so that it can be done again with more room."""

@@ -4,7 +4,7 @@ import array
 import math
 import struct
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from attrs import define, evolve
 
@@ -69,6 +69,13 @@ class Bound:
         for place, pool in (STATE_POOL, self.shared.pool), (MEMO_POOL, self.memos):
             if pool:
                 scratch[place] = scratch[SCRATCH_WORDS + place] = pool.address
+
+    def differs(self, hook: object, state: object) -> NoReturn:
+        """Raise the `Fault` for a hook whose compiled form has been caught giving another answer."""
+        message = f"{where_is(hook)}: a hook whose compiled form differs from Python at {state!r}"
+        if not (self.space.lasting or self.space.pauses):  # there, the data may have changed since
+            self.program.verified, self.program.disproof = False, message
+        raise Fault(message, self.space)
 
     def holds(self, state: object) -> bool:
         try:

@@ -1,7 +1,7 @@
 """Runs the compiled depth-first loop: gives it memory, and reads its results."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -142,6 +142,12 @@ class CompiledDepthFirst(Runner):
     def closest(self) -> list[Any]:
         table = self.buffers["nearest"].view(self._machine.nearest_size * self.bound.entry_words)
         return self.bound.states(table, ROW, self.bound.entry_words) or list(self.space.starts[:1])
+
+    def sample(self) -> Iterator[Any]:
+        """Those on the path, the deepest first."""
+        entries, words = self.traced(), self.bound.entry_words
+        for end in range(len(entries), 0, -8 * words):
+            yield from self.bound.states(entries[end - 8 * words : end], ROW, words)
 
     def close(self) -> None:
         if self.buffers:

@@ -1,15 +1,14 @@
 """Turns the entries that a kernel has traced into a path, and has Python replay it.
 
-A replay is needed where only Python can make the actions or tell which type a number has, or where the
-hooks loop over a set. Anywhere else it is a check on the compiler, and goes as far as the time that the
-program has earned for it.
+Only a plug-in that vouches for its moves is spared a whole replay, and only if compiled code knows all about
+the path. Its paths are then replayed for as long as the program has earned time for checking.
 """
 
 import math
 import sys
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Any, NoReturn
+from typing import Any
 
 from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.context import PLACE, ROW
@@ -18,6 +17,7 @@ from statesearch.engine.contract import checked_moves
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Path, Space
 from statesearch.errors import LimitReached
+from statesearch.hooks import is_proven
 from statesearch.problem import Cost
 
 _GRACE_SECONDS = 0.5  # a solution is worth this much past the time limit
@@ -56,15 +56,17 @@ def replayed_path(
 def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, meter: Meter) -> Path:
     """The path that a search returns. Raises `Fault` if Python does not take the same steps."""
     program, path = bound.program, decoded_path(bound, entries, cost, start_g)
-    if program.hooks.action is None or not (program.types_are_known and program.keeps_order):
-        return replayed_path(bound, bound.space, entries, path, start_g, meter.deadline)
-    if program.replay_seconds > 0:
+    is_known = program.hooks.action is not None and program.types_are_known and program.keeps_order
+    if not (is_known and is_proven(bound.space.problem, "heuristic")):
+        deadline = math.inf if bound.space.pauses else meter.deadline  # a `Search` would only start again
+        return replayed_path(bound, bound.space, entries, path, start_g, deadline)
+    if program.checking_seconds > 0:
         began = perf_counter()
         for _ in _replay(bound, bound.space, entries, path, path.states[0]):
-            if perf_counter() > min(began + program.replay_seconds, meter.deadline):
+            if perf_counter() > min(began + program.checking_seconds, meter.deadline):
                 break
         taken = perf_counter() - began
-        program.replay_seconds -= taken
+        program.checking_seconds -= taken
         meter.checking_seconds += taken
     return path
 
@@ -72,7 +74,7 @@ def checked_path(bound: Bound, entries: memoryview, cost: float, start_g: Cost, 
 def check_goal(bound: Bound, path: Path) -> Path:
     is_goal = bound.space.is_goal
     if is_goal and not is_goal(path.states[-1]):
-        _differs(bound, is_goal, path.states[-1])
+        bound.differs(is_goal, path.states[-1])
     return path
 
 
@@ -89,7 +91,7 @@ def _replay(
             if is_same and not (has_actions and action != decoded.actions[k]):
                 break
         else:
-            _differs(bound, space.successors, state)
+            bound.differs(space.successors, state)
         yield action, child, step
         state = child
 
@@ -109,10 +111,3 @@ def _moves(bound: Bound, space: Space, state: Any) -> list[tuple[Any, Any, Cost]
         ) from None
     finally:
         sys.setrecursionlimit(limit)
-
-
-def _differs(bound: Bound, hook: object, state: object) -> NoReturn:
-    message = f"{where_is(hook)}: a hook that gives another answer than its compiled form at {state!r}"
-    if not bound.space.lasting:  # there, it is the data that has changed since
-        bound.program.verified, bound.program.disproof = False, message
-    raise Fault(message, bound.space)

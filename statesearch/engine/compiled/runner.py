@@ -17,7 +17,6 @@ from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Fault, Stop
 
 _KEPT_BYTES = 32 << 20
-_REPLAY_SHARE = 0.03  # of the time spent searching, that Python may spend on checking paths
 _FIRST_BURST = 16  # expansions
 _WORDS_OF = attrgetter("words")
 _STOPS = list(Stop)
@@ -103,7 +102,6 @@ class Runner:
                 now = perf_counter()
                 left = began + seconds - now
                 if code != Stop.PAUSED or budget.expanded >= pause_at or left <= 0:
-                    self.bound.program.replay_seconds += _REPLAY_SHARE * (now - began)
                     return _STOPS[code]
                 if burst < pause_at and budget.expanded > expanded:
                     fits = (budget.expanded - expanded) * left / max(now - before, 1e-7) / 2
@@ -128,9 +126,6 @@ class Runner:
             self.buffers["trace"].grow(self.context.traced * self.bound.entry_words, lambda _: None)
             self.point()
         return self.buffers["trace"].view(self.context.traced * self.bound.entry_words)
-
-    def sample(self) -> list[Any]:
-        return []
 
     def hand_on(self, kept_anyway: int = 0) -> None:
         """Leave the buffers to the next search, unless they have grown big, apart from so many words."""

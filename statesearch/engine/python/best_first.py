@@ -1,6 +1,7 @@
 """Runs the best-first loop in Python, and reads its results."""
 
 import gc
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from statesearch.engine.contract import checked_priority, explain
 from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Revisit, Space, Stop
 from statesearch.engine.python.events import WatchedFrontier, WatchedNodes
 from statesearch.engine.python.frontier import Frontier
+from statesearch.engine.python.mutation import guarded, may_change, require_still_filed
 from statesearch.engine.python.nodes import ByKey, Nodes
 from statesearch.problem import Cost, zero
 from statesearch.result import Kind, Observer
@@ -49,7 +51,8 @@ class PythonBestFirst:
     engine = "python"
 
     def __init__(self, space: Space, order: Order, observer: Observer | None = None) -> None:
-        self.space, self._budget = space, _Budget()
+        self.space = space = guarded(space)
+        self._budget = _Budget()
         self._meeting: _Meeting | None = None
         self._watched: WatchedFrontier | None = None
         priority = _priority(order, self._budget)
@@ -94,6 +97,8 @@ class PythonBestFirst:
             nodes.status[self._goal] = CLOSED
             if self._watched and not self._meeting:
                 self._watched.tell(Kind.GOAL, self._goal)
+        elif stop is Stop.EMPTY and frontier.key == math.inf and any(map(may_change, nodes.state[:1])):
+            require_still_filed(nodes.numbers, nodes.numbers)
         return stop
 
     def restrict(self, ceiling: Cost = None, cutoff: Cost = None) -> None:
@@ -102,7 +107,10 @@ class PythonBestFirst:
     def look_for(self, other: "PythonBestFirst", cost: Cost) -> None:
         self._meeting = meeting = _Meeting(cost, other.lowest())
         nodes, frontier, other_nodes = self._nodes, self._frontier, other._nodes
-        self._hooks.is_goal = lambda _: is_past_meeting(meeting, frontier.top, nodes, other_nodes)
+        is_goal = self.space.is_goal or zero
+        self._hooks.is_goal = lambda state: is_past_meeting(
+            meeting, frontier.top, is_goal(state), nodes, other_nodes
+        )
 
     def meeting(self) -> tuple[Cost, int, int] | None:
         met = self._meeting
@@ -121,7 +129,9 @@ class PythonBestFirst:
         return self._nodes.path(node)
 
     def solution(self) -> Path:
-        return self.path(self._goal)
+        path = self.path(self._goal)
+        require_still_filed(() if self.space.is_keyed else path.states, self._nodes.numbers)
+        return path
 
     def closest(self) -> list[Any]:
         return self.path(self._frontier.nearest).states

@@ -10,12 +10,13 @@ from attrs import evolve
 
 from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
 from statesearch.engine.loops import COST_LIMIT, Counters, Path, Space, Stop, slack
+from statesearch.engine.python.mutation import changed_since_stored, guarded
 from statesearch.engine.python.transpositions import Transpositions
 from statesearch.engine.transpositions import Policy
 from statesearch.problem import Cost
 from statesearch.result import Event, Kind, Observer
 
-_Node: TypeAlias = tuple[Any, Any, Cost, Cost, int]  # state, action, g, h, depth
+_Node: TypeAlias = tuple[Any, Any, Cost, Cost, int, int]  # state, action, g, h, depth, the state's hash
 
 
 class PythonDepthFirst:
@@ -24,7 +25,7 @@ class PythonDepthFirst:
     engine = "python"
 
     def __init__(self, space: Space, policy: Policy, observer: Observer | None = None) -> None:
-        self.space, self.observer, self.table = space, observer, Transpositions(policy)
+        self.space, self.observer, self.table = guarded(space), observer, Transpositions(policy)
         self.expanded = self.generated = self.stored = 0
         self.met_dead_end = False
         self.waiting: list[_Node] = []
@@ -40,9 +41,9 @@ class PythonDepthFirst:
         if slack(bound) != self.bound:
             self.table.begin_iteration()
         self.root, self.bound, self.over = len(path) - 1, slack(bound), math.inf
-        self.trail = {state: (state, None, 0, 0, depth) for depth, state in enumerate(path[:-1])}
+        self.trail = {state: (state, None, 0, 0, depth, hash(state)) for depth, state in enumerate(path[:-1])}
         h, self.unchanged = estimate(self.space, path[-1]), 0
-        self.waiting = [(path[-1], None, g, h, self.root)]
+        self.waiting = [(path[-1], None, g, h, self.root, hash(path[-1]))]
         if self.observer is not None:
             self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True, bound=bound))
 
@@ -66,7 +67,7 @@ class PythonDepthFirst:
         child_h = 0
         try:
             while waiting:
-                state, action, g, h, depth = waiting[-1]
+                state, action, g, h, depth, _ = waiting[-1]
                 while len(trail) > depth:
                     trail.popitem()
                 if depth < self.unchanged:
@@ -79,13 +80,12 @@ class PythonDepthFirst:
                 found = is_goal is not None and is_goal(state)
                 if self.expanded >= limit and not found:
                     return Stop.LIMIT
-                parent = next(reversed(trail), waiting)  # the list is equal to no state
+                parent = next(reversed(trail), None)
                 trail[state] = waiting.pop()
                 if depth >= self.stored:
                     self.stored = depth + 1
                 if observer is not None:
-                    before = parent if depth else None
-                    observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, before, action))
+                    observer(Event(Kind.GOAL if found else Kind.EXPAND, state, g, h, g + h, parent, action))
                 if found:
                     return Stop.GOAL
                 if h < self.least_h:
@@ -102,7 +102,7 @@ class PythonDepthFirst:
                 for action, child, cost in successors(state):
                     if type(cost) not in PLAIN or not 0 <= cost < COST_LIMIT:
                         cost = checked_cost(cost, state, action)
-                    if child == parent or cost == inf:
+                    if (depth and child == parent) or cost == inf:
                         continue
                     self.generated += 1
                     if heuristic is not None:
@@ -115,8 +115,7 @@ class PythonDepthFirst:
                         f = g + cost + child_h
                     is_kept = f <= bound and not (g + cost < horizon and table.is_repeat(child, g + cost))
                     if is_kept:
-                        hash(child)
-                        children.append((child, action, g + cost, child_h, depth + 1))
+                        children.append((child, action, g + cost, child_h, depth + 1, hash(child)))
                     elif bound < f < self.over and not (
                         g + cost < horizon and table.has_reached(child, g + cost)
                     ):
@@ -143,6 +142,9 @@ class PythonDepthFirst:
         return self.over
 
     def solution(self) -> Path:
+        for state, *_, code in self.trail.values():
+            if hash(state) != code:
+                raise changed_since_stored(state)
         nodes = list(self.trail.values())[self.root :]
         states, actions, g = ([node[k] for node in nodes] for k in range(3))
         return Path(states, actions[1:], g[-1], [after - before for before, after in pairwise(g)])

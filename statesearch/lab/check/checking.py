@@ -12,12 +12,14 @@ from statesearch.algorithms.backward import backward, can_go_backward
 from statesearch.algorithms.base import forward
 from statesearch.algorithms.claims import ROUNDING
 from statesearch.algorithms.explore import StateGraph, explore
+from statesearch.algorithms.past_goals import forgiving_goals
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
+from statesearch.errors import ChangedState
 from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
 from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
-from statesearch.lab.check.contradictions import contradictions
+from statesearch.lab.check.contradictions import contradictions, fault_in_states
 from statesearch.lab.check.findings import HeuristicReport, Inconsistency, Overestimate
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 from statesearch.solving.search import solve
@@ -39,7 +41,23 @@ def check_heuristic(
     `against` is a second heuristic, to see which of the two dominates.
     """
     initial_state(problem)
-    space = forward(problem, _to_check(problem, heuristic))
+    try:
+        return _check(problem, heuristic, against, max_states, samples, seed)
+    except ChangedState as error:
+        return HeuristicReport(problem, heuristic_name(heuristic), faults=[str(error)])
+
+
+def _check(
+    problem: AnyProblem,
+    heuristic: HeuristicSpec,
+    against: HeuristicSpec,
+    max_states: int,
+    samples: int,
+    seed: int,
+) -> HeuristicReport:
+    space = forgiving_goals(forward(problem, _to_check(problem, heuristic)))
+    if fault := fault_in_states(space):
+        return HeuristicReport(problem, heuristic_name(heuristic), faults=[fault])
     rng, meter = random.Random(seed), Meter(Limits())
     assert space.heuristic
     graph = explore(space, meter, max_states)

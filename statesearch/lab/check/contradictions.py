@@ -4,16 +4,44 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import combinations
 from typing import Any
 
 from attrs import evolve
 
 from statesearch.algorithms.claims import ROUNDING, Move, asymmetry, first_unmatched, moves_in, not_reversible
-from statesearch.algorithms.explore import StateGraph
+from statesearch.algorithms.explore import StateGraph, explore
 from statesearch.engine.contract import checked_estimate, checked_moves
+from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Space
+from statesearch.engine.python.mutation import guarded, may_change
 from statesearch.hooks import is_reversible, optional_hook
 from statesearch.problem import Cost, state_label
+
+_STATES_COPIED, _SECONDS_OF_COPYING, _STATES_PAIRED = 2000, 0.5, 400
+
+
+def fault_in_states(space: Space) -> str:
+    """Words for two equal states whose hashes differ, if there are any near the start.
+
+    It raises `ChangedState` if a hook changes one of those states.
+    """
+    if not may_change(space.starts[0]):
+        return ""
+    watched = guarded(space, _STATES_COPIED, _SECONDS_OF_COPYING)
+    assert watched.is_goal and watched.heuristic
+    states = explore(watched, Meter(Limits()), _STATES_COPIED).states
+    for state in states:
+        watched.is_goal(state)
+        watched.heuristic(state)
+    again = [child for _, child, _ in checked_moves(space, states[0])]
+    for one, other in combinations(again + states[:_STATES_PAIRED], 2):
+        if hash(one) != hash(other) and one == other:
+            return (
+                f"two states are equal, but their hashes differ: {state_label(space.problem, one)} and "
+                f"{state_label(space.problem, other)}; __hash__ must use only what __eq__ compares"
+            )
+    return ""
 
 
 def contradictions(

@@ -38,19 +38,18 @@ class HeuristicReport:
 
     problem: Any = field(repr=False)
     name: str
-    states: int
-    known: int  # how many of the states have a known cost to a goal
-    exhaustive: bool
-    overestimated: int
-    overestimates: list[Overestimate] = field(repr=False)
-    inconsistent: int
-    inconsistencies: list[Inconsistency] = field(repr=False)
-    faults: list[str]  # where the problem's hooks contradict each other
-    accuracy: float | None  # the mean of h / h*
-    seconds_per_call: float
-    rival: (
-        tuple[str, int, int] | None
-    )  # another heuristic, and on how many states this one is above and below it
+    states: int = 0  # none are checked if the states themselves are broken
+    known: int = 0  # how many of the states have a known cost to a goal
+    exhaustive: bool = False
+    overestimated: int = 0
+    overestimates: list[Overestimate] = field(factory=list, repr=False)
+    inconsistent: int = 0
+    inconsistencies: list[Inconsistency] = field(factory=list, repr=False)
+    faults: list[str] = field(factory=list)  # where the problem's hooks contradict each other
+    accuracy: float | None = None  # the mean of h / h*
+    seconds_per_call: float = 0.0
+    # Another heuristic, and on how many states this one is above and below it.
+    rival: tuple[str, int, int] | None = None
 
     @property
     def admissible(self) -> bool | None:
@@ -92,6 +91,8 @@ class HeuristicReport:
         )
 
     def _scope(self) -> str:
+        if not self.states:
+            return "not checked, since the problem's states are broken"
         if self.exhaustive:
             return f"checked on all {self.states:,} reachable states"
         return f"too many states to list, so checked on a sample of {self.states:,}"
@@ -106,6 +107,9 @@ class HeuristicReport:
                 else f"NOT {word}: {failure}"
             )
 
+        broken = [("BROKEN", fault) for fault in self.faults]
+        if not self.states:
+            return broken
         rows = [
             (
                 "estimates",
@@ -139,7 +143,7 @@ class HeuristicReport:
             rows.append(("note", "no goal can be reached, so no estimate can be too high"))
         rows.append(("time", f"{self.seconds_per_call * 1e6:.2f} microseconds a call, in Python"))
         rows += [("dominance", self.dominance)] if self.dominance else []
-        return rows + [("BROKEN", fault) for fault in self.faults]
+        return rows + broken
 
     def _examples(self) -> list[str]:
         def drawn(state: object) -> str:
