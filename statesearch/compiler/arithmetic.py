@@ -179,7 +179,7 @@ def _real_binary(b: Builder, op: Operator, x: str, y: str) -> str:
     if op in _CHECKED:
         return b.op(f"f{_CHECKED[op][1:]} double {x}, {y}")
     if op is operator.pow:
-        power = call(b, "llvm.pow.f64", x, y)
+        power = call(b, "pow", x, y)
         check_finite(b, power)
         return power
     if op is operator.truediv:

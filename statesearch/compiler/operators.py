@@ -6,7 +6,6 @@ code, or else its method in the prelude. If there is none, it refuses.
 
 import operator
 from collections.abc import Callable, Hashable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Operator, Span, Value, dummy
 from statesearch.compiler.types.absent import NONE, Absent, Opaque, Postponed
-from statesearch.compiler.types.enums import is_stored
+from statesearch.compiler.types.enums import is_stored, of_each_member
 from statesearch.compiler.types.known import MUTATORS, built_in, is_not_implemented
 from statesearch.compiler.types.methods import bound, class_attribute, special
 from statesearch.compiler.types.numbers import BOOL, Number, boolean, from_bit, integer
@@ -99,8 +98,7 @@ def attribute(t: Context, value: Value, name: str) -> Value:
     def one(owner: Value) -> Value:
         shape = owner.shape
         if isinstance(shape, Number) and shape.enum and is_stored(shape.enum, name):
-            table = t.reach(t.adopt(shape.enum), ("each", name), partial(_by_member, name))
-            return subscript(t, table, owner)
+            return of_each_member(t, shape.enum, owner, name)
         found = shape.attribute(t, owner, name) or class_attribute(t, owner, name)
         if found is None and name in _AS_FUNCTIONS:
             return bound(built_in(_AS_FUNCTIONS[name]), owner)
@@ -109,10 +107,6 @@ def attribute(t: Context, value: Value, name: str) -> Value:
         return found
 
     return for_each_kind(t, value, one)
-
-
-def _by_member(name: str, members: Any) -> dict[Any, Any]:
-    return {member: getattr(member, name) for member in members}
 
 
 def call_method(t: Context, value: Value, name: str, *arguments: Value) -> Value:
@@ -231,6 +225,21 @@ def equal(t: Context, left: Value, right: Value) -> Value:
     return _for_each_pair(t, computed(t, left), computed(t, right), one)
 
 
+def equal_items(t: Context, left: Value, right: Value) -> Value:
+    """As containers compare their items. They try `is` first, which matters if an `__eq__` denies it."""
+
+    def require_equal_to_itself(value: Value) -> None:
+        if value.shape.family is None and special(t, value, "__eq__"):
+            with t.handling(()):
+                same = equal(t, value, value)
+            t.check(t.compare("ne", same.word, 0), "an object that does not equal itself")
+
+    left = computed(t, left)
+    if any(kind.family is None for kind in kinds_of(left.shape)):
+        split(t, left, require_equal_to_itself)
+    return equal(t, left, right)
+
+
 def unequal(t: Context, left: Value, right: Value) -> Value:
     for kind in (*kinds_of(left.shape), *kinds_of(right.shape)):
         if special(t, dummy(kind), "__ne__"):
@@ -325,6 +334,18 @@ def iterate(t: Context, source: Value, body: Body, node: Hashable = "items") -> 
         iterate(t, call(t, method), body, node)
 
     for_each_kind(t, source, one)
+
+
+def start_iterating(t: Context, source: Value) -> Value:
+    """What `iter` does at once, though the items are read later."""
+
+    def one(value: Value) -> Value:
+        if method := special(t, value, "__iter__"):
+            return start_iterating(t, call(t, method))
+        return value
+
+    has_own_way = any(special(t, dummy(kind), "__iter__") for kind in kinds_of(source.shape))
+    return for_each_kind(t, source, one) if has_own_way else source
 
 
 def hash_of(t: Context, value: Value) -> Value:

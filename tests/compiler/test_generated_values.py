@@ -4,6 +4,7 @@ import collections
 import heapq
 import itertools
 import math
+import random
 import re
 import warnings
 
@@ -194,3 +195,14 @@ def test_a_float_is_rounded_to_places_as_python_does():
         assert native(x, places) == rounded(x, places)
 
     check()
+
+
+def lengths(x, y, z):
+    return math.hypot(x, y), math.dist((x, y, z), (y, z, 1)), x**2, abs(y) ** 0.5
+
+
+def test_lengths_and_powers_are_pythons_to_the_last_digit():
+    native, rng = compiled(lengths, 0.5, 0.5, 0.5), random.Random(0)
+    for _ in range(50 * settings().max_examples):
+        point = [round(rng.uniform(-99, 99), rng.choice([0, 1, 20])) * 1.0 for _ in range(3)]
+        assert native(*point) == lengths(*point)

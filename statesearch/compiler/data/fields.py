@@ -1,8 +1,10 @@
 """Which classes are plain bundles of fields: named tuples, dataclasses and attrs classes."""
 
+import abc
 import dataclasses
+from collections.abc import Collection
 from functools import cached_property
-from types import MemberDescriptorType
+from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 import attrs
@@ -38,6 +40,26 @@ def attribute_names(value: Any) -> tuple[str, ...] | None:
         return None
     names = (*(fields or ()), *others)
     return names if all(hasattr(value, name) for name in names) else None
+
+
+def has_overridden_cache(values: Collection[Any]) -> bool:
+    """Whether one of these, all of one class, has stored another value than its cached property gives."""
+    cls = type(next(iter(values)))
+    for base in cls.__mro__:
+        for name, member in vars(base).items():
+            if isinstance(member, cached_property) and getattr(cls, name) is member:
+                stored = [each for each in values if name in vars(each)]
+                if not all(_would_give(member, each, vars(each)[name]) for each in stored):
+                    return True
+    return False
+
+
+def _would_give(cached: cached_property[Any], owner: object, stored: object) -> bool:
+    try:
+        fresh = cached.func(owner)
+        return type(fresh) is type(stored) and bool(fresh == stored)
+    except Exception:
+        return False
 
 
 def _slots(cls: type) -> list[str]:
@@ -76,15 +98,35 @@ def ordering_fields(cls: Any, op: Any) -> list[str] | None:
     return [each.name for each in dataclasses.fields(owner) if each.compare]
 
 
+def calls_post_init(cls: Any) -> bool:
+    """A subclass that is no dataclass of its own may add a `__post_init__` that nothing calls."""
+    return is_generated(cls.__init__) and "__post_init__" in cls.__init__.__code__.co_names
+
+
+def runs_own_code(cls: Any) -> bool:
+    """Whether calling the class may do more than Python, `dataclasses` or `attrs` do by themselves."""
+    return calls_post_init(cls) or _runs_more_than_post_init(cls)
+
+
+def _runs_more_than_post_init(cls: Any) -> bool:
+    if attrs.has(cls) and any(each.converter or each.validator for each in attrs.fields(cls)):
+        return True
+    if type(cls) not in (type, abc.ABCMeta) or any(hasattr(cls, name) for name in _AROUND_INIT):
+        return True
+    is_set_plainly = not isinstance(cls.__setattr__, FunctionType) or is_generated(cls.__setattr__)
+    return not is_set_plainly or not all(
+        each in (object.__new__, object.__init__) or is_generated(each)
+        for each in (cls.__new__, cls.__init__)
+    )
+
+
 def only_stores_fields(cls: Any) -> bool:
     """Whether calling the class puts each argument in its field, and at most calls `__post_init__`."""
     names = field_names(cls)
-    if names is None or unsupported_part(cls) or any(hasattr(cls, name) for name in _AROUND_INIT):
+    if names is None or unsupported_part(cls) or _runs_more_than_post_init(cls):
         return False
     if issubclass(cls, tuple):
-        return is_generated(cls.__new__) and cls.__init__ is tuple.__init__
-    if attrs.has(cls) and any(each.converter or each.validator for each in attrs.fields(cls)):
-        return False
+        return True
     if not is_generated(cls.__init__):
         return False
     code = cls.__init__.__code__

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 PLACE_SHIFT = 32  # a fault's number has its reason below this bit, and its place above
+# Python calls these too. LLVM would put a product or a root in the place of `pow`, which rounds otherwise.
+_FROM_C = "declare double @hypot(double, double)\ndeclare double @pow(double, double) nobuiltin\n"
 _DEFINED_NAME = re.compile(r"@d\d+\b")
 
 
@@ -72,4 +74,4 @@ class Module:
                 if name not in included:
                     included.add(name)
                     texts.append(self._definitions[name])
-        return "".join(texts) + "declare double @hypot(double, double)\n"
+        return "".join(texts) + _FROM_C

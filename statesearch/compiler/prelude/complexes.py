@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import is_like
+from statesearch.compiler.prelude.stubs import hypot_of_two, is_like
 
 _EXACT_FACTORS = 2**26  # whole numbers below this have products that need no rounding
 
@@ -65,8 +65,8 @@ class Complex:
     def __neg__(self) -> "Complex":
         return Complex(-self.real, -self.imag)
 
-    def __abs__(self) -> float:
-        return math.hypot(self.real, self.imag)
+    def __abs__(self) -> Any:
+        return hypot_of_two(self.real, self.imag)
 
     def __bool__(self) -> Any:
         return self.real != 0 or self.imag != 0

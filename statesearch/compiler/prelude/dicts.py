@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar
 
 from statesearch.compiler.prelude.sets import Members
-from statesearch.compiler.prelude.stubs import ABSENT, append, is_like, may_change, refuse, view
+from statesearch.compiler.prelude.stubs import ABSENT, append, equal_items, is_like, may_change, refuse, view
 from statesearch.compiler.prelude.tables import (
     MOST_SCANNED,
     add_key,
@@ -66,7 +66,7 @@ class Pairs(Values):
 
     def __contains__(self, pair: Any) -> Any:
         is_pair = isinstance(pair, tuple) and len(pair) == 2
-        return is_pair and pair[0] in self.table_ and self.table_[pair[0]] == pair[1]
+        return is_pair and pair[0] in self.table_ and equal_items(self.table_[pair[0]], pair[1])
 
     def __le__(self, other: Any) -> bool:
         return len(self) <= len(other) and all(pair in other for pair in self)
@@ -126,7 +126,7 @@ class Dict:
 
     def __eq__(self, other: Any) -> bool:
         return len(self) == len(other) and all(
-            key in other and other[key] == value for key, value in self.items()
+            key in other and equal_items(value, other[key]) for key, value in self.items()
         )
 
     def __or__(self, other: Any) -> Any:

@@ -1,6 +1,6 @@
 """The builtin functions, and those of `functools` and `operator`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import index
 from typing import Any
@@ -17,7 +17,7 @@ from statesearch.compiler.prelude.stubs import (
 )
 
 
-def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
+def enumerate_(iterable: Iterable[Any], start: int = 0) -> Iterator[Any]:
     i = index(start)
     for item in iterable:
         yield i, item
@@ -34,7 +34,7 @@ def _all_indexable(sources: Any) -> Any:
     return (indexable(sources[0]), *_all_indexable(sources[1:])) if sources else ()
 
 
-def _zipped(first: Any, others: Any, strict: bool) -> Iterator[Any]:
+def _zipped(first: Iterable[Any], others: Any, strict: bool) -> Iterator[Any]:
     i = 0
     for item in first:
         if _any_ends(others, i):
@@ -86,7 +86,7 @@ def map_(function: Any, source: Any, *others: Any) -> Any:
     return (function(*arguments) for arguments in zip_(source, *others))
 
 
-def filter_(function: Any, source: Any, /) -> Iterator[Any]:
+def filter_(function: Any, source: Iterable[Any], /) -> Iterator[Any]:
     for item in source:
         if item if function is None else function(item):
             yield item

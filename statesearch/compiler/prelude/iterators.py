@@ -1,16 +1,16 @@
 """`itertools`. Where the length of its tuples is a small constant, they stay in registers."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import indexable, is_constant, is_fixed, unset
+from statesearch.compiler.prelude.stubs import equal_items, indexable, is_constant, is_fixed, unset
 
 _LONGEST_UNROLLED = 4
 
 
-def pairwise(source: Any, /) -> Iterator[Any]:
+def pairwise(source: Iterable[Any], /) -> Iterator[Any]:
     before, started = unset(), False
     for item in source:
         if started:
@@ -28,7 +28,7 @@ def _chain_of_few(sources: Any) -> Iterator[Any]:
         yield from _chain_of_few(sources[1:])
 
 
-def chain_from_iterable(sources: Any, /) -> Iterator[Any]:
+def chain_from_iterable(sources: Iterable[Any], /) -> Iterator[Any]:
     for source in sources:
         yield from source
 
@@ -159,7 +159,7 @@ def _groups(items: Any, key: Any) -> Iterator[Any]:
         rank = read[cursor[0]][0]
         yield rank, _group(items, key, read, cursor, rank, cursor[1])
         cursor[1] += 1
-        while _reaches(items, key, read, cursor[0]) and rank == read[cursor[0]][0]:
+        while _reaches(items, key, read, cursor[0]) and equal_items(rank, read[cursor[0]][0]):
             cursor[0] += 1
 
 
@@ -171,12 +171,16 @@ def _reaches(items: Any, key: Any, read: Any, place: int) -> bool:
 
 
 def _group(items: Any, key: Any, read: Any, cursor: Any, rank: Any, number: int) -> Iterator[Any]:
-    while cursor[1] == number and _reaches(items, key, read, cursor[0]) and rank == read[cursor[0]][0]:
+    while (
+        cursor[1] == number
+        and _reaches(items, key, read, cursor[0])
+        and equal_items(rank, read[cursor[0]][0])
+    ):
         cursor[0] += 1
         yield read[cursor[0] - 1][1]
 
 
-def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
     total, empty = unset(), True
     if initial is not None:
         total, empty = initial, False
@@ -186,7 +190,7 @@ def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Itera
         yield total
 
 
-def islice(iterable: Any, *bounds: Any) -> Iterator[Any]:
+def islice(iterable: Iterable[Any], *bounds: Any) -> Iterator[Any]:
     start = 0 if len(bounds) == 1 or bounds[0] is None else bounds[0]
     stop = bounds[0] if len(bounds) == 1 else bounds[1]
     step = bounds[2] if len(bounds) == 3 and bounds[2] is not None else 1
@@ -212,7 +216,7 @@ def repeat(item: Any, times: Any = None) -> Iterator[Any]:
         yield item
 
 
-def cycle(iterable: Any, /) -> Iterator[Any]:
+def cycle(iterable: Iterable[Any], /) -> Iterator[Any]:
     saved = []
     for item in iterable:
         saved.append(item)
@@ -222,14 +226,14 @@ def cycle(iterable: Any, /) -> Iterator[Any]:
             yield saved[i % len(saved)]
 
 
-def takewhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
+def takewhile(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
     for item in iterable:
         if not predicate(item):
             return
         yield item
 
 
-def dropwhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
+def dropwhile(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
     is_dropping = True
     for item in iterable:
         is_dropping = is_dropping and bool(predicate(item))
@@ -249,8 +253,11 @@ def compress(data: Any, selectors: Any) -> Any:
     return (item for item, is_kept in zip(data, selectors, strict=False) if is_kept)
 
 
-def zip_longest(first: Any, second: Any, /, *, fillvalue: Any = None) -> Iterator[Any]:
-    a, b = indexable(first), indexable(second)
+def zip_longest(first: Any, second: Any, /, *, fillvalue: Any = None) -> Any:
+    return _zipped_longest(indexable(first), indexable(second), fillvalue)
+
+
+def _zipped_longest(a: Any, b: Any, fillvalue: Any) -> Iterator[Any]:
     i, has_a, has_b = 0, len(a) > 0, len(b) > 0
     while has_a or has_b:
         yield a[i] if has_a else fillvalue, b[i] if has_b else fillvalue

@@ -6,7 +6,8 @@ from operator import index
 from typing import Any
 
 from statesearch.compiler.prelude.formatting import digits
-from statesearch.compiler.prelude.stubs import count_bits, hypot_of_two, is_fixed, natural_log
+from statesearch.compiler.prelude.stubs import count_bits, fused, natural_log
+from statesearch.compiler.prelude.sums import rounding_error
 
 
 class Real:
@@ -122,18 +123,24 @@ def isqrt(number: Any, /) -> Any:
 
 
 def dist(p: Any, q: Any, /) -> float:
-    if len(p) == len(q) == 2:
-        return math.hypot(float(p[0]) - float(q[0]), float(p[1]) - float(q[1]))
-    return math.sqrt(sum((float(a) - float(b)) ** 2 for a, b in zip(p, q, strict=True)))
+    assert len(p) == len(q), "dist() of points with different dimensions"
+    return _norm(float(p[axis]) - float(q[axis]) for axis in range(len(p)))
 
 
-def hypot(*lengths: Any) -> Any:
-    if is_fixed(lengths) and len(lengths) == 2:
-        return hypot_of_two(lengths[0], lengths[1])
-    total = 0.0
+def hypot(*lengths: Any) -> float:
+    return _norm(float(length) for length in lengths)
+
+
+def _norm(lengths: Any) -> float:
+    """Python rounds only once, which the C library's `hypot` does not. So keep what each step loses."""
+    total = lost = largest = 0.0
     for length in lengths:
-        total = hypot_of_two(total, length)
-    return total
+        square = length * length
+        lost += fused(length, length, -square) + rounding_error(total, square, total + square)
+        total, largest = total + square, max(largest, abs(length))
+    assert largest == 0 or 1e-130 < largest < 1e130, "a length that is tiny or huge"
+    root = math.sqrt(total)
+    return root if lost == 0 else root + float(fused(-root, root, total) + lost) / (2 * root)
 
 
 def log(x: Any, base: Any = None, /) -> Any:

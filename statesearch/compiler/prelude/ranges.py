@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from statesearch.compiler.prelude.stubs import is_like, position, slice_bounds
+from statesearch.compiler.prelude.stubs import is_like, position, slice_ends
 
 
 @dataclass(eq=False)
@@ -31,9 +31,8 @@ class Range:
         return self.start + self.step * position(i, len(self))
 
     def slice_(self, start: Any, stop: Any, step: int) -> "Range":
-        first, count = slice_bounds(len(self), start, stop, step)
-        first, step = self.start + first * self.step, step * self.step
-        return Range(first, first + count * step, step)
+        first, last = slice_ends(len(self), start, stop, step)
+        return Range(self.start + first * self.step, self.start + last * self.step, step * self.step)
 
     def __contains__(self, number: Any) -> Any:
         if not is_like(number, complex):

@@ -10,6 +10,7 @@ from statesearch.compiler.prelude.stubs import (
     append,
     changing,
     copy_bytes,
+    equal_items,
     find_number,
     peek,
     poke,
@@ -64,7 +65,7 @@ def find(source: Any, wanted: Any) -> Any:
         return place if place < len(source) else -1
     i = 0
     for item in source:
-        if item == wanted:
+        if equal_items(item, wanted):
             return i
         i += 1  # noqa: SIM113 (enumerate would take longer to translate)
     return -1
@@ -81,7 +82,7 @@ def same_items(a: Any, b: Any) -> bool:
     if len(a) != len(b):
         return False
     for i in range(len(a)):  # noqa: SIM110 (all() would take longer to translate)
-        if not a[i] == b[i]:  # noqa: SIM201 (Python asks __eq__ here, and never __ne__)
+        if not equal_items(a[i], b[i]):
             return False
     return True
 
@@ -90,7 +91,7 @@ def same_items(a: Any, b: Any) -> bool:
 def first_difference(a: Any, b: Any) -> int:
     """The place that decides the order of two sequences, or -1 if only their lengths can."""
     for i in range(min(len(a), len(b))):
-        if not a[i] == b[i]:  # noqa: SIM201
+        if not equal_items(a[i], b[i]):
             return i
     return -1
 
@@ -128,7 +129,7 @@ class Sequence:
             assert 0 <= wanted < 256, "a byte out of range"
         total = 0
         for item in self:
-            total += bool(item == wanted)
+            total += equal_items(item, wanted)
         return total
 
     def copy(self: Any) -> Any:
@@ -223,6 +224,12 @@ class Watched:
 
 def watched(source: Any) -> Watched:
     return Watched(source, len(source))
+
+
+def unless_resized(source: Any, count: int) -> Iterator[Any]:
+    """For a dict, a set or a deque that had so many items when its iterator was made."""
+    assert len(source) == count, "a container that changes during a loop over it"
+    yield from source
 
 
 def at_most(source: Any, count: int) -> Any:

@@ -14,10 +14,13 @@ from statesearch.compiler.prelude.stubs import (
     append,
     changing,
     hash_of,
+    indexable,
     is_fixed,
+    is_iterator,
     is_like,
     may_change,
     note_loop_over_set,
+    require_alike,
     routine,
     unchecked,
     view,
@@ -89,18 +92,19 @@ def _filtered(keys: Any, other_keys: Any, other_slots: Any, wanted: bool) -> Any
 @routine
 @unchecked
 def _merged(these: Any, those: Any) -> Any:
+    """Of two equal items, it keeps the one in `these`."""
     result: list[Any] = []
     i = 0
-    for key in those:
+    for key in these:
         code = hash_of(key)
-        while i < len(these) and hash_of(these[i]) <= code:
-            if hash_of(these[i]) == code:
-                assert these[i] == key, "two items of a set with the same hash"
+        while i < len(those) and hash_of(those[i]) <= code:
+            if hash_of(those[i]) == code:
+                assert those[i] == key, "two items of a set with the same hash"
             else:
-                append(result, these[i])
+                append(result, those[i])
             i += 1
         append(result, key)
-    for key in these[i:]:
+    for key in those[i:]:
         append(result, key)
     return view(result)
 
@@ -135,7 +139,21 @@ def _members(source: Any) -> Any:
 
 
 def _as_set(source: Any) -> Any:
-    return source if is_like(source, set) else frozenset_(source)
+    """Python may stop reading an iterator early, or read it while the set changes."""
+    if is_like(source, set):
+        return source
+    return frozenset_(indexable(source) if is_iterator(source) else source)
+
+
+def _common(one: Any, other: Any) -> Any:
+    """Which of two equal items Python keeps depends on much, so there must be no telling them apart."""
+    require_alike(view(one.keys_), view(other.keys_))
+    return one.filtered_(other, True) if len(one) <= len(other) else other.filtered_(one, True)
+
+
+def _result(left: Any, right: Any, keys: Any) -> Any:
+    """Of an operator. With the keys of a dict on either side, it is a plain set."""
+    return left.like_(keys) if isinstance(right, (set, frozenset)) else Set(list(keys), [])
 
 
 @dataclass(eq=False)
@@ -185,24 +203,20 @@ class Members:
         return other < self
 
     def __sub__(self, other: Any) -> Any:
-        return self.like_(self.filtered_(other, False)) if is_like(other, set) else NotImplemented
+        return _result(self, other, self.filtered_(other, False)) if is_like(other, set) else NotImplemented
 
     def __and__(self, other: Any) -> Any:
-        if not is_like(other, set):
-            return NotImplemented
-        return self.like_(
-            self.filtered_(other, True) if len(self) <= len(other) else other.filtered_(self, True)
-        )
+        return _result(self, other, _common(self, other)) if is_like(other, set) else NotImplemented
 
     def __or__(self, other: Any) -> Any:
-        return (
-            self.like_(_merged(self.ordered_(), other.ordered_())) if is_like(other, set) else NotImplemented
-        )
+        if not is_like(other, set):
+            return NotImplemented
+        return _result(self, other, _merged(self.ordered_(), other.ordered_()))
 
     def __xor__(self, other: Any) -> Any:
         if not is_like(other, set):
             return NotImplemented
-        return self.like_(_merged(self.filtered_(other, False), other.filtered_(self, False)))
+        return _result(self, other, _merged(self.filtered_(other, False), other.filtered_(self, False)))
 
     def isdisjoint(self, other: Any, /) -> bool:
         if not is_like(other, set):
@@ -244,11 +258,11 @@ class Methods(Members):
     def intersection(self, *others: Any) -> Any:
         keys = _members(self)
         for other in others:
-            keys = FrozenSet(keys, view(())).filtered_(_as_set(other), True)
+            keys = _common(FrozenSet(keys, view(())), _as_set(other))
         return self.like_(keys)
 
     def symmetric_difference(self, other: Any, /) -> Any:
-        return self ^ _as_set(other)
+        return self ^ frozenset_(_as_set(other))
 
 
 class FrozenSet(Methods):
@@ -311,23 +325,24 @@ class Set(Methods):
     def symmetric_difference_update(self, other: Any, /) -> None:
         self.become_(self.symmetric_difference(other).keys_)
 
-    def __ior__(self, other: Any) -> Any:
-        assert is_like(other, set), "|= with something that is no set"
-        self.update(other)
+    def updated_(self, update: Any, other: Any) -> Any:
+        """With anything but a set, such as the keys of a dict, Python makes a new set instead."""
+        if not isinstance(other, (set, frozenset)):
+            return NotImplemented
+        update(other)
         return self
+
+    def __ior__(self, other: Any) -> Any:
+        return self.updated_(self.update, other)
 
     def __isub__(self, other: Any) -> Any:
-        assert is_like(other, set), "-= with something that is no set"
-        self.difference_update(other)
-        return self
+        return self.updated_(self.difference_update, other)
 
     def __iand__(self, other: Any) -> Any:
-        self.become_((self & other).keys_)
-        return self
+        return self.updated_(self.intersection_update, other)
 
     def __ixor__(self, other: Any) -> Any:
-        self.become_((self ^ other).keys_)
-        return self
+        return self.updated_(self.symmetric_difference_update, other)
 
 
 def set_(source: Any = (), /) -> Set:

@@ -99,11 +99,11 @@ def heapify(heap: Any, /) -> None:
 
 
 def nsmallest(n: Any, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[: max(n, 0)]
+    return sorted(iterable, key=key)[:n] if n > 0 else []
 
 
 def nlargest(n: Any, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
 
 
 def _bisect(items: Any, wanted: Any, low: Any, high: Any, key: Any, goes_right: bool) -> Any:

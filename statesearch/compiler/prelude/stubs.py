@@ -63,6 +63,10 @@ def require_ordered(value: Any) -> None:
     """Refuse a set, and fault on NaN. With those, the result of a sort depends on how it is done."""
 
 
+def require_alike(these: Any, those: Any) -> None:
+    """Refuse two sequences whose items may be equal but of different classes, as two named tuples may."""
+
+
 def note_loop_over_set() -> None:
     """Tell whoever runs the code that Python may meet these items in another order."""
 
@@ -94,12 +98,16 @@ def position(index: Any, length: int) -> Any:
     """Count a negative index from the end, and raise IndexError if it is out of range."""
 
 
-def slice_bounds(length: int, start: Any, stop: Any, step: int) -> Any:
-    """Where a slice begins, and how many items it has."""
+def slice_ends(length: int, start: Any, stop: Any, step: int) -> Any:
+    """The first two numbers of `slice.indices`."""
 
 
 def indexable(items: Any) -> Any:
     """The items as a sequence, provided that reading them early changes nothing."""
+
+
+def equal_items(a: Any, b: Any) -> Any:
+    """Whether they count as the same in a container."""
 
 
 def find_number(items: Any, wanted: Any) -> Any:
@@ -116,6 +124,10 @@ def hash_of(value: Any) -> Any:
 
 def hypot_of_two(x: Any, y: Any) -> Any:
     """The C library's."""
+
+
+def fused(x: float, y: float, z: float) -> Any:
+    """`x * y + z`, rounded only once."""
 
 
 def natural_log(x: Any) -> Any:

@@ -1,6 +1,7 @@
 """Members of an `Enum`. Each is its place among the members."""
 
 import enum
+import operator
 import zlib
 from collections.abc import Collection, Hashable
 from functools import cached_property
@@ -66,8 +67,7 @@ class Member(Shape):
     def attribute(self, t: Context, value: Value, name: str) -> Value | None:
         if not is_stored(self.kind, name):
             return None
-        table = t.reach(t.adopt(self.kind), ("each", name), lambda kind: [getattr(m, name) for m in kind])
-        return table.shape.subscript(t, table, integer(value.word))
+        return of_each_member(t, self.kind, value, name)
 
     def truth(self, t: Context, value: Value) -> Value | None:
         return boolean(True)
@@ -79,8 +79,23 @@ class Member(Shape):
         return self.equal(t, left, right) if right.shape == self else None
 
 
+def of_each_member(t: Context, kind: Any, member: Value, name: str) -> Value:
+    """An attribute that members hold themselves. For one that lacks it, this is a fault."""
+
+    def by_member(members: Any) -> dict[Any, Any]:
+        return {each: getattr(each, name) for each in members if hasattr(each, name)}
+
+    def by_place(members: Any) -> list[Any]:
+        return [getattr(each, name) for each in members]
+
+    is_listed = isinstance(member.shape, Member) and all(hasattr(each, name) for each in kind)
+    table = t.reach(t.adopt(kind), ("each", name), by_place if is_listed else by_member)
+    with t.handling(()):
+        return t.use(operator.getitem, table, integer(member.word) if is_listed else member)
+
+
 def is_stored(kind: Any, name: str) -> bool:
-    """Whether every member of an enum holds this attribute. A property is translated instead."""
+    """Whether any member of an enum holds this attribute itself. A property is translated instead."""
     if isinstance(defined_in(kind, name), property):
         return False
-    return name in ("name", "value") or all(name in vars(member) for member in kind)
+    return name in ("name", "value") or any(name in vars(member) for member in kind)

@@ -12,7 +12,7 @@ from statesearch.compiler import operators
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.shapes import Columns, Misfit, Operator, Shape, Survey, Value
-from statesearch.compiler.types.enums import Member
+from statesearch.compiler.types.enums import Member, is_stored
 from statesearch.compiler.types.numbers import from_bit, integer
 
 _INSTRUCTIONS: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
@@ -44,6 +44,8 @@ class Flags(Member):
     def attribute(self, t: Context, value: Value, name: str) -> Value | None:
         if name == "name":
             return t.opaque("the name of a Flag, other than for an action; compare the members", is_text=True)
+        if name != "value" and is_stored(self.kind, name):
+            t.refuse(f".{name} of a Flag, which each member holds itself; use a dict")
         return integer(value.word) if name == "value" else None
 
     def truth(self, t: Context, value: Value) -> Value | None:

@@ -1,5 +1,7 @@
 """Python's rules for an index and for a slice, whatever is being indexed."""
 
+from functools import partial
+
 from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import Span
@@ -23,28 +25,35 @@ def position(t: Context, index: str, size: str) -> str:
     return t.get(counted)
 
 
-def bounds(t: Context, size: str, span: Span) -> tuple[str, str]:
-    """Where a slice begins and how many items it has, by the rules of `slice.indices`."""
+def ends(t: Context, size: str, span: Span) -> tuple[str, str]:
+    """Where a slice begins and where it stops, as `slice.indices` has them."""
     start, stop, step = span
-    known = literal(step)
-
-    def by_direction(forward: str, backward: str) -> str:
-        if known is None:
-            return t.select(t.compare("sgt", step, 0), forward, backward)
-        return forward if known > 0 else backward
-
-    def limited(which: str, one: str, other: str) -> str:
-        return t.op(f"call i64 @llvm.s{which}.i64(i64 {one}, i64 {other})")
-
+    by_direction = partial(_by_direction, t, step)
     low, high = by_direction("0", "-1"), by_direction(size, t.raw("sub", size, 1))
 
     def clamped(index: str | None, default: str) -> str:
         if index is None:
             return default
         index = t.select(t.compare("slt", index, 0), t.raw("add", index, size), index)
-        return limited("max", limited("min", index, high), low)
+        return _limited(t, "max", _limited(t, "min", index, high), low)
 
-    first, last = clamped(start, by_direction(low, high)), clamped(stop, by_direction(high, low))
-    distance = by_direction(t.raw("sub", last, first), t.raw("sub", first, last))
-    stride = by_direction(step, t.raw("sub", 0, step))
-    return first, limited("max", t.raw("sdiv", t.raw("add", distance, t.raw("sub", stride, 1)), stride), "0")
+    return clamped(start, by_direction(low, high)), clamped(stop, by_direction(high, low))
+
+
+def bounds(t: Context, size: str, span: Span) -> tuple[str, str]:
+    """Where a slice begins and how many items it has."""
+    first, last = ends(t, size, span)
+    distance = _by_direction(t, span.step, t.raw("sub", last, first), t.raw("sub", first, last))
+    stride = _by_direction(t, span.step, span.step, t.raw("sub", 0, span.step))
+    count = t.raw("sdiv", t.raw("add", distance, t.raw("sub", stride, 1)), stride)
+    return first, _limited(t, "max", count, "0")
+
+
+def _by_direction(t: Context, step: str, forward: str, backward: str) -> str:
+    if (known := literal(step)) is None:
+        return t.select(t.compare("sgt", step, 0), forward, backward)
+    return forward if known > 0 else backward
+
+
+def _limited(t: Context, which: str, one: str, other: str) -> str:
+    return t.op(f"call i64 @llvm.s{which}.i64(i64 {one}, i64 {other})")

@@ -15,6 +15,7 @@ from statesearch.compiler.data.fields import (
     attribute_names,
     compares_by_fields,
     field_names,
+    has_overridden_cache,
     ordering_fields,
 )
 from statesearch.compiler.data.packing import FEW, Packer
@@ -114,6 +115,8 @@ class Record(Shape):
         if len(spellings) > 1:
             return Opaque(f"{kind.__name__} objects with different attributes; set the same ones on all")
         if (names := spellings.pop()) is not None:
+            if has_overridden_cache(values):
+                return Opaque(f"a {kind.__name__} whose cached_property has been set; use a plain attribute")
             with contextlib.suppress(AttributeError):  # one of them has an empty slot
                 return cls(tuple(survey(list(map(attrgetter(name), values))) for name in names), kind, names)
         return None
@@ -124,6 +127,8 @@ class Record(Shape):
             raise Misfit
         examples = {tuple(getattr(each, "__dict__", ())): each for each in values}
         if any(attribute_names(each) != self.names for each in examples.values()):
+            raise Misfit
+        if values and has_overridden_cache(values):
             raise Misfit
         packer.watch(values, _attributes)
         return [[getattr(each, name) for name in self.names] for each in values]
@@ -213,7 +218,7 @@ def order_fields(t: Context, op: Operator, these: list[Value], those: list[Value
         finally:
             t.forgive(earlier)
 
-    is_tied = operators.equal(t, these[0], those[0])
+    is_tied = operators.equal_items(t, these[0], those[0])
     return t.choose(is_tied, by_the_rest, lambda: operators.order(t, op, these[0], those[0]))
 
 
@@ -222,7 +227,7 @@ def _all_equal(t: Context, these: list[Value], those: list[Value]) -> Value:
 
     def compare() -> Value:
         for pair in zip(these, those, strict=True):
-            t.leave_unless(operators.equal(t, *pair), unequal, boolean(False))
+            t.leave_unless(operators.equal_items(t, *pair), unequal, boolean(False))
         return boolean(True)
 
     t.follow(unequal, compare)

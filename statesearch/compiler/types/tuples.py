@@ -150,7 +150,7 @@ class Tuple(Record):
 
         def search() -> Value:
             for each in fields_of(value):
-                t.leave_unless(operators.negate(t, operators.equal(t, each, item)), done, boolean(True))
+                t.leave_unless(operators.negate(t, operators.equal_items(t, each, item)), done, boolean(True))
             return boolean(False)
 
         t.follow(done, search)

@@ -43,6 +43,11 @@ class Union(Shape):
     def is_exact(self) -> bool:
         return all(kind.is_exact for kind in self.kinds)
 
+    @property
+    def has_equal_kinds(self) -> bool:
+        """Whether a value of one of its kinds may equal a value of another."""
+        return any(_may_be_equal(*pair) for pair in combinations(self.kinds, 2))
+
     def as_kind(self, value: Value, kind: Shape) -> Value:
         return Value(kind, value.words[1 : 1 + kind.words])
 
@@ -93,9 +98,7 @@ class Union(Shape):
         return join_all(kind.frozen() for kind in self.kinds)
 
     def interned(self, t: "Context", value: Value, pool: str) -> Value:
-        if any(
-            _may_be_equal(*pair) for pair in combinations(self.kinds, 2)
-        ):  # they would get different words
+        if self.has_equal_kinds:  # they would get different words
             t.refuse(f"a {self.name} at one place of a state or key; make it the same class everywhere")
         return rebuilt(t, value, self, lambda each: self._tagged(t, each.shape.interned(t, each, pool)))
 

@@ -8,6 +8,7 @@ from statesearch.compiler import operators, prelude
 from statesearch.compiler.shapes import CHANGES_DATA, Operator, Span, Value
 from statesearch.compiler.types.absent import UNSET
 from statesearch.compiler.types.indexing import bounds
+from statesearch.compiler.types.known import is_not_implemented
 from statesearch.compiler.types.methods import special
 from statesearch.compiler.types.numbers import integer, integers
 from statesearch.compiler.types.tuples import as_sequence, tuple_of, unpack
@@ -72,7 +73,8 @@ def _updated(t: Walker, op: Operator, old: Value, operand: Value) -> Value:
 
     def one(old: Value) -> Value:
         if method := special(t, old, name) or special(t, old, name, ours=True):
-            return operators.call(t, method, operand)
+            result = operators.call(t, method, operand)
+            return combine(t, op, old, operand) if is_not_implemented(result) else result
         if any(hasattr(cls, name) for cls in old.shape.classes):
             t.refuse(CHANGES_DATA)
         return combine(t, op, old, operand)

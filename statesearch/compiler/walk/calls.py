@@ -65,6 +65,8 @@ def call_known(t: Walker, known: Known, arguments: Sequence[Value], keywords: Ke
 
     target = known.value
     name = getattr(target, "__name__", type(target).__name__)
+    if isinstance(target, MethodType | MethodWrapperType):  # binding tests only the class of these
+        t.reach(known, "name", lambda each: getattr(each, "__name__", ""), constant=True)
     if isinstance(target, type | FunctionType | BuiltinMethodType):
         if target in STAND_INS:
             return _call_stand_in(t, built_in(STAND_INS[target]), arguments, keywords)

@@ -13,9 +13,8 @@ import attrs
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.data.bindings import is_data
 from statesearch.compiler.data.classes import is_generated, unsupported_part
-from statesearch.compiler.data.fields import field_names, only_stores_fields
+from statesearch.compiler.data.fields import calls_post_init, field_names, only_stores_fields, runs_own_code
 from statesearch.compiler.shapes import Keywords, Value
-from statesearch.compiler.types.absent import Postponed
 from statesearch.compiler.types.catalogue import record_of, shape_of
 from statesearch.compiler.types.flags import Flags
 from statesearch.compiler.types.instances import Instance
@@ -33,7 +32,7 @@ def construct(t: Walker, known: Known, arguments: Sequence[Value], keywords: Key
     if prelude.is_prelude(cls):
         return record_of(cls, field_names(cls) or (), arguments)
     if part := unsupported_part(cls):
-        return _unmade(t, cls, [*arguments, *keywords.values()], f"a {cls.__name__}, {part}")
+        return _unmade(t, cls, f"a {cls.__name__}, {part}")
     if issubclass(cls, enum.Flag) and len(arguments) == 1 and isinstance(flags := shape_of(cls(0)), Flags):
         bits = operators.index(t, arguments[0])
         t.check(t.compare("eq", t.raw("and", bits, ~flags.all_bits), 0), "a number that is no such flag")
@@ -48,7 +47,7 @@ def construct(t: Walker, known: Known, arguments: Sequence[Value], keywords: Key
     if is_plain and not is_generated(cls.__init__) and not issubclass(cls, t.bindings.never_data):
         return _instance(t, cls, arguments, keywords)
     why = f"a {cls.__name__}; use a tuple, a dataclass, or a class with a plain __init__"
-    return _unmade(t, cls, [*arguments, *keywords.values()], why)
+    return _unmade(t, cls, why)
 
 
 def replace(t: Walker, value: Value, /, **changes: Value) -> Value:
@@ -97,24 +96,14 @@ def _copies_itself(cls: type) -> bool:
     return any(isinstance(getattr(cls, name, None), FunctionType) for name in names)
 
 
-def _unmade(t: Walker, cls: type, arguments: list[Value], why: str) -> Value:
-    """It may still serve as an action, unless making it could change something or be caught raising."""
-    if _may_be_changed(arguments) or t.is_catching:
+def _unmade(t: Walker, cls: type, why: str) -> Value:
+    """It may still serve as an action, if making it runs none of the user's code."""
+    if t.is_catching or runs_own_code(cls):
         t.refuse(why)
     return t.opaque(why)
 
 
-def _may_be_changed(arguments: list[Value]) -> bool:
-    parts = [part for each in arguments for part in each.shape.within()]
-    return any(
-        isinstance(part, Known) or not (part.is_settled or isinstance(part, Postponed)) for part in parts
-    )
-
-
 def _instance(t: Walker, cls: type, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    want = t.guesses.want(t.place(cls))
-    if not (want.is_wanted or t.is_catching or _may_be_changed([*arguments, *keywords.values()])):
-        return Value(Postponed(frozenset([want])))
     made = _new_instance(t, cls)
     operators.call(t, operators.attribute(t, made, "__init__"), *arguments, keywords=keywords)
     return made
@@ -131,7 +120,7 @@ def _from_fields(t: Walker, cls: type, fields: dict[str, Value]) -> Value:
             operators.set_attribute(t, made, name, value)
     else:
         made = record_of(cls, tuple(fields), list(fields.values()))
-    if dataclasses.is_dataclass(cls) and (after := special(t, made, "__post_init__")):
+    if calls_post_init(cls) and (after := special(t, made, "__post_init__")):
         operators.call(t, after)
     return made
 

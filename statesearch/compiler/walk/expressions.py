@@ -137,9 +137,12 @@ def slice_bounds(t: Walker, node: ast.Slice) -> Span:
 
 
 def _postponed(t: Walker, stand_in: Shape | None, make: Callable[[], Value]) -> Value:
-    """For what is often only an action. It is made once a pass has shown that something uses it."""
+    """For what is often only an action. It is made once a pass has shown that something uses it.
+
+    Under a `try` it is always made, since it may raise.
+    """
     want = t.guesses.want(t.place(Postponed))
-    if want.is_wanted or t.frame.function.is_ours:
+    if want.is_wanted or t.is_catching or t.frame.function.is_ours:
         return make()
     return Value(Postponed(frozenset([want]), stand_in))
 
@@ -260,12 +263,12 @@ def _call(t: Walker, node: ast.Call) -> Value:
     if len(keywords) < len(node.keywords):
         t.refuse("** twice in one call; merge the dicts first")
     t.locate(node)
-    if not any(target is each for each in _MAKE_TEXT) or (t.is_catching and target is not str):
+    if not any(target is each for each in _MAKE_TEXT):
         return operators.call(t, function, *arguments, keywords=keywords)
-    if target is prelude.text_methods.Text.join and arguments and isinstance(arguments[0].shape, Generator):
-        arguments[0] = t.use(
-            prelude.sequences.gather, arguments[0]
-        )  # it runs, whether or not the string is made
+    if target is prelude.text_methods.Text.join and arguments:  # it is read, even if no string is made
+        arguments[0] = operators.start_iterating(t, arguments[0])
+        if isinstance(arguments[0].shape, Generator):
+            arguments[0] = t.use(prelude.sequences.gather, arguments[0])
     return _postponed(t, TEXT, lambda: operators.call(t, function, *arguments, keywords=keywords))
 
 
@@ -289,7 +292,10 @@ def _arguments(t: Walker, nodes: list[ast.expr]) -> list[Value]:
 
 
 def _super(t: Walker) -> Value:
-    cls, first = names.look_up(t, "__class__").shape, next(iter(t.frame.arguments.values()))
+    spec = t.frame.function.node.args
+    if not spec.posonlyargs + spec.args:
+        t.refuse("super() in a function with no parameter for self")
+    cls, first = names.look_up(t, "__class__").shape, names.look_up(t, (spec.posonlyargs + spec.args)[0].arg)
     receiver = first.shape
     if not (isinstance(cls, Known) and len(receiver.classes) == 1):
         t.refuse("super() here; call the method by its class's name")

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from attrs import Factory, define, field, frozen
 
+from statesearch.compiler import operators, prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.bindings import Bindings
 from statesearch.compiler.data.source import Definition, survey
@@ -22,7 +23,9 @@ from statesearch.compiler.prelude.stubs import ROUTINES, UNCHECKED
 from statesearch.compiler.shapes import Body, Keywords, Shape, Value
 from statesearch.compiler.types.absent import NO_VALUE, UNSET, Postponed
 from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.methods import special
 from statesearch.compiler.types.numbers import boolean
+from statesearch.compiler.types.records import Record
 from statesearch.compiler.walk.arguments import match_arguments
 
 _CONSUMED = Value(UNSET)
@@ -198,11 +201,35 @@ def enter(t: Walker, function: Function, arguments: Sequence[Value], keywords: K
     if is_routine or (not function.is_ours and t.guesses.want(function.node).is_wanted):
         return t.call_real(function, named)
     if survey(function.node).yields:
+        for name in _read_at_once(function):
+            named[name] = _watched(t, operators.start_iterating(t, named[name]))
         return Value(Generator(function, named, t.current, list(t.loops)))
     if consumer is None or isinstance(function.node, ast.Lambda):
         return run(t, Frame(function, named, t.current))
     run(t, Frame(function, named, t.current, on_return=consumer))
     return _CONSUMED
+
+
+def _read_at_once(function: Function) -> list[str]:
+    """The parameters of a generator function that stands for an iterator, on which Python calls `iter` now.
+
+    Those are a comprehension's first iterable, and any that the prelude annotates as `Iterable`.
+    """
+    spec = function.node.args
+    return [
+        each.arg
+        for each in spec.posonlyargs + spec.args
+        if each.arg == ".0"
+        or (function.is_ours and each.annotation and ast.unparse(each.annotation) == "Iterable[Any]")
+    ]
+
+
+def _watched(t: Walker, source: Value) -> Value:
+    """Python raises if a dict, a set or a deque changes its size once an iterator over it has been made."""
+    is_watched = special(t, source, "__iter__", ours=True) and isinstance(source.shape, Record)
+    if is_watched and any(part.may_change for part in source.shape.within()):
+        return t.use(prelude.sequences.unless_resized, source, operators.length(t, source))
+    return source
 
 
 def _default(t: Walker, function: Function, which: str | int) -> Value:

@@ -12,6 +12,7 @@ from statesearch.compiler.walk.frames import Function, Generator, Walker
 
 def indexable(t: Walker, source: Value) -> Value:
     def one(source: Value) -> Value:
+        source = operators.start_iterating(t, source)
         if isinstance(source.shape, Array | RangeShape) or source.shape is TEXT:
             return source
         if not sequences.is_sequence(source.shape) and not _is_settled(t, source.shape):
@@ -26,21 +27,22 @@ def indexable(t: Walker, source: Value) -> Value:
 
 
 def _is_settled(t: Walker, shape: Shape) -> bool:
-    """Whether it gives the same items however late it is read."""
-    if isinstance(shape, Generator):
-        arguments = [each.shape for each in shape.arguments.values()]
-        return all(_is_settled(t, each) for each in (shape.function, *arguments))
-    if isinstance(shape, Function):
-        return shape.is_ours or _only_reads_constants(t, shape)
-    return not shape.may_change and all(_is_settled(t, part) for part in shape.parts)
-
-
-def _only_reads_constants(t: Walker, function: Function) -> bool:
-    """Whether the variables that it sees are set once, and hold nothing that changes."""
-    held = [t.variables.get(variable) for variable in function.free_variables()]
-    are_plain = all(each and not isinstance(each.shape, Function | Generator) for each in held)
-    return (
-        are_plain
-        and not function.sees_reassigned_variable
-        and all(_is_settled(t, each.shape) for each in held if each)
-    )
+    """Whether it gives the same items however late it is read, and reading it changes nothing."""
+    waiting, seen = [shape], set()
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        if part.may_change:
+            return False
+        if isinstance(part, Generator):
+            waiting += [part.function, *(each.shape for each in part.arguments.values())]
+        elif isinstance(part, Function):
+            held = [t.variables.get(variable) for variable in part.free_variables()]
+            if not all(held) or part.sees_reassigned_variable:
+                return False
+            waiting += [each.shape for each in held if each] + [each.shape for _, each in part.defaults]
+        else:
+            waiting += part.parts
+    return True

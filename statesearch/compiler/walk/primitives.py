@@ -22,7 +22,7 @@ from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NO_VALUE, UNSET
 from statesearch.compiler.types.arrays import Array
 from statesearch.compiler.types.enums import Member
-from statesearch.compiler.types.indexing import OUT_OF_RANGE, bounds, position
+from statesearch.compiler.types.indexing import OUT_OF_RANGE, ends, position
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.lists import List
 from statesearch.compiler.types.numbers import (
@@ -39,7 +39,7 @@ from statesearch.compiler.types.sequences import Items
 from statesearch.compiler.types.text import TEXT, known_text, text_at
 from statesearch.compiler.types.text_enums import NamedText
 from statesearch.compiler.types.tuples import Tuple, as_sequence, tuple_of
-from statesearch.compiler.types.unions import kinds_of, split
+from statesearch.compiler.types.unions import Union, join, kinds_of, split
 from statesearch.compiler.walk import comprehensions, construction, laziness, reflection, strings
 from statesearch.compiler.walk import fingerprints as compiled_fingerprints
 from statesearch.compiler.walk import shared_arrays as compiled_arrays
@@ -94,7 +94,7 @@ def _math(name: str, count: int, t: Walker, *arguments: Value) -> Value:
         # A zero can have lost its sign in a state, or picked one up as an integer that is held as a float.
         is_not_zero = t.op(f"fcmp une double {doubles[_READS_SIGN_OF_ZERO[name]]}, 0.0")
         t.check(is_not_zero, f"the sign of a zero in math.{name}")
-    result = arithmetic.call(t, name if name == "hypot" else f"llvm.{name}.f64", *doubles)
+    result = arithmetic.call(t, name if name in ("hypot", "pow") else f"llvm.{name}.f64", *doubles)
     arithmetic.check_finite(t, result)
     return from_double(t, result)
 
@@ -135,9 +135,9 @@ def _changing(shape: List, t: Walker, items: Value) -> Value:
     return sequences.view(t, items)
 
 
-def _slice_bounds(t: Walker, length: Value, start: Value, stop: Value, step: Value) -> Value:
+def _slice_ends(t: Walker, length: Value, start: Value, stop: Value, step: Value) -> Value:
     span = Span(start.word if start.words else None, stop.word if stop.words else None, step.word)
-    return tuple_of(integers(*bounds(t, length.word, span)))
+    return tuple_of(integers(*ends(t, length.word, span)))
 
 
 def _find_number(t: Walker, items: Value, wanted: Value) -> Value:
@@ -177,6 +177,12 @@ def _require_ordered(t: Walker, value: Value) -> Value:
     return NO_VALUE
 
 
+def _require_alike(t: Walker, these: Value, those: Value) -> None:
+    item = join(sequences.item_of(these.shape), sequences.item_of(those.shape))
+    if any(isinstance(part, Union) and part.has_equal_kinds for part in item.within()):
+        t.refuse("an intersection of sets whose items may be equal but of different classes; use one class")
+
+
 def _statically(question: Callable[..., object]) -> Callable[..., Value]:
     return lambda t, value, *more: split(
         t, operators.computed(t, value), lambda each: boolean(bool(question(each, *more)))
@@ -213,8 +219,7 @@ def _unsupported_method(t: Walker, receiver: Value, /, *arguments: Value, **keyw
     text, name = fields_of(receiver)
     if known_text(t, name) == "format":
         return strings.with_format_method(t, text, *arguments, **keywords)
-    result = strings.unsupported(t, f"str.{known_text(t, name)}()")
-    return operators.ready(t, result) if t.is_catching else result
+    return strings.unsupported(t, f"str.{known_text(t, name)}()")
 
 
 def _binary(op: Any, t: Walker, left: Value, right: Value) -> Value:
@@ -240,7 +245,7 @@ _BUILTINS: dict[Any, Callable[..., Value | None]] = {
     **{kind: partial(_collect, kind) for kind in (tuple, list, bytes, bytearray)},
     str: lambda t, value=_EMPTY_TEXT: strings.formatted(t, value),
     format: lambda t, value, spec=_EMPTY_TEXT: strings.formatted(t, value, known_text(t, spec)),
-    repr: lambda t, value: strings.unsupported(t, "repr()"),
+    repr: lambda t, value: strings.unsupported(t, "repr()", strings.may_raise(value.shape, "")),
     hex: lambda t, value: strings.unsupported(t, "hex()"),
     isinstance: reflection.is_instance,
     type: reflection.type_of,
@@ -276,6 +281,8 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.may_be: _may_be,
     stubs.reverses_itself: _reverses_itself,
     stubs.require_ordered: _require_ordered,
+    stubs.require_alike: _require_alike,
+    stubs.equal_items: operators.equal_items,
     stubs.note_loop_over_set: _note_loop_over_set,
     stubs.unset: lambda t: Value(UNSET),
     stubs.view: lambda t, items: operators.for_each_kind(t, items, partial(sequences.view, t)),
@@ -283,12 +290,13 @@ _STUBS: dict[Any, Callable[..., Value | None]] = {
     stubs.append: _on_list(List.append),
     stubs.resize: _on_list(lambda shape, t, items, length: shape.resize(t, items, length.word)),
     stubs.position: lambda t, index, length: integer(position(t, operators.index(t, index), length.word)),
-    stubs.slice_bounds: _slice_bounds,
+    stubs.slice_ends: _slice_ends,
     stubs.indexable: laziness.indexable,
     stubs.find_number: _find_number,
     stubs.replace: construction.replace,
     stubs.hash_of: operators.hash_of,
     stubs.hypot_of_two: partial(_math, "hypot", 2),
+    stubs.fused: partial(_math, "fma", 3),
     stubs.natural_log: partial(_math, "log", 1),
     stubs.count_bits: lambda t, value: integer(t.op(f"call i64 @llvm.ctpop.i64(i64 {value.word})")),
     stubs.allocate: lambda t, size: integer(t.allocate(size.word, 1)),

@@ -1,12 +1,17 @@
 """`isinstance`, `type`, `hasattr` and `getattr`."""
 
+from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from statesearch.compiler import operators
 from statesearch.compiler.data.classes import PLAIN_METACLASSES
+from statesearch.compiler.prelude import is_prelude
 from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.types.enums import is_stored
 from statesearch.compiler.types.instances import Instance
-from statesearch.compiler.types.known import Known
+from statesearch.compiler.types.known import MISSING, Known
+from statesearch.compiler.types.methods import defined_in
 from statesearch.compiler.types.numbers import boolean
 from statesearch.compiler.types.records import Record
 from statesearch.compiler.types.text import known_text
@@ -47,12 +52,33 @@ def has_attribute(t: Walker, value: Value, name: Value) -> Value:
             t.refuse("hasattr() here; test a field instead")
         if isinstance(shape, Known):
             return t.reach(shape, ("has", wanted), lambda each: hasattr(each, wanted), constant=True)
-        classes = [*shape.classes, *(shape.owners if t.frame.function.is_ours else ())]
-        if not (classes or t.frame.function.is_ours):
+        if t.frame.function.is_ours and any(hasattr(cls, wanted) for cls in shape.owners if is_prelude(cls)):
+            return boolean(True)
+        if not (shape.classes or t.frame.function.is_ours):
             t.refuse(f"hasattr() on a {shape.name}")
-        return boolean(wanted in getattr(shape, "names", ()) or any(hasattr(cls, wanted) for cls in classes))
+        return _has_attribute(t, value, wanted)
 
     return split(t, operators.computed(t, value), one)
+
+
+def _has_attribute(t: Walker, value: Value, name: str) -> Value:
+    """In Python's order: what the class computes, what the value holds, and what the class holds."""
+    shape = value.shape
+    found = [defined_in(cls, name) for cls in shape.classes]
+    if any(isinstance(each, property | cached_property) for each in found):
+        operators.attribute(t, value, name)  # Python runs it, and it may raise
+        return boolean(True)
+    enums = [cls for cls in shape.classes if issubclass(cls, Enum) and is_stored(cls, name)]
+    if len({each is MISSING for each in found}) > 1 or (enums and len(found) > 1):
+        t.refuse(f"hasattr() on a {shape.name}; test a field instead")
+    if enums:
+        if all(hasattr(member, name) for member in enums[0]):
+            return boolean(True)
+        holders = t.reach(
+            t.adopt(enums[0]), ("holders", name), lambda kind: [each for each in kind if hasattr(each, name)]
+        )
+        return operators.contains(t, holders, value)
+    return boolean(name in getattr(shape, "names", ()) or any(each is not MISSING for each in found))
 
 
 def get_attribute(t: Walker, value: Value, name: Value, default: Value | None = None) -> Value:

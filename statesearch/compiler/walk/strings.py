@@ -1,12 +1,15 @@
 """Formatting. A string that compiled code cannot make as Python does is refused only if it is used."""
 
+import inspect
 import re
 import string
 from collections.abc import Sequence
 from functools import reduce
+from types import FunctionType
 
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.context import Context
+from statesearch.compiler.data.classes import is_generated
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import NONE, Opaque, Postponed
 from statesearch.compiler.types.numbers import BOOL, INT, Number, boolean, integer
@@ -25,10 +28,39 @@ def is_unmade_text(shape: Shape) -> bool:
     )
 
 
-def unsupported(t: Context, what: str) -> Value:
-    return t.opaque(
+def unsupported(t: Context, what: str, could_raise: bool = True) -> Value:
+    """Under a `try` it cannot be left out, unless making it is sure to raise nothing."""
+    unmade = t.opaque(
         f"{what}, other than for an action; build the string from integers and strings", is_text=True
     )
+    return operators.ready(t, unmade) if could_raise and t.is_catching else unmade
+
+
+def may_raise(shape: Shape, spec: str | None) -> bool:
+    """Whether formatting such a value might, by its format or by a method of the user's."""
+    if spec == "":
+        classes = {cls for part in shape.within() for cls in part.classes}
+        methods = [getattr(cls, name) for cls in classes for name in ("__format__", "__str__", "__repr__")]
+        return any(_is_users(method) for method in methods)
+    if (
+        spec is None
+        or spec.endswith("c")
+        or not shape.classes
+        or not shape.classes <= {int, float, bool, str}
+    ):
+        return True
+    try:
+        for cls in shape.classes:
+            format(cls(), spec)
+    except ValueError:
+        return True
+    return False
+
+
+def _is_users(method: object) -> bool:
+    if not isinstance(method, FunctionType):
+        return False
+    return not is_generated(inspect.unwrap(method)) and method.__module__ != "enum"
 
 
 def formatted(t: Context, value: Value, spec: str | None = "") -> Value:
@@ -50,11 +82,10 @@ def formatted(t: Context, value: Value, spec: str | None = "") -> Value:
             return t.use(
                 prelude.formatting.padded, number, base, integer(int(parts[2])), boolean(bool(parts[1]))
             )
-        return unsupported(
-            t, f"this format of a {shape.name}" if spec != "" else f"a {shape.name} as a string"
-        )
+        what = f"this format of a {shape.name}" if spec != "" else f"a {shape.name} as a string"
+        return unsupported(t, what, may_raise(shape, spec))
 
-    if isinstance(value.shape, Opaque):
+    if isinstance(value.shape, Opaque) and (not t.is_catching or (value.shape.is_text and spec == "")):
         return Value(Opaque(value.shape.why, value.shape.where, is_text=True))
     return split(t, operators.computed(t, value), one)
 
