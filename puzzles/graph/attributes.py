@@ -5,12 +5,15 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element
 
 from attrs import frozen
 
 from puzzles.graph.network import Graph
 from puzzles.graph.weights import weight_attribute
 from statesearch import InputError
+
+OVER_TIME = object()  # in place of an attribute that has several values, each for a time
 
 
 class Edge(NamedTuple):
@@ -25,24 +28,22 @@ class Attributed:
     nodes: Mapping[Any, Mapping[str, Any]]
     edges: list[Edge]
     is_in_degrees: bool = False  # whether x and y are longitude and latitude
-    label: str | None = None  # the attribute that gives a node a second name
 
-    def graph(self, weight: str | None, undirected: bool) -> tuple[Graph, str]:
+    def graph(self, weight: str | None, undirected: bool, unweighted: bool) -> tuple[Graph, str]:
         """The graph, and what was taken from the attributes."""
         attributes = list(dict.fromkeys(name for edge in self.edges for name in edge.values))
-        name = weight_attribute(attributes, weight)
+        name = None if unweighted else weight_attribute(attributes, weight)
         graph = Graph.from_mixed_edges(
             [(edge.source, edge.target, _cost(edge, name)) for edge in self.edges],
             [undirected or edge.is_two_way for edge in self.edges],
             self.nodes,
         )
         how = "each edge of weight 1" if name is None else f"with weights from {name}"
-        if name is None and attributes:
+        if name is None and attributes and not unweighted:
             how += f" (--weight can name {' or '.join(map(str, attributes[:5]))})"
-        if self.label:
-            add_aliases(
-                graph, {graph.number(node): values.get(self.label) for node, values in self.nodes.items()}
-            )
+        for key in "name", "label":
+            labels = {graph.number(node): values[key] for node, values in self.nodes.items() if key in values}
+            add_aliases(graph, labels)
         return graph, how + self._locate(graph)
 
     def _locate(self, graph: Graph) -> str:
@@ -58,6 +59,13 @@ class Attributed:
         return ""
 
 
+def ends_of(edge: Element) -> tuple[str, str]:
+    source, target = edge.get("source"), edge.get("target")
+    if source is None or target is None:
+        raise InputError("an <edge> lacks its source or its target")
+    return source, target
+
+
 def add_aliases(graph: Graph, labels: Mapping[int, Any]) -> None:
     """By the nodes' numbers. A label that would be ambiguous is left out."""
     texts = {number: label for number, label in labels.items() if label and isinstance(label, str)}
@@ -70,7 +78,12 @@ def add_aliases(graph: Graph, labels: Mapping[int, Any]) -> None:
 def _cost(edge: Edge, name: str | None) -> float:
     if name is None:
         return 1
-    return _number(edge.values.get(name), f"the {name} of the edge {edge.source} -> {edge.target}")
+    value, what = edge.values.get(name), f"the {name} of the edge {edge.source} -> {edge.target}"
+    if value is OVER_TIME:
+        raise InputError(
+            f"{what} changes with time; save the graph as it is at one moment, or give --unweighted"
+        )
+    return _number(value, what)
 
 
 def _number(value: Any, what: str) -> float:

@@ -11,6 +11,7 @@ _ENDS = (
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("start", "end"),
     ("start", "goal"), ("origin", "destination"), ("source", "destination"), ("tail", "head"), ("u", "v"),
 )  # fmt: skip
+_CUT_AT = 10  # letters, in the headings of a shapefile
 WEIGHTS = ("weight", "cost")
 _NAME_THEM = "call the ends from and to in a header, or give --from-column and --to-column"
 _MEASURES = ("distance", "dist", "length", "time", "duration", "minutes", "seconds", "km", "miles", "price")
@@ -31,6 +32,7 @@ def edge_columns(
     target: int | None,
     weight: int | None,
     may_ask: bool = True,
+    unweighted: bool = False,
 ) -> EdgeColumns:
     """Fills in the columns that the user has not named."""
     if source is None and target is None:
@@ -47,7 +49,7 @@ def edge_columns(
             table.lines[0], f"{table.rows[0][place]} is not read, so give each direction a row of its own"
         )
     direction = direction_column(table) if has_header else None
-    if weight is None:
+    if weight is None and not unweighted:
         others = [k for k in range(len(table.rows[0])) if k not in (source, target, direction)]
         weight = _weight_column(table, has_header, others, numeric_columns(table))
     return EdgeColumns(source, target, weight, direction)
@@ -65,10 +67,19 @@ def end_columns(table: Table) -> tuple[int, int] | None:
                 re.sub("1$", "2", heading),
                 *(b + heading[len(a) :] for a, b in _ENDS[:-1] if heading.startswith(a)),
             ]
-            twin = next((twin for twin in twins if twin != heading and twin in headings), None)
-            if twin and not _recurs(table, (place, headings.index(twin))):
-                return place, headings.index(twin)
+            for twin in (each for each in twins if each != heading):
+                other = _column_called(table, twin, is_cut=len(table.rows[0][place]) == _CUT_AT)
+                if other is not None and other != place and not _recurs(table, (place, other)):
+                    return place, other
     return None
+
+
+def _column_called(table: Table, heading: str, is_cut: bool) -> int | None:
+    """A heading that has been cut short stands for the one that starts with it."""
+    longer = [place for place, each in enumerate(table.headings) if each.startswith(heading)]
+    if heading not in table.headings and is_cut and len(longer) == 1:
+        return longer[0]
+    return table.find([heading])
 
 
 def _recurs(table: Table, places: tuple[int, int]) -> bool:
@@ -161,7 +172,9 @@ def _weight_column(table: Table, has_header: bool, others: list[int], numeric: l
     ):
         if len(candidates) > 1:
             names = " or ".join(table.rows[0][k] if has_header else f"column {k + 1}" for k in candidates)
-            raise table.text.error(table.lines[0], f"the weight may be {names}; say which with --weight")
+            raise table.text.error(
+                table.lines[0], f"the weight may be {names}; say which with --weight, or give --unweighted"
+            )
         if candidates:
             return candidates[0]
     return None

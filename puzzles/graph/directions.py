@@ -1,6 +1,9 @@
 """Reads what a list of edges says about which of them run both ways."""
 
 import re
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any
 
 from statesearch.reading import Table, Text
 
@@ -17,6 +20,7 @@ _HEADINGS = {
     **dict.fromkeys(["undirected", "bidirectional", "twoway", "bothways"], _YES_IS_TWO_WAY),
     **dict.fromkeys(["type", "edgetype", "direction"], _WORDS),
 }
+_OF_STREETS = ("oneway", "isoneway", "twoway", "bothways", "bidirectional")
 
 
 def direction_column(table: Table) -> int | None:
@@ -29,15 +33,29 @@ def direction_column(table: Table) -> int | None:
     return None
 
 
-def two_way_rows(table: Table, place: int) -> list[bool]:
-    """For each row below the header."""
+def two_way_rows(table: Table, place: int, edges: Sequence[tuple[Any, Any, Any]]) -> list[bool]:
+    """For each row below the header, whether its edge is to be added the other way round too."""
     meaning, body = _HEADINGS[table.headings[place]], table.body()
     for line, cell in zip(body.lines, body.column(place), strict=True):
         if _plain(cell) not in meaning:
             raise table.text.error(
                 line, f"{cell[:30]!r} under {table.rows[0][place]} says neither directed nor undirected"
             )
-    return [meaning[_plain(cell)] for cell in body.column(place)]
+    is_two_way = [meaning[_plain(cell)] for cell in body.column(place)]
+    if table.headings[place] not in _OF_STREETS:
+        return is_two_way
+    # OSMnx gives a two-way street a row for each direction, each with a weight of its own.
+    streets = set(compress(edges, is_two_way))
+    ends = {(source, target) for source, target, _ in streets}
+    if any((target, source) not in ends for source, target in ends):
+        for line, (source, target, weight) in compress(zip(body.lines, edges, strict=True), is_two_way):
+            if (target, source) in ends and (target, source, weight) not in streets:
+                raise table.text.error(
+                    line,
+                    f"{source} to {target} has another weight than {target} to {source}, and other two-way "
+                    "streets have only one row; mark each row that is only one direction as one-way",
+                )
+    return [both and (edge[1], edge[0]) not in ends for edge, both in zip(edges, is_two_way, strict=True)]
 
 
 def is_declared_undirected(text: Text) -> bool:

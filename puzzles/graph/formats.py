@@ -1,5 +1,6 @@
 """Turns a graph file and its options into queries."""
 
+import math
 import os
 import unicodedata
 from collections.abc import Sequence
@@ -7,9 +8,11 @@ from typing import Annotated, Any
 
 from puzzles.graph import dimacs, networkx_formats, node_tables
 from puzzles.graph.columns import WEIGHTS, end_columns
+from puzzles.graph.gexf import read_gexf
 from puzzles.graph.graphml import read_graphml
 from puzzles.graph.matrix_market import read_matrix_market
 from puzzles.graph.network import Graph
+from puzzles.graph.node_link import read_node_link
 from puzzles.graph.problem import Route
 from puzzles.graph.recognition import Format, format_of
 from puzzles.graph.tables import Layout, Named, read_graph_table, without_counts
@@ -20,9 +23,9 @@ from statesearch.reading import Decimals, Table, Text, read_table, read_text
 _Path = str | os.PathLike[str]
 _WITH_ATTRIBUTES = {
     Format.GRAPHML: read_graphml,
-    Format.GEXF: networkx_formats.read_gexf,
+    Format.GEXF: read_gexf,
     Format.GML: networkx_formats.read_gml,
-    Format.NODE_LINK: networkx_formats.read_node_link,
+    Format.NODE_LINK: read_node_link,
     Format.EDGE_LIST: networkx_formats.read_edge_list,
     Format.ADJACENCY: networkx_formats.read_adjacency_list,
 }
@@ -38,6 +41,7 @@ def load(
     queries: Annotated[str | None, "A table of starts and goals, or DIMACS .p2p."] = None,
     undirected: Annotated[bool, "Every edge runs both ways."] = False,
     weight: Annotated[str | None, "The column or attribute that holds the weights."] = None,
+    unweighted: Annotated[bool, "Every edge costs 1, whatever else the file holds."] = False,
     from_column: Annotated[str | None, "The column where edges start: a heading, or a number from 1."] = None,
     to_column: Annotated[str | None, "The column where they end."] = None,
     coordinates: Annotated[
@@ -61,6 +65,7 @@ def load(
         notes,
         from_column=from_column,
         to_column=to_column,
+        unweighted=unweighted,
     )
     table = None
     if estimates:
@@ -105,8 +110,11 @@ def read_graph(
     *,
     from_column: str | None = None,
     to_column: str | None = None,
+    unweighted: bool = False,
 ) -> Graph:
     """The graph in a file of any of the formats. How it was read is added to `notes`."""
+    if unweighted and weight:
+        raise InputError("give --weight or --unweighted, not both")
     text, notes = read_text(path), [] if notes is None else notes
     kind = (
         Format.ADJACENCY
@@ -116,7 +124,7 @@ def read_graph(
     if kind is Format.TABLE:
         table = _table(without_counts(text, layout), notes)
         graph, how = read_graph_table(
-            table, layout, Named(from_column, to_column, weight), undirected, decimals
+            table, layout, Named(from_column, to_column, weight), undirected, decimals, unweighted
         )
         if twins := _twins(graph):
             notes.append(f"{text.name}: {' and '.join(twins)} are two nodes; is one of them misspelt?")
@@ -124,7 +132,9 @@ def read_graph(
         raise text.error(None, f"this is {kind}, which has no columns to name")
     else:
         notes += text.notes
-        graph, how = _read_format(text, kind, weight, undirected)
+        graph, how = _read_format(text, kind, weight, undirected, unweighted)
+    if unweighted and (graph.weights != 1).any():  # in a matrix or in DIMACS, the weights are still read
+        graph, how = _with_unit_weights(graph), f"{how}, each edge of weight 1"
     notes.append(f"{text.name}: {len(graph.names):,} nodes; {how}; edges are {_direction(graph)}")
     if coordinates:
         text = read_text(coordinates)
@@ -136,7 +146,9 @@ def read_graph(
     return graph
 
 
-def _read_format(text: Text, kind: Format, weight: str | None, undirected: bool) -> tuple[Graph, str]:
+def _read_format(
+    text: Text, kind: Format, weight: str | None, undirected: bool, unweighted: bool
+) -> tuple[Graph, str]:
     if kind is Format.DIMACS:
         return dimacs.read_arcs(text, undirected), kind
     if kind is Format.MATRIX_MARKET:
@@ -145,8 +157,15 @@ def _read_format(text: Text, kind: Format, weight: str | None, undirected: bool)
     if not (found.nodes or found.edges):
         raise text.error(None, f"this is {kind}, with no nodes")
     with text.at(None):
-        graph, how = found.graph(weight, undirected)
+        graph, how = found.graph(weight, undirected, unweighted)
     return graph, f"{kind}, {how}"
+
+
+def _with_unit_weights(graph: Graph) -> Graph:
+    count = len(graph.sources) // (2 if graph.undirected else 1)
+    is_edge = graph.weights[:count] != math.inf
+    sources, targets = graph.sources[:count][is_edge], graph.targets[:count][is_edge]
+    return Graph(graph.names, sources, targets, [1] * len(sources), graph.undirected)
 
 
 def _table(text: Text, notes: list[str], uneven: bool = False) -> Table:

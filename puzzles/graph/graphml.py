@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from puzzles.graph.attributes import Attributed, Edge
+from puzzles.graph.attributes import Attributed, Edge, ends_of
 from statesearch import InputError
 from statesearch.reading import Text, read_xml
 
@@ -25,7 +25,7 @@ def read_graphml(text: Text) -> Attributed:
     with text.at(None):
         is_directed = dict(_directions(top))
         edges = [
-            Edge(*_ends(edge), values, not is_directed.get(edge, True))
+            Edge(*ends_of(edge), values, not is_directed.get(edge, True))
             for edge, values in _with_data(root, "edge")
         ]
     nodes = {node.get("id"): values for node, values in _with_data(root, "node")}
@@ -52,13 +52,6 @@ def _is_directed(element: Element, attribute: str, default: bool) -> bool:
         expected = "true or false" if attribute == "directed" else "directed or undirected"
         raise InputError(f"{attribute} is {word[:30]!r}; it must be {expected}")
     return _IS_DIRECTED.get(word, default)
-
-
-def _ends(edge: Element) -> tuple[str, str]:
-    source, target = edge.get("source"), edge.get("target")
-    if source is None or target is None:
-        raise InputError("an <edge> lacks its source or its target")
-    return source, target
 
 
 def _with_data(root: Element, tag: str) -> list[tuple[Element, dict[str, str]]]:

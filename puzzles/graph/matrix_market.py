@@ -9,7 +9,9 @@ from statesearch.errors import missing_extra
 from statesearch.reading import Text, whole_number
 
 BANNER = r"^[ \t]*%+ ?MatrixMarket\b(.*)"
-_KIND = r"\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric)\s*"
+_KIND = (
+    r"\s+matrix\s+(coordinate|array)\s+(real|double|(?:unsigned-)?integer|pattern)\s+(general|symmetric)\s*"
+)
 _INDEX, _NUMBER = r"[0-9]{1,9}", r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?|[iI]nf(?:inity)?"
 
 

@@ -52,7 +52,7 @@ def add_coordinates(table: Table, graph: Graph, decimals: Decimals | None) -> st
     """A column called `name` gives the nodes a second name."""
     wanted: list[tuple[str, ...]] = [("latitude", "lat"), ("longitude", "lon", "lng", "long")]
     geographic = all(table.find(names) is not None for names in wanted)
-    body, key, columns = _split(table, graph, wanted if geographic else [("x",), ("y",)])
+    body, key, columns = _split(table, graph, wanted if geographic else [("x", "xcoord"), ("y", "ycoord")])
     found = _by_node(body, key, graph, list(zip(*(body.numbers(k, decimals) for k in columns), strict=True)))
     with table.text.at(None):
         graph.locate({graph.names[number]: point for number, point in found.items()}, geographic)

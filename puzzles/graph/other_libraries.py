@@ -1,7 +1,9 @@
 """Takes the edges out of what pandas, SciPy and networkx hold, without importing any of them."""
 
 import math
+import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 from puzzles.graph import columns, directions
@@ -58,14 +60,30 @@ def frame_edges(frame: Any, source: Any, target: Any, weight: Any) -> tuple[list
         for row, value in enumerate(values[place]):
             if _is_missing(value):
                 raise InputError(f"row {row} of the table, counted from 0, has no {labels[place]!r}")
+    _require_one_type({*values[layout.source], *values[layout.target]})
     weights = [1] * len(values[0]) if layout.weight is None else values[layout.weight]
     edges = list(zip(values[layout.source], values[layout.target], weights, strict=True))
     if layout.direction is None:
         return edges, None
     words = ["" if _is_missing(value) else str(value) for value in values[layout.direction]]
     return edges, directions.two_way_rows(
-        _as_table([[header[0][layout.direction]], *([w] for w in words)]), 0
+        _as_table([[header[0][layout.direction]], *([w] for w in words)]), 0, edges
     )
+
+
+def _require_one_type(nodes: set[Any]) -> None:
+    """pandas gives each column a type of its own, so one node may be a number here and text there."""
+    numbers = {node for node in nodes if isinstance(node, int | float)}
+    for node in nodes - numbers if numbers else ():
+        if (
+            isinstance(node, str)
+            and re.fullmatch(r"\s*-?[0-9]+\.?[0-9]*\s*", node)
+            and Decimal(node) in numbers
+        ):
+            raise InputError(
+                f"the node {node!r} is text in one place and a number in another; give both ends one type, "
+                "as read_csv(..., dtype={'from': str, 'to': str}) does"
+            )
 
 
 def _as_table(rows: list[list[str]]) -> Table:

@@ -53,7 +53,7 @@ _NOT_READ = {
     "Pajek": (".paj", r"^\*(vertices|arcs|edges)"),
     "another kind of DIMACS": (".col .clq", r"^p +(edges?|col|max|min|asn|cnf|tw|aux +sp) +\w+ +\d"),
     "LGL": (".lgl", ""),
-    "METIS": (".metis", ""),
+    "METIS": (".metis .graph", ""),
     "Cytoscape's SIF": (".sif", ""),
     "the Trivial Graph Format": (".tgf", r"\A(\d+([ \t].*)?\n)+#[ \t]*\n\d+[ \t]+\d+\b"),
     "GDF": (".gdf", r"^nodedef>"),

@@ -22,11 +22,16 @@ class Named(NamedTuple):
 
 
 def read_graph_table(
-    table: Table, layout: Layout | None, named: Named, undirected: bool, decimals: Decimals | None
+    table: Table,
+    layout: Layout | None,
+    named: Named,
+    undirected: bool,
+    decimals: Decimals | None,
+    unweighted: bool,
 ) -> tuple[Graph, str]:
     """The graph, and how it was read."""
     if layout == "edges" or (any(named) and not layout):
-        return _edges(table, named, undirected, decimals, may_ask=layout is None)
+        return _edges(table, named, undirected, decimals, unweighted, may_ask=layout is None)
     table = matrices.names_first(table)
     parts = matrices.matrix_parts(table, forced=layout is not None)
     if layout is None and _reads_both_ways(table, is_hollow=parts is not None):
@@ -38,7 +43,7 @@ def read_graph_table(
         return matrices.read_matrix(table, *parts, undirected, decimals)
     if layout == "matrix":
         raise table.text.error(None, "this is no matrix: it needs as many rows of weights as columns")
-    return _edges(table, named, undirected, decimals, may_ask=True)
+    return _edges(table, named, undirected, decimals, unweighted, may_ask=True)
 
 
 def _reads_both_ways(table: Table, is_hollow: bool) -> bool:
@@ -57,7 +62,7 @@ def _reads_both_ways(table: Table, is_hollow: bool) -> bool:
 
 
 def _edges(
-    table: Table, named: Named, undirected: bool, decimals: Decimals | None, may_ask: bool
+    table: Table, named: Named, undirected: bool, decimals: Decimals | None, unweighted: bool, may_ask: bool
 ) -> tuple[Graph, str]:
     first = table.rows[0]
     is_named_by_heading = any(name and not name.isdecimal() for name in named[:2])
@@ -69,7 +74,9 @@ def _edges(
     source, target, place = (
         None if name is None else columns.named_column(table, has_header, name) for name in named
     )
-    source, target, place, direction = columns.edge_columns(table, has_header, source, target, place, may_ask)
+    source, target, place, direction = columns.edge_columns(
+        table, has_header, source, target, place, may_ask, unweighted
+    )
     body = table.body() if has_header else table
     edges = _checked_edges(
         body, source, target, [1] * len(body.rows) if place is None else body.numbers(place, decimals)
@@ -79,7 +86,7 @@ def _edges(
     how += "each of weight 1" if place is None else f"with weights from {titles[place]}"
     if undirected or direction is None:
         return Graph.from_edges(edges, undirected or directions.is_declared_undirected(table.text)), how
-    two_way = directions.two_way_rows(table, direction)
+    two_way = directions.two_way_rows(table, direction, edges)
     return Graph.from_mixed_edges(edges, two_way), f"{how} and directions from {titles[direction]}"
 
 

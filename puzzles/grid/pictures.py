@@ -13,6 +13,7 @@ from statesearch import InputError
 from statesearch.reading import Text, exists, picture_format, read_text, read_unpacked
 
 _PILLOW_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+_UNKNOWN = 205  # the grey in which ROS saves unknown space
 
 
 @frozen
@@ -24,7 +25,7 @@ class _RosMap:
     occupied_thresh: float
     free_thresh: float
     negate: bool
-    is_raw: bool  # then a pixel's value is that chance in per cent
+    mode: str  # in "raw", a pixel's value is that chance in per cent
 
 
 def is_ros_map(text: Text) -> bool:
@@ -85,7 +86,7 @@ def _settings(text: Text) -> _RosMap:
     negate, mode = found.get("negate", 0), found.get("mode", "trinary")
     if negate not in (0, 1) or mode not in ("trinary", "scale", "raw"):
         raise text.error(None, "negate is 0 or 1, and mode is trinary, scale or raw")
-    return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode == "raw")
+    return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode)
 
 
 def _ros_map(
@@ -97,20 +98,26 @@ def _ros_map(
         raise InputError(f"{source}: the only other floor of a ROS map is --floor unknown")
     colours, alpha = _channels(_opened(path, data), "RGB")
     value = np.arange(3 * 255 + 1) / 3  # for each sum of the three channels
-    if settings.is_raw:
+    if settings.mode == "raw":
         chance = np.where(value <= 100, value / 100, np.nan)
     else:
         chance = (value if settings.negate else 255 - value) / 255
     sums = colours.sum(axis=2, dtype="uint16")
+    is_free = (chance < settings.free_thresh) | (chance == 0)
+    grey = ""
+    if settings.mode == "trinary" and not settings.negate and is_free[3 * _UNKNOWN]:
+        # ROS 2 wrote a threshold under which its own mark for unknown space would pass for free.
+        is_free[3 * _UNKNOWN], grey = False, f", grey {_UNKNOWN} included,"
     if floor:
         is_open = ~(chance > settings.occupied_thresh)[sums] | (alpha < 255)
     else:
-        is_open = (chance < settings.free_thresh)[sums] & (alpha == 255)
+        is_open = is_free[sums] & (alpha == 255)
     ground = GridMap.from_array(is_open)
+    partly = "" if settings.mode == "trinary" else " or partly occupied"
     unknown = "open" if floor else "a wall (--floor unknown opens it)"
     return ground, (
         f"{source}: a ROS map of {ground.width}x{ground.height} cells of {settings.resolution:g} m; "
-        f"places and costs are in cells; what is unknown is {unknown}"
+        f"places and costs are in cells; what is unknown{partly}{grey} is {unknown}"
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # after the end of a row, these would be its arguments
@@ -20,7 +20,7 @@ _LATEX = str.maketrans(
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
+    """Spell out the characters that a terminal would obey, or that XML forbids."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 

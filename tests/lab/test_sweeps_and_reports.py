@@ -1,5 +1,6 @@
 import csv
 import random
+from xml.etree import ElementTree
 
 import pytest
 
@@ -168,3 +169,18 @@ def test_names_stay_text_in_latex():
     assert (
         r"{[}a\_b \& 5\% \textbackslash{}x\{ & 1 \\" in Sheet(["name", "n"], [["[a_b & 5% \\x{", 1]]).latex()
     )
+
+
+def test_a_terminal_escape_in_a_swept_value_stays_text(write, tmp_path):
+    write("stairs.py", STAIRS.replace("toll=1", "toll=1, tag=''"))
+    sweep = '[sweep]\nheight = [2]\ntag = ["plain", "\\u001b[1mbold"]\n'
+    plan = write(
+        "exp.toml", f'puzzle = "stairs.py:Stairs"\nalgorithms = ["astar"]\nengine = "python"\n{sweep}'
+    )
+    out = tmp_path / "out"
+    run_experiment(plan, out)
+    write_report(out)
+    assert "bold" in (out / "tables.tex").read_text()
+    for path in [*out.glob("*.tex"), *out.glob("*.html")]:
+        assert b"\x1b" not in path.read_bytes()
+    assert [ElementTree.parse(plot) for plot in out.glob("plots/*.svg")]

@@ -308,3 +308,13 @@ def test_landmarks_that_were_kept_prove_nothing_once_a_door_opens():
     assert solve(problem, heuristic=kept).optimal
     problem.map.set_cost((1, 0), 1)
     assert solve(problem, heuristic=kept).guarantee == "none"
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0.5, 1, 2, 3, 7, 9, INF])), max_size=40))
+def test_the_least_cost_follows_edits(edits):
+    cells = np.array([[1.0, 2, 3, 4, 5]])
+    ground = fresh(cells.copy())
+    for x, cost in edits:
+        cells[0, x] = cost
+        ground.set_cost((x, 0), cost)
+        assert (ground.least, ground.most) == (cells.min(), cells[cells < INF].max())

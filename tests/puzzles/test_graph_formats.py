@@ -145,7 +145,7 @@ def test_a_file_is_read_as_it_is_meant(text, options, cost, write):
         (market("real general", "3 3 1\n1 2 -1"), "zero or more"),
         (market("complex general", "3 3 1\n1 2 1 1"), "real, integer or pattern"),
         (market("real general", "40000000 40000000 1\n1 2 1"), "the limits are"),
-        ('{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 0, "target": 1}]}', "a link ends at 0"),
+        ('{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 0, "target": 2}]}', "a link ends at"),
         ('{"nodes": [{"id": 1}, {"id": "1"}], "links": []}', "the same name"),
         ('{"a": {"b": 1}}', "not node-link"),
         ('{"type": "FeatureCollection", "features": []}', "GeoJSON"),
@@ -166,7 +166,8 @@ def test_a_file_that_could_be_misread_is_refused(text, message, write):
 
 
 @pytest.mark.parametrize(
-    ("module", "text"), [("networkx", gexf("")), ("scipy.io", market("pattern general", "1 1 0"))]
+    ("module", "text"),
+    [("networkx", "graph [ node [ id 1 ] ]"), ("scipy.io", market("pattern general", "1 1 0"))],
 )
 def test_without_the_extra_it_says_what_to_install(module, text, write, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)

@@ -101,3 +101,15 @@ def test_the_ends_may_have_other_marks(text, options, write):
 def test_an_unknown_mark_that_stands_elsewhere_too_is_asked_about(write):
     with pytest.raises(InputError, match="'A' is not a cell"):
         load(write("maze", "A#.\n.#A\n..."), start="0,0", goal=["2,0"])
+
+
+def test_unknown_space_is_a_wall_under_the_threshold_that_ros_2_writes(write):
+    write("map.pgm", saved(Image.fromarray(MAZE), "PPM"))
+    settings = write("map.yaml", YAML.format("map.pgm", 0).replace("0.196", "0.25"))
+    assert walls(read_map(settings)) == [(1, 0), (1, 1), (1, 2)]
+
+
+def test_white_is_free_in_scale_mode(write):
+    write("map.pgm", saved(Image.fromarray(MAZE), "PPM"))
+    settings = write("map.yaml", YAML.format("map.pgm", 0).replace("0.196", "0") + "mode: scale\n")
+    assert walls(read_map(settings)) == [(1, 0), (1, 1), (1, 2), (2, 2)]

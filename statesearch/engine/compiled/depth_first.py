@@ -14,11 +14,12 @@ from statesearch.engine.compiled.runner import Runner
 from statesearch.engine.compiled.transpositions_kernel import HEADER_WORDS
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
-from statesearch.engine.loops import Counters, Path, slack
+from statesearch.engine.loops import Counters, Path, Stop, slack
 from statesearch.engine.transpositions import FIRST_CAPACITY, Policy
 from statesearch.problem import Cost
 
 _WORDS_FOR_A_SLOT = 8  # of the stack; every state on the path takes more than that, so chains stay short
+_FIRST_PAUSE = 10_000  # expansions
 _MOST_PINNED_BYTES = 128 << 20  # of the pool, which cannot give back the parts of forgotten states
 
 
@@ -89,6 +90,10 @@ class CompiledDepthFirst(Runner):
         table.records, table.slots = buffers["records"].address, buffers["record_slots"].address
         table.mask, table.room, table.capacity = 2 * words - 1, policy.room, max(policy.capacity, 1)
         table.horizon = self.bound.word(policy.horizon)
+
+    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
+        """It also pauses when its work has grown by a quarter, so that there is a path to `sample`."""
+        return super().advance(min(pause_at, self.expanded * 5 // 4 + _FIRST_PAUSE), limit, seconds)
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
         machine, word, stack = self._machine, self.bound.word, self.buffers["entries"]

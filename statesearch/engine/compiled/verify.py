@@ -19,6 +19,7 @@ _FIRST_STATES, _FIRST_SECONDS = 40, 0.02
 _SHARE = 0.03  # of the time spent searching, that Python may spend on checking
 _LEAST_SECONDS = 0.0004  # until so much has been earned, getting ready would take most of it
 _REMEDY = "make it depend only on the state and on data that does not change"
+_RANDOM = random.Random(0)
 _RAISED = object()  # in place of the answer of a hook that raises
 
 
@@ -29,7 +30,6 @@ class Verifier:
         self._bound = bound.with_own_pools()
         self._scratch = np.frombuffer(mapped(16 * SCRATCH_WORDS), np.int64)
         self._entries = np.empty(1 << 20, np.int64)
-        self._random = random.Random(0)
 
     def compare(self, state: Any) -> list[Any]:
         """Raise `Fault` if the hooks differ at a state, or on a child's estimate. Returns the children.
@@ -42,7 +42,7 @@ class Verifier:
                 return []
             children = self._compare_moves(state)
             if children and space.heuristic:
-                self._compare_estimate(self._random.choice(children))
+                self._compare_estimate(_RANDOM.choice(children))
         except RecursionError:  # compiled code has filled its own caches, and not Python's
             return []
         return children
@@ -93,7 +93,7 @@ def verify(bound: Bound, seen: Sequence[Any]) -> None:
     """Before a program's first search, try states that Python has seen, and others a random walk away."""
     if bound.program.disproof:
         raise CannotCompile(f"{bound.program.disproof}; {_REMEDY}")
-    verifier, rng, deadline = Verifier(bound), random.Random(0), perf_counter() + _FIRST_SECONDS
+    verifier, deadline = Verifier(bound), perf_counter() + _FIRST_SECONDS
     waiting = [*seen, *bound.space.starts[:1]]
     for _ in range(_FIRST_STATES):
         if not waiting or perf_counter() > deadline:
@@ -103,7 +103,7 @@ def verify(bound: Bound, seen: Sequence[Any]) -> None:
         except Fault as difference:
             raise CannotCompile(f"{difference}; {_REMEDY}") from None
         if children and not waiting:
-            waiting.append(rng.choice(children))
+            waiting.append(_RANDOM.choice(children))
     bound.program.verified = True
 
 
@@ -127,7 +127,9 @@ class SpotChecks:
         deadline = began + min(program.checking_seconds / 2, seconds)
         self._verifier = self._verifier or Verifier(self._bound)
         for _, state in zip(range(expansions), loop.sample(), strict=False):
-            self._verifier.compare(state)
+            # A depth-first loop pauses above its deepest states, so go one step further.
+            if children := self._verifier.compare(state):
+                self._verifier.compare(_RANDOM.choice(children))
             if perf_counter() > deadline:
                 break
         taken = perf_counter() - began

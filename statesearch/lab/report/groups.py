@@ -9,6 +9,7 @@ from attrs import frozen
 
 from statesearch.lab.compare.setups import setup_name
 from statesearch.lab.records import Record
+from statesearch.views.sheet import printable
 
 Runs = dict[str, dict[int, Record]]  # by setup, then by instance
 
@@ -42,7 +43,7 @@ def in_order(run: Record) -> tuple[Any, ...]:
 
 def groups_of(runs: list[Record]) -> list[Group]:
     repeats: dict[tuple[Any, ...], list[Record]] = {}
-    for run in sorted(runs, key=in_order):
+    for run in sorted(map(_printable, runs), key=in_order):
         key = (
             frozenset(run["variant"].items()),
             setup_name(run["algorithm"], run["heuristic"]),
@@ -54,6 +55,13 @@ def groups_of(runs: list[Record]) -> list[Group]:
         group = groups.setdefault(variant, Group(same[0]["variant"], {}))
         group.runs.setdefault(setup, {})[instance] = _median_run(same)
     return list(groups.values())
+
+
+def _printable(value: Any) -> Any:
+    """Every table, plot and remark is made from the groups, so a user's text is made harmless here."""
+    if isinstance(value, dict):
+        return {_printable(key): _printable(each) for key, each in value.items()}
+    return printable(value) if isinstance(value, str) else value
 
 
 def _median_run(repeats: list[Record]) -> Record:
