@@ -37,7 +37,7 @@ list(map(lambda v, k: v - k, g(), u)); max(g(), key=abs), min(h(), default=n); m
 pow(n, m), pow(x, 2); pow(b % 9999, m, n); list(reversed(t)), list(reversed(range(n, m * 5, 2)))
 range(n, m * 7, n or 2)[m:n]; range(n * 9)[m :: n or -1]; range(m, 40, 3)[n], n in range(9, m, -2)
 len(range(b % 99, n, m)), x in range(n); sorted(g(), key=lambda v: v % 3, reverse=n > 1); sum(g(), n)
-sum(v / 10 for v in t), sum((x, y, n, 0.1), m); sum(complex(v / 10, x) for v in t); sum([x, 0.1, 0.2, 1j, y])
+sum(v / 10 for v in t), sum((x, y, n, 0.1), m); sum(complex(v / 10, x) for v in t); sum([x, y % 2 / 10, y % 2 / 5, 1j, y])
 list(zip(g(), u, s)); list(zip(t, u, strict=True)); dict.fromkeys(g(), n), dict(zip(h(), s), a=w)
 frozenset(g()), set(h()); Counter(g()), defaultdict(int, d)[n], list(deque(h(), n))
 list(chain(g(), u)), list(chain.from_iterable([t, u])); list(accumulate(g(), mul, initial=n))
