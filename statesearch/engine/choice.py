@@ -74,6 +74,7 @@ class Choice:
         self._checks: dict[object, SpotChecks] = {}  # for each of those loops that is compiled
         self._searched = 0.0  # by those loops
         self._pace = Pace()  # of those loops
+        self._haste = 1  # how many times Python's seconds count towards the price of compiling
         self.why_python = ""
         self.setup_seconds = 0.0
 
@@ -131,7 +132,7 @@ class Choice:
             self._judge_compiled()
         elif self._history.slow_pace is not None:
             self._judge_python()
-        elif self._repays_packing() or self._history.python.seconds >= self._history.price:
+        elif self._repays_packing() or self._haste * self._history.python.seconds >= self._history.price:
             try:
                 bounds = self._prepare(list(loop.sample()))
             except Exception as error:
@@ -177,6 +178,7 @@ class Choice:
         if loops:
             self._checks.update(zip(loops, map(_compiled().SpotChecks, bounds), strict=True))
             self.setup_seconds += self._clock() - began
+            self._haste = self._policy.haste
         return loops
 
     def _bounds(self, is_due: bool) -> "list[Bound]":
@@ -243,7 +245,7 @@ class Choice:
     def _prepare(self, seen: Sequence[Any]) -> "list[Bound]":
         """Compile in the middle of a search, if that has been earned and there is time."""
         history = self._history
-        earned = max(history.python.seconds, self._searched)
+        earned = self._haste * max(history.python.seconds, self._searched)
         if self._engine is Auto.IN_A_BATCH:
             before = self.setup_seconds
             try:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Policy:
     translating: float = 0.3  # seconds to import NumPy and LLVM, translate, and load cached code
     free_packing: float = 0.001  # any search may take so long to pack its data
+    haste: int = 4  # a search that has needed compiled code once compiles its next loop so many times sooner
     trial: float = 0.2  # an engine's pace is judged over so many seconds
     overdue: float = 5.0  # after so long in Python for want of time to compile, it is done off the clock
     bytes_a_second: int = 50 << 20  # about what compiling takes in memory, for its time

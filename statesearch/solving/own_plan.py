@@ -13,6 +13,7 @@ from typing import Any
 from statesearch.algorithms.backward import can_go_backward, relies_on_undoing
 from statesearch.algorithms.backward_claims import require_claims
 from statesearch.algorithms.claims import Move, sample_moves
+from statesearch.engine.choice import Auto
 from statesearch.engine.contract import drops_too_far, estimate
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import NO_LIMIT, Limits
@@ -99,7 +100,9 @@ class OwnPlan(Plan):
             return Turn.GO_ON
         turn = self._take(shortcut, driver)
         seconds = max(0, min(_SECONDS_FOR_CLAIMS, driver.meter.time_left() / 2))
-        tester = Driver("auto", Limits(seconds, memory=limits.memory))
+        may_compile_at_once = driver.engine == "compiled" and limits.time is None
+        engine = Auto.FROM_THE_START if may_compile_at_once else "auto"
+        tester = Driver(engine, Limits(seconds, memory=limits.memory))
         driver.set_up(
             lambda: require_claims(self._problem, self._starts, space.heuristic, work.generated, tester)
         )
