@@ -16,7 +16,7 @@ from statesearch.engine.loops import Fault, Loop
 from statesearch.errors import CannotCompile
 
 _FIRST_STATES, _FIRST_SECONDS = 40, 0.02
-_SHARE = 0.01  # of the time spent searching, that Python may spend on checking
+_SHARE = 0.02  # of the time spent searching, that Python may spend on checking
 _LEAST_SECONDS = 0.0004  # until so much has been earned, getting ready would take most of it
 _REMEDY = "make it depend only on the state and on data that does not change"
 _RANDOM = random.Random(0)
