@@ -14,6 +14,8 @@ DEPTH = 18
 @pytest.fixture(autouse=True)
 def wrong_compiler(monkeypatch):
     monkeypatch.setitem(STAND_INS, math.gcd, numbers.lcm)
+    # These searches take milliseconds, so they get the checks that a search of a second would.
+    monkeypatch.setattr("statesearch.engine.compiled.verify._SHARE", 1)
 
 
 def tree(wrong_in):

@@ -25,7 +25,6 @@ from statesearch.engine.loops import Space
 # About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
 _LINK_SECONDS, _KERNEL_SECONDS = 0.15, 0.25
 _CHARACTERS_A_SECOND = 180_000  # of the hooks' text, as LLVM compiles it
-_FIRST_CHECKING_SECONDS = 0.01  # little, beside the time that it took to translate and load
 # Those that Python calls, and how many arguments each takes.
 _HOOKS = {"list_moves": 5, "is_goal": 3, "estimate": 3, "intern": 4}
 
@@ -52,7 +51,7 @@ class Program:
         self._loading = threading.Lock()
         self.verified = False
         self.disproof = ""  # where a check has shown that it differs from Python
-        self.checking_seconds = _FIRST_CHECKING_SECONDS  # what Python may still spend on checking it
+        self.checking_seconds = 0.0  # what Python may still spend on checking it
         self.functions: dict[str, Any] = {}
         cost = self.hooks.cost
         assert isinstance(cost, Number)
