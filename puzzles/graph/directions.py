@@ -19,6 +19,7 @@ _HEADINGS = {
     **dict.fromkeys(["directed", "isdirected", "oneway", "isoneway"], _YES_IS_ONE_WAY),
     **dict.fromkeys(["undirected", "bidirectional", "twoway", "bothways"], _YES_IS_TWO_WAY),
     **dict.fromkeys(["type", "edgetype", "direction"], _WORDS),
+    "dirflag": {"0": True, "1": False, "": False},  # GMNS's
 }
 _OF_STREETS = ("oneway", "isoneway", "twoway", "bothways", "bidirectional")
 

@@ -152,7 +152,7 @@ def _read_format(
     if kind is Format.DIMACS:
         return dimacs.read_arcs(text, undirected), kind
     if kind is Format.MATRIX_MARKET:
-        return read_matrix_market(text, undirected)
+        return read_matrix_market(text, undirected, unweighted)
     found = _WITH_ATTRIBUTES[kind](text)
     if not (found.nodes or found.edges):
         raise text.error(None, f"this is {kind}, with no nodes")

@@ -15,7 +15,7 @@ _KIND = (
 _INDEX, _NUMBER = r"[0-9]{1,9}", r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?|[iI]nf(?:inity)?"
 
 
-def read_matrix_market(text: Text, undirected: bool) -> tuple[Graph, str]:
+def read_matrix_market(text: Text, undirected: bool, unweighted: bool) -> tuple[Graph, str]:
     """The graph, and how it was read."""
     try:
         from scipy.io import mmread
@@ -43,12 +43,12 @@ def read_matrix_market(text: Text, undirected: bool) -> tuple[Graph, str]:
     except ValueError as error:
         reason = re.sub(r"^Line \d+: ", "", str(error))
         raise text.error(None, f"cannot read this as Matrix Market: {reason}") from None
-    names = range(1, size + 1)
+    names, has_weights = range(1, size + 1), has_weights and not unweighted
     if is_sparse:
         _merge_repeats(text, matrix, has_weights)
         matrix.data = _whole_if_all_are(matrix.data)
     else:
-        matrix = _whole_if_all_are(matrix)
+        matrix = _whole_if_all_are(abs(matrix) if unweighted else matrix)
     with text.at(None):
         graph = Graph.from_matrix(matrix, names, undirected or (is_symmetric and is_sparse))
     return graph, "Matrix Market, from row to column" + ("" if has_weights else ", each edge of weight 1")

@@ -23,7 +23,7 @@ def read_node_link(text: Text) -> Attributed:
             raise InputError('two nodes have the same "id", or the same name, as 1 and "1" do')
         keys = range(len(ids)) if _links_give_places(data, ids, ends) else map(_hashable, ids)
         names = dict(zip(keys, by_name, strict=True))
-        is_directed = _is_directed(data)
+        is_directed = _is_directed(data, nodes)
         edges = [
             Edge(_end(names, source), _end(names, target), _values(link), _is_two_way(link, is_directed))
             for (source, target), link in zip(ends, links, strict=True)
@@ -66,10 +66,11 @@ def _links_give_places(data: dict[str, Any], ids: list[Any], ends: list[tuple[An
     return isinstance(data.get("graph"), list) or not any(_name(each).isdecimal() for each in ids)
 
 
-def _is_directed(data: dict[str, Any]) -> bool:
-    """Graphology says so under `options`, and its mixed graphs mark the edges that are undirected."""
-    options = data.get("options")
-    is_directed = data.get("directed", isinstance(options, dict) and options.get("type") != "undirected")
+def _is_directed(data: dict[str, Any], nodes: list[dict[str, Any]]) -> bool:
+    """Graphology, whose nodes have keys, is directed unless its `options` or an edge say otherwise."""
+    options = data["options"] if isinstance(data.get("options"), dict) else {}
+    is_graphology = "type" in options or all("key" in node and "id" not in node for node in nodes)
+    is_directed = data.get("directed", is_graphology and options.get("type") != "undirected")
     if not isinstance(is_directed, int):
         raise InputError('"directed" must be true or false')
     return bool(is_directed)

@@ -10,7 +10,8 @@ from attrs import evolve, frozen
 from statesearch.algorithms.base import Algorithm, Outcome
 from statesearch.algorithms.playing import played
 from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Space, Stop
+from statesearch.engine.loops import Path, Space, Stop
+from statesearch.errors import ProblemError
 
 # For so many expansions it tries every path. Then it remembers states, or a map would take for ever.
 _AS_IN_A_TEXTBOOK = 10_000
@@ -58,8 +59,18 @@ def search_to_depths(depths: Iterable[int], space: Space, driver: Driver) -> Sli
                 loop.begin([start], 0, depth)
                 stop = yield from driver.drive(loop, Standing(lambda: 0, loop.closest))
             if stop is Stop.GOAL:
-                return Outcome(played(space, loop.solution().states))
+                return Outcome(_with_costs(space, loop.solution().states))
             is_cut_off |= loop.next_bound() != math.inf
         if not is_cut_off:
             return Outcome()
     return Outcome(lower_bound=0, closest=loop.closest(), limit="depth")
+
+
+def _with_costs(space: Space, states: list[Any]) -> Path:
+    path = played(space, states)
+    if len(path.states) < len(states):
+        raise ProblemError(
+            f"successors gave other states the second time, at {path.states[-1]!r:.200}; "
+            "a class of states needs __eq__ and __hash__, and a hook must always give the same answer"
+        )
+    return path

@@ -13,7 +13,7 @@ import numpy as np
 from statesearch.compiler import arithmetic, prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Operator, Span, Value, dummy
+from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Operator, Shape, Span, Value, dummy
 from statesearch.compiler.types.absent import NONE, Absent, Opaque, Postponed
 from statesearch.compiler.types.enums import is_stored, of_each_member
 from statesearch.compiler.types.known import MUTATORS, built_in, is_not_implemented
@@ -342,10 +342,17 @@ def start_iterating(t: Context, source: Value) -> Value:
     def one(value: Value) -> Value:
         if method := special(t, value, "__iter__"):
             return start_iterating(t, call(t, method))
+        if not can_be_iterated(value.shape):
+            t.fault(f"iter() of a {value.shape.name}", TypeError)
         return value
 
-    has_own_way = any(special(t, dummy(kind), "__iter__") for kind in kinds_of(source.shape))
-    return for_each_kind(t, source, one) if has_own_way else source
+    def can_be_iterated(kind: Shape) -> bool:
+        return all(hasattr(cls, "__iter__") or hasattr(cls, "__getitem__") for cls in kind.classes)
+
+    has_work = any(
+        special(t, dummy(kind), "__iter__") or not can_be_iterated(kind) for kind in kinds_of(source.shape)
+    )
+    return for_each_kind(t, source, one) if has_work else source
 
 
 def hash_of(t: Context, value: Value) -> Value:

@@ -110,7 +110,7 @@ def _listed(refusals: list[Note]) -> str:
 
 def _with_articles(reason: str) -> str:
     """The messages put "a" before the name of any type."""
-    return re.sub(r"\ba (?=[aeioAEIO])", "an ", reason)
+    return re.sub(r"(?<![\w.])a (?=[aeioAEIO])", "an ", reason)
 
 
 def _file_and_line(where: str) -> tuple[str, int]:

@@ -91,7 +91,7 @@ class Course:
                 is_excused = plan.is_on_a_shortcut and not isinstance(error, FalseClaim)
                 if not (is_excused or isinstance(error, FalsePath)):
                     raise
-                plan.fall_back(self._problem, f"{plan.attempt.algorithm} failed: {error}")
+                plan.fall_back(self._problem, f"{plan.attempt.algorithm} failed: {str(error) or repr(error)}")
             else:
                 if outcome and self._stands(outcome):
                     return outcome
@@ -121,6 +121,8 @@ class Course:
                 self._stage.prepare(self._driver, self._own_starts)
                 return (yield from self._search())
             except LimitReached as reached:  # outside a loop, so there is nothing to go on with
+                if reached.limit == "memory" and self._plan.gives_up_shortcut():
+                    return None
                 yield self._stopped(reached.limit, Standing(lambda: 0))
 
     def _search(self) -> Results[Outcome | None]:

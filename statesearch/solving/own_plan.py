@@ -5,9 +5,11 @@ perimeter, or a search from both ends. A shortcut that fails, or does not pay, g
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
+from time import perf_counter
 from typing import Any
 
 from statesearch.algorithms.backward import can_go_backward, relies_on_undoing
@@ -33,8 +35,9 @@ _MULTIPLYING = 1.5  # states stored for each expansion
 _STEADY = 0.8  # the share of that ratio which is left after ten times as many expansions
 _EXPANSIONS_FOR_A_STATE = 2  # that IDA* may make before A* has its next turn
 _MOST_STEPS_IN_A_MOVE = 24  # IDA* takes an iteration for each
+_SLOW = 100  # times as long for a call
 _MOVES_TRIED = 400
-_SECONDS_FOR_CLAIMS = 3
+_SECONDS_FOR_CLAIMS = 3.0
 _PATIENCE = 50  # with memory gone, IDA* gets so many times the expansions of all that went before
 
 
@@ -67,13 +70,17 @@ class OwnPlan(Plan):
 
     def without_memory(self, space: Space, driver: Driver) -> Turn:
         if self.is_on_a_shortcut:
-            if self._has_run_out:
-                return Turn.OUT_OF_MEMORY
-            self._waits_for = NO_LIMIT
-            return self._return_to_astar()
+            return Turn.MOVE_ON if self.gives_up_shortcut() else Turn.OUT_OF_MEMORY
         self._has_run_out = True
         shortcut = self._shortcut(space, driver.work())
         return self._take(shortcut, driver) if shortcut else Turn.OUT_OF_MEMORY
+
+    def gives_up_shortcut(self) -> bool:
+        if self._has_run_out or not self.is_on_a_shortcut:
+            return False
+        self._waits_for = NO_LIMIT
+        self._return_to_astar()
+        return True
 
     def fall_back(self, problem: AnyProblem, doubt: str) -> None:
         if self.is_on_a_shortcut and self._can_go_backward:
@@ -92,17 +99,17 @@ class OwnPlan(Plan):
             small *= _LATER_IN_A_FRAME
         if work.stored < max(small, self._waits_for) or not self._grows_steadily(work):
             return Turn.GO_ON
-        if not self._gains_by_going_backward(work) or driver.meter.room() < _PLENTY_OF_MEMORY:
+        if driver.meter.room() < _PLENTY_OF_MEMORY:
             return Turn.GO_ON
-        shortcut = self._shortcut(space, work)
+        if not self._gains_by_going_backward(work):
+            self._waits_for = 10 * work.stored
+            return Turn.GO_ON
+        shortcut = None if _is_slow_backward(self._problem, self._starts[0]) else self._shortcut(space, work)
         if shortcut is None:
             self._waits_for = NO_LIMIT
             return Turn.GO_ON
         turn = self._take(shortcut, driver)
-        seconds = max(0, min(_SECONDS_FOR_CLAIMS, driver.meter.time_left() / 2))
-        may_compile_at_once = driver.engine == "compiled" and limits.time is None
-        engine = Auto.FROM_THE_START if may_compile_at_once else "auto"
-        tester = Driver(engine, Limits(seconds, memory=limits.memory))
+        tester = _driver_for_claims(driver)
         driver.set_up(
             lambda: require_claims(self._problem, self._starts, space.heuristic, work.generated, tester)
         )
@@ -148,7 +155,7 @@ class OwnPlan(Plan):
         if not (goals and self._can_go_backward):
             return False
         listed = goals()
-        return isinstance(listed, Iterable) and 0 < len(list(islice(listed, work.stored))) < work.stored
+        return isinstance(listed, Iterable) and 0 < sum(1 for _ in islice(listed, work.stored)) < work.stored
 
     def _shortcut(self, space: Space, work: Counters) -> Attempt | None:
         """The one that suits the problem, if any does."""
@@ -180,6 +187,32 @@ class OwnPlan(Plan):
     def _return_to_astar(self) -> Turn:
         self.attempt, self.adds_to_what_went_before = self._astar, False
         return Turn.MOVE_ON
+
+
+def _driver_for_claims(search: Driver) -> Driver:
+    """The test takes many times the work of the search so far, so it is compiled where that can be done."""
+    limits, engine, seconds = search.meter.limits, "auto", _SECONDS_FOR_CLAIMS
+    if search.why_python:
+        engine, seconds = "python", _SECONDS_FOR_CLAIMS / 10
+    elif search.engine == "compiled" and limits.time is None:
+        engine = Auto.FROM_THE_START
+    return Driver(engine, Limits(max(0, min(seconds, search.meter.time_left() / 2)), memory=limits.memory))
+
+
+def _is_slow_backward(problem: AnyProblem, state: Any) -> bool:
+    """Whether `predecessors` is far slower than `successors`, as when it goes through all the states."""
+    predecessors = optional_hook(problem, "predecessors")
+    if predecessors is None:
+        return False
+
+    def seconds(hook: Callable[[Any], Any]) -> float:
+        began = perf_counter()
+        with suppress(Exception):  # the shortcut will say what is wrong with it
+            list(hook(state))
+        return perf_counter() - began
+
+    # One slow call may only have filled a table, or met the garbage collector.
+    return all(seconds(predecessors) > _SLOW * seconds(problem.successors) for _ in range(2))
 
 
 def _with_a_perimeter(heuristic: HeuristicSpec) -> HeuristicSpec:

@@ -82,6 +82,10 @@ class Plan:
     def without_memory(self, space: Space, driver: Driver) -> Turn:
         return Turn.OUT_OF_MEMORY
 
+    def gives_up_shortcut(self) -> bool:
+        """Go back from a shortcut that has run out of memory. False if there is nothing to go back to."""
+        return False
+
     def do_without_heuristic(self) -> None:
         self.attempt = evolve(self.attempt, heuristic=zero)
 

@@ -9,7 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from statesearch import Pattern, Problem, ProblemError, distances, optimal_solutions, solutions, solve
+from statesearch import (
+    LimitReached,
+    Pattern,
+    Problem,
+    ProblemError,
+    distances,
+    optimal_solutions,
+    solutions,
+    solve,
+)
 from statesearch.heuristics import growth
 from statesearch.solving import own_plan, plans
 from tests.graphs import assert_legal
@@ -289,3 +298,45 @@ def test_a_claim_is_tested_on_all_that_astar_has_expanded():
 
     with pytest.raises(ProblemError, match="predecessors lacks the move 0 from 30000"):
         solve(Slipped(10_000_000))
+
+
+class Doubling(Problem):
+    """Its predecessors are true, but there are very many."""
+
+    initial = 1
+
+    def is_goal(self, n):
+        return n == 30_000
+
+    def goals(self):
+        return [30_000]
+
+    def successors(self, n):
+        if n < 20_000:
+            yield from [(0, 2 * n, 1), (1, 2 * n + 1, 1)]
+        yield 2, n // 100_000, 1
+
+    def predecessors(self, n):
+        if n < 40_000:
+            yield n % 2, n // 2, 1
+        yield from ((2, 100_000 * n + rest, 1) for rest in range(100_000))
+
+
+def test_it_keeps_to_astar_where_going_backward_is_slow(monkeypatch):
+    monkeypatch.setattr("statesearch.solving.own_plan.SMALL", 5000)
+    result = solve(Doubling(), engine="python", time_limit=20)
+    assert (result.algorithm, result.cost, result.reason) == ("astar", 14, "")
+    assert result.stats.expanded == solve(Doubling(), "astar", engine="python").stats.expanded
+
+
+def test_astar_comes_back_if_a_shortcut_has_no_memory_for_its_table(monkeypatch):
+    def without_memory(*_):
+        raise LimitReached("memory")
+
+    monkeypatch.setattr("statesearch.solving.own_plan.SMALL", 5000)
+    monkeypatch.setattr("statesearch.solving.own_plan._SLOW", math.inf)
+    monkeypatch.setattr("statesearch.solving.own_plan._SECONDS_FOR_CLAIMS", 0.01)
+    monkeypatch.setattr("statesearch.heuristics.growth.with_core", without_memory)
+    result = solve(Doubling(), engine="python")
+    assert (result.algorithm, result.cost) == ("astar", 14)
+    assert result.stats.expanded > solve(Doubling(), "astar", engine="python").stats.expanded

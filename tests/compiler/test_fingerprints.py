@@ -128,3 +128,22 @@ def test_classes_are_told_apart():
     assert (
         len(set(map(fingerprint, [Box(1), Crate(1), (1, 3), Side.LEFT, enum.Enum("Hand", "LEFT").LEFT]))) == 5
     )
+
+
+class Noted:
+    def __init__(self, place):
+        self.place = place
+
+    def __eq__(self, other):
+        return self.place == other.place
+
+    def __hash__(self):
+        return hash(self.place)
+
+
+@pytest.mark.parametrize("make", [lambda: Noted(3), lambda: Box(Point(1, 2))])
+def test_an_attribute_that_equality_ignores_does_not_count(make):
+    plain, noted = make(), make()
+    object.__setattr__(noted, "parent", plain)
+    assert plain == noted
+    assert fingerprint(plain) == fingerprint(noted)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from statesearch import CannotCompile, Problem, solve
+from statesearch import CannotCompile, Problem, distances, solve
 from tests.compiler.native import Faulted, compiled, defined
 from tests.compiler.test_generated_classes import tally
 
@@ -175,3 +175,72 @@ def test_code_for_one_method_is_not_used_for_another():
     prices = 50, 60, 70
     costs = [solve(Fare(each), engine="compiled").cost for each in (prices.__getitem__, prices.__contains__)]
     assert costs == [9, 0]
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "iter(None if a == 2 else xs)",
+        "(v for v in (a if a == 2 else xs))",
+        "enumerate(None if a == 2 else xs)",
+        "it.islice(xs, 1 - a)",
+        "it.permutations(xs, 1 - a)",
+        "it.combinations(xs, 1 - a)",
+    ],
+)
+def test_an_iterator_raises_when_it_is_made(made):
+    outcomes = Counter()
+    tally(program([f"unread = {made}", "r = 1"], is_caught=True), outcomes)
+    assert outcomes["same"]
+
+
+CACHED = """
+import dataclasses, enum, functools, typing
+class Across(typing.NamedTuple):
+    x: int
+    y: int
+class Down(typing.NamedTuple):
+    y: int
+    x: int
+class Size(enum.IntEnum):
+    SMALL = 0
+class Age(enum.IntEnum):
+    NEW = 0
+@dataclasses.dataclass(frozen=True)
+class Parcel:
+    name: int
+    x: int = dataclasses.field(compare=False)
+PARCELS = Parcel(1, 5), Parcel(1, 6)
+@functools.cache
+def look(thing, _):
+    return {}
+class Looking(Problem):
+    initial = (0, 0)
+    def is_goal(self, state):
+        return False
+    def successors(self, state):
+        a = state[0]
+        if a < 500:
+            yield 0, (a + 1, (look({}, a), look({}, a))), 1
+"""
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("isinstance(thing, float)", "a", "a * 1.0"),
+        ("str(thing)", "a < 0", "a * 0"),
+        ("thing.x", "Across(a, 9)", "Down(a, 9)"),
+        ("thing.name", "Size.SMALL", "Age.NEW"),
+        ("thing.x", "PARCELS[a % 2]", "PARCELS[1 - a % 2]"),
+    ],
+)
+def test_a_cache_takes_equal_arguments_for_one(parts):
+    def states(engine):
+        world = defined(CACHED.format(*parts) + "def f(): pass", Problem=Problem, __name__=__name__)
+        return set(distances(world.__globals__["Looking"](), engine=engine))
+
+    try:
+        assert states("compiled") == states("python")
+    except CannotCompile as refusal:
+        assert "differs from Python" not in str(refusal)

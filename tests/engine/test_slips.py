@@ -268,3 +268,18 @@ def test_a_claim_does_not_lapse_for_moves_that_its_class_left_open(placeholder):
             return [(step, at + step, 1) for step in (1, -1)]
 
     assert solve(Line(), "bidirectional").cost == 9
+
+
+@pytest.mark.parametrize("algorithm", ["iddfs", "dfs:9"])
+def test_states_that_are_never_equal_give_no_false_path(algorithm):
+    class Walk(Problem):
+        initial = (0, object())
+
+        def is_goal(self, state):
+            return state[0] == 3
+
+        def successors(self, state):
+            yield "on", (state[0] + 1, object()), 1
+
+    with pytest.raises(ProblemError, match="__eq__"):
+        solve(Walk(), algorithm)

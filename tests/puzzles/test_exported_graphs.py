@@ -73,6 +73,9 @@ def test_a_street_with_one_row_runs_both_ways(write):
         'graph [ node [ id 0 name "A" ] node [ id 1 name "C" ] edge [ source 0 target 1 weight 7 ] ]',
         'graph [ Creator Gephi node [ id 0 label "A" ] node [ id 1 label "C" ] '
         "edge [ source 0 target 1 weight 7 ] ]",
+        '{"nodes": [{"key": "A"}, {"key": "C"}], "edges": [{"source": "C", "target": "A", "weight": 1},'
+        '{"source": "A", "target": "C", "weight": 7}]}',
+        "from_node_id,to_node_id,dir_flag,length\nC,A,0,7\nC,A,1,2",
         "link_id,from_node_,to_node_id,length\n1,A,B,3\n2,B,C,4",
     ],
 )
@@ -123,6 +126,10 @@ def test_what_is_unclear_is_refused(name, text, message, write):
         ("XY,17,A,1,B,2\nXY,17,B,2,C,3", {"from_column": "3", "to_column": "5"}),
         (",A,B,C\nA,0,5,0\nB,0,0,6\nC,0,0,0", {}),
         (node_link("ABC", [("A", "B", 5), ("B", "C", "heavy")]), {}),
+        (
+            "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 -5\n2 3 6",
+            {"start": "1", "goal": "3"},
+        ),
         ("p sp 3 2\na 1 2 5\na 2 3 6", {"start": "1", "goal": "3"}),
     ],
 )

@@ -89,6 +89,16 @@ def compares_by_fields(cls: Any, names: tuple[str, ...] = ()) -> bool:
     return attrs.has(cls) and all(each.eq and not each.eq_key for each in attrs.fields(cls))
 
 
+def compared_names(cls: Any) -> tuple[str, ...] | None:
+    """All that `==` compares, in the order of `attribute_names`. None if that is not plain to see."""
+    fields, compared = field_names(cls), compared_attributes(cls)
+    if compared:
+        declared = [name for name in fields or () if name in compared]
+        names = (*declared, *sorted(compared.difference(declared)))
+        return names if EVERY_ATTRIBUTE not in names or len(names) == 1 else None
+    return fields if fields is not None and compares_by_fields(cls) else None
+
+
 def ordering_fields(cls: Any, op: Any) -> list[str] | None:
     """Those that a dataclass's `<` or the like compares, as a tuple of them would."""
     name = f"__{op.__name__}__"

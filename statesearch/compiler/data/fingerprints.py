@@ -90,20 +90,23 @@ def mark_of(kind: Any) -> int:
 
 
 def _compared_fields(value: Any) -> tuple[str, ...]:
-    # This loads NumPy, which a program that only imports us should not wait for.
-    from statesearch.compiler.data.fields import attribute_names
+    """Equal values get the same answer, whatever else has been set on one of them."""
+    names = _compared_in(type(value))  # type: ignore[arg-type]
+    if names == ("__dict__",):
+        from statesearch.compiler.data.fields import attribute_names
 
-    names = attribute_names(value)
-    if names is None or not _compares_by(type(value), names):  # type: ignore[arg-type]
+        names = attribute_names(value)
+    if names is None:
         raise _Unreadable
     return names
 
 
 @lru_cache(maxsize=64)
-def _compares_by(kind: Any, names: tuple[str, ...]) -> bool:
-    from statesearch.compiler.data.fields import compares_by_fields
+def _compared_in(kind: Any) -> tuple[str, ...] | None:
+    # This loads NumPy, which a program that only imports us should not wait for.
+    from statesearch.compiler.data.fields import compared_names
 
-    return compares_by_fields(kind, names)
+    return compared_names(kind)
 
 
 def _of_number(number: Any) -> int:

@@ -75,11 +75,13 @@ def _odometer(pools: Any) -> Iterator[Any]:
 
 def combinations(iterable: Any, r: Any) -> Any:
     pool = tuple(iterable)
+    assert r >= 0, "a negative length"
     return _few_ascending(pool, 0, r, 1) if _is_small(r) else _ascending(pool, index(r), 1)
 
 
 def combinations_with_replacement(iterable: Any, r: Any) -> Any:
     pool = tuple(iterable)
+    assert r >= 0, "a negative length"
     return _few_ascending(pool, 0, r, 0) if _is_small(r) else _ascending(pool, index(r), 0)
 
 
@@ -94,7 +96,6 @@ def _few_ascending(pool: Any, first: int, r: int, gap: int) -> Iterator[Any]:
 
 def _ascending(pool: Any, r: int, gap: int) -> Iterator[Any]:
     """Each place is at least `gap` after the one before."""
-    assert r >= 0, "a negative length"
     places = [k * gap for k in range(r)]
     turning = 0 if not r or places[-1] < len(pool) else -1
     while turning >= 0:
@@ -111,6 +112,7 @@ def _ascending(pool: Any, r: int, gap: int) -> Iterator[Any]:
 def permutations(iterable: Any, r: Any = None) -> Any:
     pool = tuple(iterable)
     length = len(pool) if r is None else index(r)
+    assert length >= 0, "a negative length"
     return _few_arranged(pool, (), length) if _is_small(length) else _arranged(pool, length)
 
 
@@ -126,7 +128,6 @@ def _few_arranged(pool: Any, taken: Any, r: int) -> Iterator[Any]:
 
 def _arranged(pool: Any, r: int) -> Iterator[Any]:
     """Each round makes the next permutation of the places that differs within the first `r`."""
-    assert r >= 0, "a negative length"
     places, turning = list(range(len(pool))), 0 if r <= len(pool) else -1
     while turning >= 0:
         yield tuple(pool[places[k]] for k in range(r))
@@ -190,11 +191,15 @@ def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None
         yield total
 
 
-def islice(iterable: Iterable[Any], *bounds: Any) -> Iterator[Any]:
+def islice(iterable: Any, *bounds: Any) -> Any:
     start = 0 if len(bounds) == 1 or bounds[0] is None else bounds[0]
     stop = bounds[0] if len(bounds) == 1 else bounds[1]
     step = bounds[2] if len(bounds) == 3 and bounds[2] is not None else 1
     assert start >= 0 and step > 0 and (stop is None or stop >= start), "these bounds for islice()"
+    return _sliced(iterable, start, stop, step)
+
+
+def _sliced(iterable: Iterable[Any], start: int, stop: Any, step: int) -> Iterator[Any]:
     if stop == 0:
         return
     for i, item in enumerate(iterable):

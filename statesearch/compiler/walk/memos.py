@@ -4,7 +4,7 @@ The arguments are interned in a pool of their own. Their part has spare words fo
 interned there too, so that it outlives the call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from operator import attrgetter
 
 from statesearch.compiler import operators, prelude
@@ -16,6 +16,7 @@ from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NEVER
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.numbers import from_bit, integer, integers
+from statesearch.compiler.types.records import Record
 from statesearch.compiler.types.tuples import tuple_of
 from statesearch.compiler.types.unions import widen
 from statesearch.compiler.walk.arguments import DOUBLE_STAR, spread
@@ -32,6 +33,8 @@ def call_cached(t: Walker, known: Known, arguments: Sequence[Value], keywords: K
     arguments = spread(
         t, arguments, getattr(getattr(known.value.__wrapped__, "__code__", 0), "co_argcount", 0)
     )
+    arguments = [_as_a_key(t, (known, place), each) for place, each in enumerate(arguments)]
+    keywords = {name: _as_a_key(t, (known, name), each) for name, each in keywords.items()}
     given = tuple_of([*arguments, *keywords.values()])
 
     def call() -> Value:
@@ -66,6 +69,17 @@ def call_cached(t: Walker, known: Known, arguments: Sequence[Value], keywords: K
         return result
 
     return t.choose(from_bit(t, t.compare("ne", t.load(spare), 0)), recalled, worked_out)
+
+
+def _as_a_key(t: Walker, parameter: Hashable, argument: Value) -> Value:
+    """A cache takes equal arguments, such as 1 and 1.0, for one. So they must have one shape in all calls."""
+    shape = argument.shape
+    for part in shape.within():
+        if isinstance(part, Record) and part.family is None and part.cls.__hash__ is not object.__hash__:
+            t.refuse(f"a cached function of a {part.name} that == does not compare in full; pass its fields")
+    if shape.family is None or not is_internable(shape):
+        return argument
+    return widen(t, argument, t.guesses.learn((parameter, shape.family), shape))
 
 
 def _lasting(t: Walker, result: Value) -> Value:
