@@ -52,6 +52,7 @@ _PURE_MODULES = (
     *("builtins", "abc", "array", "bisect", "cmath", "collections", "copy", "copyreg", "dataclasses"),
     *("decimal", "enum", "fractions", "functools", "heapq", "itertools", "logging", "math", "numbers"),
     *("operator", "re", "statistics", "string", "struct", "types", "typing", "attr", "attrs", "statesearch"),
+    "reprlib",  # from Python 3.13 on, it wraps the __repr__ of every dataclass
     *("numpy", "networkx.classes", "networkx.algorithms", "scipy.sparse", "scipy.spatial", "scipy.special"),
 )
 _PURE_PACKAGES = set(map(package_of, _PURE_MODULES))
@@ -295,5 +296,7 @@ def _hashed(data: bytes | memoryview) -> bytes:
 def _code_bytes(code: CodeType) -> bytes:
     """Without its file and its line numbers, which an edit elsewhere would change."""
     constants = [None if isinstance(each, CodeType) else each for each in code.co_consts]
+    # From Python 3.14 on a constant may be a slice, which this version of marshal's format lacks.
+    constants = [[repr(each)] if isinstance(each, slice) else each for each in constants]
     signature = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
     return marshal.dumps((code.co_code, code.co_exceptiontable, constants, code.co_names, signature), 2)
