@@ -51,6 +51,7 @@ class OwnPlan(Plan):
         self._stored = 0  # by A*, when it last gave way
         self._expanded = 0  # by all the attempts, at that moment
         self._waits_for = 0  # the states that A* must store before it gives way again
+        self._is_blind = True  # whether A* has no heuristic, or only a perimeter
         self._has_run_out = False  # whether A* has run out of memory
 
     @property
@@ -93,8 +94,8 @@ class OwnPlan(Plan):
     def _review_astar(self, space: Space, driver: Driver) -> Turn:
         work, limits = driver.work(), driver.meter.limits
         self._ratios[work.expanded] = work.stored / work.expanded
-        is_blind = space.heuristic is None or isinstance(space.heuristic, PerimeterEstimate)
-        small = SMALL if is_blind else SMALL_WITH_A_HEURISTIC
+        self._is_blind = space.heuristic is None or isinstance(space.heuristic, PerimeterEstimate)
+        small = SMALL if self._is_blind else SMALL_WITH_A_HEURISTIC
         if limits.time is not None and limits.time < _FRAME_SECONDS:
             small *= _LATER_IN_A_FRAME
         if work.stored < max(small, self._waits_for) or not self._grows_steadily(work):
@@ -128,7 +129,8 @@ class OwnPlan(Plan):
         expanded = driver.stats().expanded
         if expanded - self._expanded <= allowed:
             return Turn.GO_ON
-        self._waits_for = 2 * expanded
+        # A* with a heuristic is hard to beat, so there IDA* gets no second try while memory lasts.
+        self._waits_for = 2 * expanded if self._is_blind else NO_LIMIT
         return self._return_to_astar()
 
     def _review_last_resort(self, space: Space, driver: Driver) -> Turn:

@@ -289,6 +289,16 @@ def test_at_full_size_a_shortcut_that_does_not_pay_costs_only_a_few_times_astar(
     assert count < result.stats.expanded < 4 * count
 
 
+def test_with_a_heuristic_a_shortcut_that_does_not_pay_is_tried_only_once(monkeypatch):
+    class Guided(Digits):
+        def heuristic(self, n):
+            return 0
+
+    monkeypatch.setattr("statesearch.solving.own_plan.SMALL_WITH_A_HEURISTIC", 20_000)
+    result = solve(Guided(1_000_000), engine="compiled")
+    assert 1_000_000 < result.stats.expanded < 1_150_000
+
+
 def test_a_claim_is_tested_on_all_that_astar_has_expanded():
     class Slipped(Digits):
         def predecessors(self, n):

@@ -74,8 +74,21 @@ def test_an_edit_to_what_a_hook_imports_or_opens_is_noticed(body, file, content,
     assert [each["cost"] for each in run("1-3")] == [2, 2, 2]
 
 
+# A worker runs ahead of the reports on its progress, so these lines wait for the edit.
+WAITING = """
+class Waiting(Line):
+    def successors(self, n):
+        while (HERE / "cost.txt").stat().st_size < 2:
+            pass
+        return super().successors(n)
+
+def lines():
+    return [Line(), Waiting(), Waiting()]
+"""
+
+
 def test_an_edit_while_the_experiment_runs_stops_it(run, write, tmp_path):
-    write("line.py", LINE.format("return int(open('cost.txt').read())"))
+    write("line.py", LINE.format("return int(open('cost.txt').read())") + WAITING)
     write("cost.txt", "1")
     with pytest.raises(InputError, match=r"cost\.txt"):
         run("1-3", progress=lambda done, total: done == 1 and write("cost.txt", "77"))
