@@ -67,7 +67,7 @@ class Choice:
             raise CannotCompile('only the Python engine can be watched; leave out engine="compiled"')
         self._engine, self._meter, self._records = engine, meter, current_records.get()
         self._clock, self._policy = self._records.clock, self._records.policy
-        self._may_compile = engine != "python" and not is_watched
+        self._may_compile = self._is_allowed_to_compile = engine != "python" and not is_watched
         self._is_due = False  # the next loops are compiled, whatever that takes
         self._prepared: list[Bound] = []  # for the loops that take over after a restart
         self._spaces: list[Space] = []  # of the loops that are running, if they were chosen here
@@ -101,6 +101,10 @@ class Choice:
 
         loops = self._choose([space], "depth-first", compiled)
         return loops[0] if loops else PythonDepthFirst(space, Policy(self._meter, remembered), observer)
+
+    def forget_refusal(self) -> None:
+        """The hooks that kept the search in Python are no longer used, so it may compile again."""
+        self.why_python, self._may_compile = "", self._is_allowed_to_compile
 
     def forget_loops(self) -> None:
         self._spaces, self._checks = [], {}

@@ -90,6 +90,9 @@ class Driver:
         """Whether the last attempt left out a state for its infinite estimate."""
         return self._met_dead_end
 
+    def forget_refusal(self) -> None:
+        self._choice.forget_refusal()
+
     def suspend(self) -> None:
         self._suspended = perf_counter()
 

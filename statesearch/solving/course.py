@@ -85,10 +85,11 @@ class Course:
     def _follow_plan(self) -> Results[Outcome]:
         plan = self._plan
         while True:
+            was_on_a_shortcut = plan.is_on_a_shortcut
             try:
                 outcome = yield from self._attempt()
             except _FAILURES as error:
-                is_excused = plan.is_on_a_shortcut and not isinstance(error, FalseClaim)
+                is_excused = was_on_a_shortcut and not isinstance(error, FalseClaim)
                 if not (is_excused or isinstance(error, FalsePath)):
                     raise
                 plan.fall_back(self._problem, f"{plan.attempt.algorithm} failed: {str(error) or repr(error)}")
@@ -99,6 +100,8 @@ class Course:
                 self._earlier = _NOTHING_KNOWN
             if self._stage.growth and not plan.is_on_a_shortcut:
                 self._stage.growth.release()
+            if was_on_a_shortcut:
+                self._driver.forget_refusal()
             self._stage = Stage(self._problem, plan, self._starts)
 
     def _stands(self, outcome: Outcome) -> bool:

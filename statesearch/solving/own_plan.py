@@ -52,6 +52,7 @@ class OwnPlan(Plan):
         self._expanded = 0  # by all the attempts, at that moment
         self._waits_for = 0  # the states that A* must store before it gives way again
         self._is_blind = True  # whether A* has no heuristic, or only a perimeter
+        self._was_refused = False  # whether IDA* had to stay in Python; it is then no match for a compiled A*
         self._has_run_out = False  # whether A* has run out of memory
 
     @property
@@ -100,7 +101,7 @@ class OwnPlan(Plan):
             small *= _LATER_IN_A_FRAME
         if work.stored < max(small, self._waits_for) or not self._grows_steadily(work):
             return Turn.GO_ON
-        if driver.meter.room() < _PLENTY_OF_MEMORY:
+        if driver.meter.room() < _PLENTY_OF_MEMORY or (self._was_refused and not driver.why_python):
             return Turn.GO_ON
         if not self._gains_by_going_backward(work):
             self._waits_for = 10 * work.stored
@@ -129,6 +130,7 @@ class OwnPlan(Plan):
         expanded = driver.stats().expanded
         if expanded - self._expanded <= allowed:
             return Turn.GO_ON
+        self._was_refused = bool(driver.why_python)
         # A* with a heuristic is hard to beat, so there IDA* gets no second try while memory lasts.
         self._waits_for = 2 * expanded if self._is_blind else NO_LIMIT
         return self._return_to_astar()

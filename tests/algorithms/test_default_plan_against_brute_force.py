@@ -1,5 +1,6 @@
 """The default plan on spaces that are big enough for it to take a shortcut, some with false claims."""
 
+import copy
 import heapq
 import math
 import random
@@ -350,3 +351,13 @@ def test_astar_comes_back_if_a_shortcut_has_no_memory_for_its_table(monkeypatch)
     result = solve(Doubling(), engine="python")
     assert (result.algorithm, result.cost) == ("astar", 14)
     assert result.stats.expanded > solve(Doubling(), "astar", engine="python").stats.expanded
+
+
+def test_astar_is_compiled_though_the_shortcut_could_not_be(eager):
+    class Unreadable(Digits):
+        def predecessors(self, n):
+            return copy.deepcopy(list(super().predecessors(n)))
+
+    result = solve(Unreadable(250_000))
+    assert result.stats.expanded > 250_000
+    assert (result.status, result.engine, result.why_python) == ("unsolvable", "compiled", "")
