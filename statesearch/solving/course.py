@@ -89,7 +89,7 @@ class Course:
             try:
                 outcome = yield from self._attempt()
             except _FAILURES as error:
-                is_excused = was_on_a_shortcut and not isinstance(error, FalseClaim)
+                is_excused = plan.is_on_a_shortcut and not isinstance(error, FalseClaim)
                 if not (is_excused or isinstance(error, FalsePath)):
                     raise
                 plan.fall_back(self._problem, f"{plan.attempt.algorithm} failed: {str(error) or repr(error)}")

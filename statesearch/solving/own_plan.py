@@ -110,7 +110,7 @@ class OwnPlan(Plan):
         if shortcut is None:
             self._waits_for = NO_LIMIT
             return Turn.GO_ON
-        turn = self._take(shortcut, driver)
+        turn = self._take(shortcut, driver)  # first, so that an error in the test is the shortcut's
         tester = _driver_for_claims(driver)
         driver.set_up(
             lambda: require_claims(self._problem, self._starts, space.heuristic, work.generated, tester)

@@ -361,3 +361,13 @@ def test_astar_is_compiled_though_the_shortcut_could_not_be(eager):
     result = solve(Unreadable(250_000))
     assert result.stats.expanded > 250_000
     assert (result.status, result.engine, result.why_python) == ("unsolvable", "compiled", "")
+
+
+def test_a_way_back_that_raises_while_it_is_tested_leaves_the_search_to_astar():
+    class Unfinished(Digits):
+        def predecessors(self, n):
+            raise KeyError("not written yet")
+
+    result = solve(Unfinished(250_000), engine="compiled")
+    assert (result.status, result.algorithm) == ("unsolvable", "astar")
+    assert result.stats.expanded > 250_000  # the first try of A* counts too
