@@ -80,11 +80,10 @@ class Growth:
         self._canonical = optional_hook(problem, "canonical") if merges_backward(problem) else None
         self._space = reduced_backward(Space(problem, reverse.starts, reverse.successors, backward=True))
         self._least_cost = max(least_cost(problem.successors), least_cost(reverse.successors))
-        made_from = footprint(
-            problem.successors, reverse.successors, optional_hook(problem, "goals"), self._canonical
-        )
+        hooks = problem.successors, reverse.successors, optional_hook(problem, "goals"), self._canonical
+        hooks_key = footprint(*hooks).key
         settings = _FORMAT, recipe.radius, recipe.memory, self._least_cost
-        self._key = cache.digest("perimeter", settings, made_from.digest) if made_from.complete else None
+        self._key = cache.digest("perimeter", settings, hooks_key) if hooks_key else None
         self._shared = self._find()
         self._budget = min(recipe.memory, self._shared.ball.size + meter().room() / 2)
 

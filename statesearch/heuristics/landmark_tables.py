@@ -128,9 +128,9 @@ class TableBuilder:
         anchor = min(self.states(), key=self.index)
         if key is None or self._exact:
             return self._table_for_now()
-        table = self._shared_table(count, anchor, facts, key)
-        _recent.appendleft(_InUse((moves, facts), table, self._price()))
-        return table, self._price()
+        table, price = self._shared_table(count, anchor, facts, key), self._price()
+        _recent.appendleft(_InUse((moves, facts), table, price))
+        return table, price
 
     def _key(self) -> str | None:
         hooks = [space.successors for space in self.spaces]

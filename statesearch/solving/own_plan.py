@@ -74,7 +74,8 @@ class OwnPlan(Plan):
         if self.is_on_a_shortcut:
             return Turn.MOVE_ON if self.gives_up_shortcut() else Turn.OUT_OF_MEMORY
         self._has_run_out = True
-        shortcut = self._shortcut(space, driver.work())
+        work = driver.work()
+        shortcut = self._shortcut(space, work, self._gains_by_going_backward(work))
         return self._take(shortcut, driver) if shortcut else Turn.OUT_OF_MEMORY
 
     def gives_up_shortcut(self) -> bool:
@@ -106,7 +107,8 @@ class OwnPlan(Plan):
         if not self._gains_by_going_backward(work):
             self._waits_for = 10 * work.stored
             return Turn.GO_ON
-        shortcut = None if _is_slow_backward(self._problem, self._starts[0]) else self._shortcut(space, work)
+        is_slow = _is_slow_backward(self._problem, self._starts[0])
+        shortcut = None if is_slow else self._shortcut(space, work, goes_backward=True)
         if shortcut is None:
             self._waits_for = NO_LIMIT
             return Turn.GO_ON
@@ -161,9 +163,8 @@ class OwnPlan(Plan):
         listed = goals()
         return isinstance(listed, Iterable) and 0 < sum(1 for _ in islice(listed, work.stored)) < work.stored
 
-    def _shortcut(self, space: Space, work: Counters) -> Attempt | None:
+    def _shortcut(self, space: Space, work: Counters, goes_backward: bool) -> Attempt | None:
         """The one that suits the problem, if any does."""
-        goes_backward = self._gains_by_going_backward(work)
         if work.stored >= _MULTIPLYING * max(work.expanded, 1) and self._suits_deepening(space):
             heuristic = zero if space.heuristic is None else self.attempt.heuristic
             if goes_backward and not perimeter_in(space.heuristic):

@@ -14,6 +14,8 @@ from functools import lru_cache
 from numbers import Number
 from typing import Any
 
+from statesearch.compiler.data.equality import EVERY_ATTRIBUTE
+
 BITS = 62
 MIXER = 0x2545F4914F6CDD1D
 # Each kind of value starts from its own digits of pi.
@@ -92,7 +94,7 @@ def mark_of(kind: Any) -> int:
 def _compared_fields(value: Any) -> tuple[str, ...]:
     """Equal values get the same answer, whatever else has been set on one of them."""
     names = _compared_in(type(value))  # type: ignore[arg-type]
-    if names == ("__dict__",):
+    if names == (EVERY_ATTRIBUTE,):
         from statesearch.compiler.data.fields import attribute_names
 
         names = attribute_names(value)
