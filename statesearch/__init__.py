@@ -11,20 +11,20 @@ from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.beam import Beam
 from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
 from statesearch.algorithms.bidirectional import Bidirectional
-from statesearch.algorithms.by_steps import IterativeDeepening
 from statesearch.algorithms.custom import Solution, Task
-from statesearch.algorithms.ida import IDAStar
+from statesearch.algorithms.ida_star import IDAStar
+from statesearch.algorithms.iterative_deepening import IterativeDeepening
 from statesearch.algorithms.reformulated import Reformulated
-from statesearch.algorithms.sweep import distances
+from statesearch.enumeration.distances import distances
 from statesearch.errors import CannotCompile, InputError, LimitReached, ProblemError, StateSearchError
+from statesearch.heuristics.by_name import Maximum
 from statesearch.heuristics.differential import Differential
 from statesearch.heuristics.perimeter import Perimeter
 from statesearch.heuristics.recipes import Inadmissible, Recipe
-from statesearch.heuristics.spelling import Maximum
 from statesearch.hooks import vouch
 from statesearch.problem import Problem
 from statesearch.result import Event, Result, Stats, Status
-from statesearch.solving.plans import Attempt
+from statesearch.solving.attempts import Attempt
 from statesearch.solving.search import Search, Steps, solve
 
 if TYPE_CHECKING:

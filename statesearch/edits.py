@@ -89,6 +89,10 @@ class Watch:
     def has_changed(self) -> bool:
         return self._edits is not None and self._edits.count != self._count
 
+    def note_search(self, expansions: int) -> None:
+        if self._edits:
+            self._edits.note_search(expansions)
+
     def has_saving(self) -> bool:
         """Whether a move may have been added, or made cheaper."""
         return self._edits is not None and self._edits.last_saving.edits > self._count

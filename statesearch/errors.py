@@ -63,7 +63,7 @@ def missing_extra(extra: str, purpose: str) -> InputError:
     return InputError(f'{purpose} needs the "{extra}" extra: in the clone, run pip install ".[{extra}]"')
 
 
-class TooDear(Exception):
+class TooSlowToPrepare(Exception):
     """Getting compiled code ready would take about so many seconds, which is more than it may. Internal."""
 
     def __init__(self, seconds: float) -> None:

@@ -29,6 +29,7 @@ _RESTS_ON = {
     "state_index": ("successors",),
 }
 _HOOKS = frozenset([*_RESTS_ON, "successors", "is_goal"])
+_NO_HOOKS: frozenset[str] = frozenset()
 _PLEDGE = "_statesearch_pledge"
 
 
@@ -67,7 +68,7 @@ def optional_hook(problem: object, name: str) -> Callable[..., Any] | None:
     hook = getattr(problem, name, None)
     if not callable(hook):
         return None
-    holds = name not in _RESTS_ON or _is_untouched(problem, name) or not _has_lapsed(problem, name)
+    holds = name not in _RESTS_ON or name in untouched_hooks(problem) or not _has_lapsed(problem, name)
     return hook if holds else None
 
 
@@ -87,26 +88,26 @@ def is_vouched_for(problem: object, name: str) -> bool:
 
 
 def is_proven(problem: object, name: str) -> bool:
-    return _is_untouched(problem, name) or (is_vouched_for(problem, name) and not _has_lapsed(problem, name))
+    return name in untouched_hooks(problem) or (
+        is_vouched_for(problem, name) and not _has_lapsed(problem, name)
+    )
 
 
-def _is_untouched(problem: object, name: str) -> bool:
-    """The usual case, which is quick to tell: vouched for, with no subclass, no patch and the same data."""
-    own: Any = getattr(problem, "__dict__", ())
-    if _PLEDGE not in own:
-        return False
-    cls, names, values = own[_PLEDGE]
-    hooks = _own_hooks(cls)
+def untouched_hooks(problem: object) -> frozenset[str]:
+    """The hooks that are vouched for, if there is no subclass, no patch and no other data. It is quick."""
+    pledge = _pledge_of(problem)
+    if pledge is None or type(problem) is not pledge.cls:
+        return _NO_HOOKS
+    own, hooks = vars(problem), _own_hooks(pledge.cls)
     try:
-        return (
-            type(problem) is cls
-            and name in hooks.names
-            and hooks.read(cls) == hooks.functions
+        is_untouched = (
+            hooks.read(pledge.cls) == hooks.functions
             and _HOOKS.isdisjoint(own)
-            and all(map(is_, map(own.get, names), values))
+            and all(map(is_, map(own.get, pledge.names), pledge.values))
         )
     except AttributeError:  # a hook has been deleted
-        return False
+        return _NO_HOOKS
+    return hooks.names if is_untouched else _NO_HOOKS
 
 
 def _pledge_of(problem: object) -> _Pledge | None:

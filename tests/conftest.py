@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from statesearch.compiler.data import effort
+from statesearch.compiler.ir import builds, llvm
+from statesearch.engine import compiling
 from statesearch.engine.compiled import program
-from statesearch.engine.history import Policy, Records, current_records
 
 settings.register_profile(
     "quick",
@@ -27,6 +27,20 @@ ROOT = Path(__file__).parents[1]
 def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STATESEARCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def pytest_addoption(parser):
+    parser.addoption("--best-builds", action="store_true", help="optimise all compiled code, as users get it")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_builds(request):
+    """Most of the tests' time would go on LLVM's optimising."""
+    build = llvm.object_code
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.config.getoption("--best-builds"):
+            patch.setattr(llvm, "object_code", lambda texts, exports, is_quick: build(texts, exports, True))
         yield
 
 
@@ -74,10 +88,17 @@ def cli(tmp_path):
 
 
 @pytest.fixture
-def eager(monkeypatch):
-    """Make `auto` compile at its first chance."""
-    monkeypatch.setattr(program.Program, "seconds_to_load", lambda self: 0)
-    monkeypatch.setattr(effort, "seconds_to_pack", lambda value: 0)
-    token = current_records.set(Records(Policy(translating=0)))
+def new_histories():
+    """As in a new process, no class has searched or been compiled."""
+    compiling.history_of.cache_clear()
     yield
-    current_records.reset(token)
+    compiling.history_of.cache_clear()
+
+
+@pytest.fixture
+def eager(monkeypatch, new_histories):
+    """Make `auto` compile at its first chance, and wait for the quick build."""
+    monkeypatch.setattr(compiling.Compilation, "is_due", lambda self: True)
+    monkeypatch.setattr(compiling, "_GRANTED", 100)
+    monkeypatch.setattr(program, "_GRANTED", 100)
+    monkeypatch.setattr(builds, "_cores", lambda: 1)

@@ -20,7 +20,7 @@ def test_two_processes_compile_at_once_and_a_cut_file_is_made_again(folder):
     processes = [subprocess.Popen(SOLVE, stdout=subprocess.PIPE) for _ in range(2)]
     assert [json.loads(process.communicate()[0])["cost"] for process in processes] == [31, 31]
     sizes = {path: path.stat().st_size for path in folder.glob("code/*.statesearch")}
-    assert len(sizes) == 2
+    assert len(sizes) == 3  # the kernel's text, the code, and the mark of the class
     for path, size in sizes.items():
         os.truncate(path, size // 2)
     assert json.loads(subprocess.check_output(SOLVE))["cost"] == 31

@@ -2,11 +2,12 @@
 
 from attrs import field, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome
-from statesearch.algorithms.best_first import BestFirst, lower_bound, valid_weight
-from statesearch.engine.contract import is_noise
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Path, Space, Stop
+from statesearch.algorithms.base import Algorithm
+from statesearch.algorithms.best_first import BestFirst, BestFirstRun, valid_weight
+from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Budget, Path, Space, Stop
+from statesearch.engine.rounding import is_noise
+from statesearch.engine.runs import Outcome, Run
 from statesearch.problem import Cost
 
 
@@ -16,23 +17,30 @@ class Anytime(Algorithm):
 
     weight: float = field(default=3, validator=valid_weight)
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+    def start_run(self, space: Space, driver: Driver) -> Run:
         weighted = BestFirst(1, self.weight)
-        order = weighted.reopening_order
-        (loop,) = driver.best_first(order, space)
-        best: Path | None = None
-
-        def bound() -> Cost:
-            least = lower_bound(order, space, loop)
-            return min(least, best.cost) if best else least
-
-        while (yield from driver.drive(loop, Standing(bound, loop.closest))) is Stop.GOAL:
-            path = loop.solution()
-            if best is None or (path.cost < best.cost and not is_noise(path.cost, best.cost)):
-                best = path
-                loop.restrict(cutoff=best.cost)
-                yield Outcome(best, weighted.pohls_factor, bound())
-        return Outcome(best, 1) if best else Outcome(closest=loop.closest())
+        return _AnytimeRun(weighted.reopening_order, weighted.pohls_factor, space, driver)
 
     def __str__(self) -> str:
         return f"anytime:{float(self.weight):g}"
+
+
+class _AnytimeRun(BestFirstRun):
+    _best: Path | None = None
+
+    def advance(self, budget: Budget) -> Stop:
+        stop, best = self.loop.advance(budget), self._best
+        if stop is Stop.GOAL:
+            path = self.loop.solution()
+            if best is None or (path.cost < best.cost and not is_noise(path.cost, best.cost)):
+                self._best = path
+                self.loop.restrict(cutoff=path.cost)
+                self.outcome = Outcome(path, self.factor, self.lower_bound())
+            return Stop.PAUSED
+        if stop is Stop.EMPTY:
+            self.outcome = Outcome(best, 1) if best else Outcome(closest=self.closest())
+        return stop
+
+    def lower_bound(self) -> Cost:
+        least = super().lower_bound()
+        return min(least, self._best.cost) if self._best else least

@@ -1,37 +1,22 @@
-"""What every algorithm is, and what it hands back."""
+"""What every algorithm is."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from attrs import Factory, evolve, frozen
-
-from statesearch.algorithms.custom import CustomLoop, Run, Task
-from statesearch.engine.contract import estimate
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Path, Space, Stop
+from statesearch.algorithms.custom import CustomLoop, Task, UsersSearch
+from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Budget, Space, Stop
+from statesearch.engine.runs import Outcome, Run
 from statesearch.errors import InputError, ProblemError
-from statesearch.hooks import optional_hook
-from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
-
-
-@frozen(slots=False)
-class Outcome:
-    """With no path and no limit, this is a proof that there is no solution."""
-
-    path: Path | None = None
-    factor: float | None = None
-    lower_bound: Cost = None
-    closest: list[Any] = Factory(list)
-    limit: str | None = None
-    met_dead_end: bool = False  # outside the loops, which say so for themselves
+from statesearch.problem import AnyProblem, Cost
+from statesearch.spaces.model import least_estimate
 
 
 class Algorithm:
     """Subclass it and write `run`. Its `str` is its name in results.
 
-    The bundled algorithms override `search` instead, and build on the loops of the engine.
+    The bundled algorithms override `start_run` instead, and so run on both engines.
     """
 
     @property
@@ -56,9 +41,9 @@ class Algorithm:
     @property
     def has_own_loop(self) -> bool:
         """Whether `run` does the searching, which is then always in Python."""
-        return type(self).search is Algorithm.search
+        return type(self).start_run is Algorithm.start_run
 
-    def run(self, task: Task) -> Run:
+    def run(self, task: Task) -> UsersSearch:
         """Search from `task.starts`. `moves = yield state` expands a state.
 
         Return a `Solution`, or None if there is none.
@@ -69,18 +54,30 @@ class Algorithm:
         """What its guarantee takes on trust, in words, apart from the heuristic."""
         return [f"{self} is complete and keeps to its factor"] if self.has_own_loop else []
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        """Yields the driver's pauses, and an `Outcome` for each solution that it means to improve on."""
-        loop = driver.adopt(CustomLoop(self.run, space, driver.observer))
-        stop = yield from driver.drive(loop, Standing(lambda: least_estimate(space), loop.closest))
-        if stop is not Stop.GOAL:
-            return Outcome()
-        path = loop.solution()
-        assert loop.found
-        return Outcome(path, checked_factor(loop.found.factor))
+    def start_run(self, space: Space, driver: Driver) -> Run:
+        """Begin a search of this space, on loops that the driver makes."""
+        return _UsersRun(driver.adopt(CustomLoop(self.run, space, driver.observer)), space)
 
     def __str__(self) -> str:
         return type(self).__name__
+
+
+class _UsersRun(Run):
+    def __init__(self, loop: CustomLoop, space: Space) -> None:
+        self._loop, self._space = loop, space
+
+    def advance(self, budget: Budget) -> Stop:
+        stop = self._loop.advance(budget)
+        if stop is Stop.GOAL:
+            path = self._loop.solution()
+            assert self._loop.found
+            self.outcome = Outcome(path, checked_factor(self._loop.found.factor))
+        elif stop is Stop.EMPTY:
+            self.outcome = Outcome()
+        return stop
+
+    def lower_bound(self) -> Cost:
+        return least_estimate(self._space)
 
 
 def checked_factor(factor: Any) -> float | None:
@@ -100,39 +97,3 @@ def ratio_rounded_up(cost: Cost, least: Cost) -> float:
         return math.inf
     nearest = float(exact)
     return nearest if Fraction(repr(nearest)) >= exact else math.nextafter(nearest, math.inf)
-
-
-def least_estimate(space: Space) -> Cost:
-    return min(estimate(space, start) for start in space.starts)
-
-
-def forward(
-    problem: AnyProblem,
-    heuristic: Heuristic | None = None,
-    starts: Sequence[Any] = (),
-    is_consistent: bool = False,
-) -> Space:
-    """A problem's space, from these states or else from its initial one."""
-    if heuristic is not None and heuristic == problem.heuristic:
-        after = optional_hook(problem, "heuristic_after")
-    else:
-        after = getattr(heuristic, "after", None)
-    index = optional_hook(problem, "state_index")
-    starts = starts or [initial_state(problem)]
-    space = Space(
-        problem,
-        starts,
-        problem.successors,
-        problem.is_goal,
-        heuristic,
-        after,
-        index,
-        is_consistent=is_consistent,
-    )
-    return with_heuristic(space, heuristic) if hasattr(heuristic, "fetch_ahead") else space
-
-
-def with_heuristic(space: Space, heuristic: Any) -> Space:
-    """For one that reads a big table, which compiled code can do sooner if it is told how."""
-    fetch_ahead, screen = (getattr(heuristic, name, None) for name in ("fetch_ahead", "screen"))
-    return evolve(space, heuristic=heuristic, fetch_ahead=fetch_ahead, screen=screen)

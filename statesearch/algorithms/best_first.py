@@ -1,20 +1,22 @@
 """Best-first search and its presets, with breadth-first and depth-first as two more orders."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome, checked_factor, least_estimate, ratio_rounded_up
-from statesearch.algorithms.by_steps import search_to_depths
+from statesearch.algorithms.base import Algorithm, checked_factor, ratio_rounded_up
+from statesearch.algorithms.iterative_deepening import DeepeningRun
 from statesearch.engine.contract import checked_priority
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import BestFirstLoop, Order, Revisit, Space, Stop
+from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Budget, Order, Revisit, Space, Stop
+from statesearch.engine.runs import Outcome, Run
 from statesearch.errors import InputError, unknown
 from statesearch.problem import Cost
+from statesearch.spaces.model import least_estimate
 
 # Among states of equal f: what h counts for, and then whether the newest goes first.
 TIES = {
@@ -83,7 +85,7 @@ class BestFirst(Algorithm):
         order = self.reopening_order
         return ratio_rounded_up(order.h_weight, order.g_weight) if order.g_weight else None
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+    def start_run(self, space: Space, driver: Driver) -> Run:
         order, reopen = self.reopening_order, self.reopen
         is_consistent = space.is_consistent or space.heuristic is None
         if reopen is None:
@@ -93,7 +95,7 @@ class BestFirst(Algorithm):
         if self.priority and (h := least_estimate(space)) != math.inf:
             checked_priority(self.priority(0, h), 0, h)  # so that both engines report a bad one alike
         factor = self.factor if self.priority else self.pohls_factor
-        return search_in_order(order, factor if reopen or is_consistent else None, space, driver)
+        return BestFirstRun(order, factor if reopen or is_consistent else None, space, driver)
 
     def __str__(self) -> str:
         return self._name
@@ -119,8 +121,8 @@ class BreadthFirst(Algorithm):
 
     informed = False
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
-        return search_in_order(Order(0, 0, 0, newest=False, revisit=Revisit.KEEP), None, space, driver)
+    def start_run(self, space: Space, driver: Driver) -> Run:
+        return BestFirstRun(Order(0, 0, 0, newest=False, revisit=Revisit.KEEP), None, space, driver)
 
     def __str__(self) -> str:
         return "bfs"
@@ -140,28 +142,39 @@ class DepthFirst(Algorithm):
         if self.depth is not None and not (isinstance(self.depth, int) and 0 <= self.depth <= 10**9):
             raise InputError(f"a depth is a whole number of steps, zero or more, not {self.depth!r}")
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+    def start_run(self, space: Space, driver: Driver) -> Run:
         if self.depth is not None:
-            return search_to_depths([self.depth], space, driver)
-        return search_in_order(Order(0, 0, 0, newest=False, revisit=Revisit.DEEPEN), None, space, driver)
+            return DeepeningRun(space, driver, self.depth, self.depth)
+        return BestFirstRun(Order(0, 0, 0, newest=False, revisit=Revisit.DEEPEN), None, space, driver)
 
     def __str__(self) -> str:
         return "dfs" if self.depth is None else f"dfs:{self.depth}"
 
 
-def search_in_order(
-    order: Order, factor: float | None, space: Space, driver: Driver, is_watched: bool = True
-) -> Slices[Outcome]:
-    (loop,) = driver.best_first(order, space, is_watched=is_watched)
+class BestFirstRun(Run):
+    """Runs the best-first loop to its first goal. `factor` is what the order promises, if anything."""
 
-    def bound() -> Cost:
-        return lower_bound(order, space, loop) if factor and not order.priority else least_estimate(space)
+    def __init__(
+        self, order: Order, factor: float | None, space: Space, driver: Driver, **watching: Any
+    ) -> None:
+        self.order, self.factor, self.space = order, factor, space
+        (self.loop,) = driver.best_first(order, space, **watching)
 
-    stop = yield from driver.drive(loop, Standing(bound, loop.closest))
-    return Outcome(loop.solution(), factor) if stop is Stop.GOAL else Outcome(closest=loop.closest())
+    def advance(self, budget: Budget) -> Stop:
+        stop = self.loop.advance(budget)
+        if stop is Stop.GOAL:
+            self.outcome = Outcome(self.loop.solution(), self.factor)
+        elif stop is Stop.EMPTY:
+            self.outcome = Outcome(closest=self.closest())
+        return stop
 
+    def lower_bound(self) -> Cost:
+        """Some open state lies on a cheapest path. Its priority is at most the larger weight times that."""
+        at_the_start = least_estimate(self.space)
+        if not self.factor or self.order.priority:
+            return at_the_start
+        lowest, weight = self.loop.lowest(), max(self.order.g_weight, self.order.h_weight)
+        return max(at_the_start, lowest if weight == 1 else lowest / weight)
 
-def lower_bound(order: Order, space: Space, loop: BestFirstLoop) -> Cost:
-    """Some open state lies on a cheapest path, and its priority is at most the larger weight times that."""
-    lowest, weight = loop.lowest(), max(order.g_weight, order.h_weight)
-    return max(least_estimate(space), lowest if weight == 1 else lowest / weight)
+    def closest(self) -> Sequence[Any]:
+        return self.loop.closest()

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from attrs import define, frozen
 
 from statesearch.engine.contract import checked_moves, estimate
-from statesearch.engine.loops import Counters, Path, Space, Stop
+from statesearch.engine.loops import Budget, Counters, Path, Space, Stop
 from statesearch.engine.python.mutation import guarded
 from statesearch.errors import ProblemError
 from statesearch.problem import Cost
@@ -38,7 +38,7 @@ class Solution:
     factor: float | None = None
 
 
-Run: TypeAlias = Generator[Any, list[Move], Solution | None]
+UsersSearch: TypeAlias = Generator[Any, list[Move], Solution | None]
 
 
 class CustomLoop:
@@ -46,7 +46,7 @@ class CustomLoop:
 
     engine = "python"
 
-    def __init__(self, run: Callable[[Task], Run], space: Space, observer: Observer | None) -> None:
+    def __init__(self, run: Callable[[Task], UsersSearch], space: Space, observer: Observer | None) -> None:
         space = guarded(space)
         assert space.is_goal
         self._space, self._observer, self._name = space, observer, run.__qualname__
@@ -63,8 +63,9 @@ class CustomLoop:
         for state in space.starts if observer else ():
             self._tell(Kind.START, state, new=True)
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        deadline = perf_counter() + seconds
+    def advance(self, budget: Budget) -> Stop:
+        pause_at, limit = self.expanded + budget.pause_after, self.expanded + budget.limit
+        deadline = perf_counter() + budget.seconds
         while self.expanded < pause_at and perf_counter() <= deadline:
             if not self._asked:
                 try:
@@ -105,9 +106,6 @@ class CustomLoop:
 
     def closest(self) -> list[Any]:
         return list(self._space.starts[:1])
-
-    def sample(self) -> list[Any]:
-        return []
 
     def close(self) -> None:
         self._work.close()

@@ -1,19 +1,24 @@
 """An algorithm that a problem offers: A* over another problem with the same cheapest cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from attrs import evolve, frozen
 
-from statesearch.algorithms.base import Algorithm, Outcome, forward
-from statesearch.algorithms.best_first import lower_bound, search_in_order
-from statesearch.algorithms.playing import confirmed
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Order, Path, Space, Stop
+from statesearch.algorithms.base import Algorithm
+from statesearch.algorithms.best_first import BestFirstRun
+from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Budget, Order, Path, Space, Stop
+from statesearch.engine.runs import Outcome, Run
 from statesearch.errors import InputError
 from statesearch.hooks import is_proven
 from statesearch.problem import Heuristic, zero
 from statesearch.result import Event
+from statesearch.spaces.model import forward
+from statesearch.spaces.playing import confirmed
+
+_A_STAR = Order()
 
 
 @frozen
@@ -36,26 +41,39 @@ class Reformulated(Algorithm):
             return []
         return [f"{self.name} searches a problem with the same least cost"]
 
-    def search(self, space: Space, driver: Driver) -> Slices[Outcome]:
+    def start_run(self, space: Space, driver: Driver) -> Run:
         if list(space.starts) != [space.problem.initial]:
             raise InputError(f"{self.name} searches only from the problem's own start; use astar with starts")
-        other = driver.set_up(lambda: self.rewrite(space.heuristic or zero))  # it may build a table
+        other = driver.meter.set_up(lambda: self.rewrite(space.heuristic or zero))  # it may build a table
         if other is None:
-            return (yield from search_in_order(Order(), 1, space, driver))
-
-        def translated(event: Event) -> Event:
-            parent = None if event.parent is None else other.original(event.parent)
-            return evolve(event, state=other.original(event.state), parent=parent)
-
-        theirs, order = forward(other, other.heuristic), Order()
-        (loop,) = driver.best_first(order, theirs, translate=translated)
-        standing = Standing(
-            lambda: lower_bound(order, theirs, loop), lambda: other.restore(loop.closest())[0]
-        )
-        if (yield from driver.drive(loop, standing)) is Stop.GOAL:
-            path = Path(*other.restore(loop.solution().states))
-            return Outcome(confirmed(space, path) if self.assumptions(space.problem) else path, 1)
-        return Outcome(closest=standing.closest())
+            return BestFirstRun(_A_STAR, 1, space, driver)
+        return _ReformulatedRun(other, space if self.assumptions(space.problem) else None, driver)
 
     def __str__(self) -> str:
         return self.name
+
+
+class _ReformulatedRun(BestFirstRun):
+    def __init__(self, other: Any, to_confirm_in: Space | None, driver: Driver) -> None:
+        super().__init__(
+            _A_STAR, 1, forward(other, other.heuristic), driver, translate=partial(_restored, other)
+        )
+        self._other, self._to_confirm_in = other, to_confirm_in
+
+    def advance(self, budget: Budget) -> Stop:
+        stop = self.loop.advance(budget)
+        if stop is Stop.GOAL:
+            path = Path(*self._other.restore(self.loop.solution().states))
+            self.outcome = Outcome(confirmed(self._to_confirm_in, path) if self._to_confirm_in else path, 1)
+        elif stop is Stop.EMPTY:
+            self.outcome = Outcome(closest=self.closest())
+        return stop
+
+    def closest(self) -> Sequence[Any]:
+        states: list[Any] = self._other.restore(self.loop.closest())[0]
+        return states
+
+
+def _restored(other: Any, event: Event) -> Event:
+    parent = None if event.parent is None else other.original(event.parent)
+    return evolve(event, state=other.original(event.state), parent=parent)

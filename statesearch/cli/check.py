@@ -7,12 +7,12 @@ from attrs import evolve
 
 from statesearch.cli import options
 from statesearch.cli.terminal import BAD_INPUT, terminal
-from statesearch.heuristics.spelling import find_heuristic
+from statesearch.heuristics.by_name import find_heuristic
 from statesearch.lab.check.checking import check_heuristic
 from statesearch.lab.check.findings import HeuristicReport
 from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import Record, as_line, plain
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.problem import state_label
 
 

@@ -6,7 +6,7 @@ from statesearch.cli import options
 from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, complain, terminal
 from statesearch.lab.compare.comparison import compare
 from statesearch.lab.records import as_line, as_record
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.result import Status
 
 

@@ -9,7 +9,7 @@ from statesearch.cli.terminal import terminal
 from statesearch.errors import CannotCompile
 from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import as_line
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.problem import initial_state
 from statesearch.solving.search import solve
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from statesearch.algorithms.sweep import distances
 from statesearch.cli import options
 from statesearch.cli.terminal import NO_SOLUTION, SOLVED, Terminal, terminal
+from statesearch.enumeration.distances import distances
 from statesearch.errors import InputError
 from statesearch.lab.records import as_line, plain
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.problem import AnyProblem, Cost, action_texts, state_label, state_text
 from statesearch.saving import save
 from statesearch.views.sheet import Sheet, as_csv, csv_bytes, number_text, printable

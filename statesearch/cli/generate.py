@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from statesearch.cli.terminal import terminal
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.plugins import find_plugin
 from statesearch.saving import save
 

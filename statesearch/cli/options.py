@@ -14,7 +14,7 @@ from attrs import frozen
 
 from statesearch.cli.terminal import complain
 from statesearch.errors import InputError
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.plugins import Instances, find_plugin, is_file_spec, plugin_names
 from statesearch.problem import AnyProblem
 
@@ -62,7 +62,7 @@ class Loaded:
         if (
             out
             and out.exists()
-            and any(os.path.exists(name) and out.samefile(name) for name in self.source.parcel.files)
+            and any(os.path.exists(name) and out.samefile(name) for name in self.source.copies.files)
         ):
             raise InputError(f"{out} is an input; give --out another name")
         return self
@@ -81,7 +81,7 @@ class Loaded:
 
 def load(source: Source, pick: str | None, needs_goal: bool = True) -> Loaded:
     began = perf_counter()
-    with source.parcel.packing():
+    with source.copies.packing():
         instances = source.load()
     for note in instances.notes[:_MOST_NOTES]:
         complain(f"note: {note}")

@@ -9,7 +9,7 @@ import typer
 from statesearch.cli import options
 from statesearch.cli.terminal import SOLVED, terminal
 from statesearch.lab.show import show
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.views.scene import outcome_text
 
 
@@ -28,7 +28,7 @@ def command(
     with terminal() as screen:
         loaded = options.load(source, pick).spare_inputs(out)
         problem, number = loaded.one(), loaded.numbers[0]
-        files = [os.path.basename(name) for name in source.parcel.files if not name.endswith(".py")]
+        files = [os.path.basename(name) for name in source.copies.files if not name.endswith(".py")]
         typed = [str(value)[:80] for value in list(source.arguments.values())[:1]]
         name = ": ".join([os.path.basename(source.puzzle), *(files[:1] or typed)])
         if len(loaded.instances) > 1:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from statesearch.algorithms.spelling import DEFAULT
+from statesearch.algorithms.by_name import DEFAULT
 from statesearch.cli import options, solutions
 from statesearch.cli.options import Loaded
 from statesearch.cli.terminal import BAD_INPUT, LIMIT, NO_SOLUTION, SOLVED, Terminal, complain, terminal
@@ -16,11 +16,11 @@ from statesearch.engine.limits import Limits
 from statesearch.errors import InputError
 from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import Record, as_line, as_record, failure_record
-from statesearch.lab.workers.parcels import Source
+from statesearch.lab.workers.file_copies import Source
 from statesearch.plugins import is_file_spec, load_object
 from statesearch.result import Result
-from statesearch.solving.plans import is_left_to_us, plan_for
-from statesearch.solving.search import solve
+from statesearch.solving.search import attempts_for, is_left_to_us, solve
+from statesearch.spaces.model import Model
 from statesearch.views.sheet import number_text
 from statesearch.views.trace import Trace
 
@@ -44,7 +44,7 @@ def command(
     bounds, algorithm = Limits.named(**limits), None if algorithm == DEFAULT else algorithm
     with terminal() as screen:
         loaded = options.load(source, pick)
-        with source.parcel.packing():
+        with source.copies.packing():
             estimate = heuristic_from(heuristic)
             if is_file_spec(algorithm or ""):
                 load_object(str(algorithm))  # so that its file goes to any workers
@@ -62,14 +62,14 @@ def command(
             return _batch(screen, loaded, records, json)
 
         problem, number = loaded.one(), loaded.numbers[0]
-        last = plan_for(problem, algorithm, estimate).last
+        last = attempts_for(Model(problem), algorithm, estimate)[-1]
         steps = Trace(problem) if trace else None
         if spread and str(last.algorithm) == "ida":
             from statesearch.lab.parallel import solve_in_parallel
 
             result = solve_in_parallel(problem, last.heuristic, jobs=jobs, scheduler=scheduler, **settings)
         else:
-            if scheduler is None and is_left_to_us(problem, algorithm):
+            if scheduler is None and is_left_to_us(Model(problem), algorithm):
                 settings["jobs"] = jobs
             elif spread:
                 complain("note: only ida can share one instance between jobs")
@@ -129,7 +129,7 @@ def _in_workers(
     from statesearch.lab.workers.batch import Batch, Task
 
     _, first = next(loaded.instances.sound(loaded.numbers))
-    plan_for(first, algorithm, heuristic_from(heuristic))
+    attempts_for(Model(first), algorithm, heuristic_from(heuristic))
     tasks = [Task(number, algorithm, heuristic) for number in loaded.numbers]
     early: dict[int, Record] = {}
     with closing(Batch(loaded.source, limits, engine).run(tasks, jobs, scheduler)) as finished:

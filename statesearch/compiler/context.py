@@ -13,11 +13,6 @@ _HASH_FACTOR = 0x9E3779B1
 
 
 class Context(Flow, ABC):
-    @property
-    @abstractmethod
-    def is_unchecked(self) -> bool:
-        """Whether this is our own code that needs no check on an index or on a sum of integers."""
-
     @abstractmethod
     def use(self, function: Callable[..., Any], *arguments: Value) -> Value:
         """Call a function of the prelude."""

@@ -39,6 +39,12 @@ class Flow(Builder):
         self.handlers: tuple[Handler, ...] = ()  # the innermost first
         self.current_place = -1
         self._visits: dict[Hashable, int] = {}
+        self._loop_count = 0
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether this is our own code that needs no check on an index, a sum of integers or the time."""
+        raise NotImplementedError
 
     def place(self, node: Hashable) -> int:
         """A number for this point in the inlined code, the same in every pass."""
@@ -107,8 +113,12 @@ class Flow(Builder):
             self.follow(label, path)
         return self.land(label)
 
-    def repeat(self, node: Hashable, body: Callable[[Label], None]) -> None:
-        """Run the body until it jumps out. The label that it is given starts the next round."""
+    def repeat(self, node: Hashable, body: Callable[[Label], None], is_short: bool = False) -> None:
+        """Run the body until it jumps out. The label that it is given starts the next round.
+
+        A loop may have to be stopped, unless it is short, as one over data is, and has no loop inside.
+        """
+        loops_before = self._loop_count = self._loop_count + 1
         with self.inside(node) as place:
             slots = {
                 name: self._slot(self.guesses.learn((place, name), value.shape))
@@ -129,7 +139,14 @@ class Flow(Builder):
                         shape = join(value.shape, later.shape)
                         if shape.words or shape != value.shape:
                             self.guesses.learn((place, name), shape)
-            self._send(again, slots, head)
+            if self.is_unchecked or (is_short and self._loop_count == loops_before):
+                self._send(again, slots, head)
+            else:
+                end_of_round = self.new_block()
+                self._send(again, slots, end_of_round)
+                self.block = end_of_round
+                self.count_round()
+                self.jump(head)
 
     def count(
         self,
@@ -138,6 +155,7 @@ class Flow(Builder):
         step: int,
         goes_on: Callable[[str], str],
         body: Callable[[str], None],
+        is_short: bool = True,
     ) -> Value:
         """A loop over an index, for as long as a bit that is worked out from it is set."""
         counter = self.variable(first)
@@ -150,7 +168,7 @@ class Flow(Builder):
             self.set(counter, self.raw("add nsw", index, step))
             body(index)
 
-        self.repeat(node, one_round)
+        self.repeat(node, one_round, is_short)
         return self.land(done)
 
     def check(self, bit: str, reason: str, error: type | None = None) -> None:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from statesearch.engine.loops import COST_LIMIT, NOISE, Space
+from statesearch.engine.loops import COST_LIMIT, Space
 from statesearch.errors import ProblemError, changed_state
 from statesearch.problem import Cost, require_hashable
 
@@ -91,17 +91,3 @@ def explain(space: Space, state: object, error: Exception) -> None:
         raise ProblemError(
             f"at {state!r}, Decimal meets another kind of number; use one for costs and estimates"
         )
-
-
-def is_noise(new: Cost, old: Cost) -> bool:
-    """Whether a gain is only rounding."""
-    if not (isinstance(new, float) or isinstance(old, float)) or new % 1 == old % 1 == 0:
-        return False
-    return bool(old - new <= NOISE * old)
-
-
-def drops_too_far(before: Cost, cost: Cost, after: Cost) -> bool:
-    """Whether an estimate falls by more than a move costs."""
-    if after == math.inf or before <= after + cost:
-        return False
-    return before == math.inf or not is_noise(after + cost, before)

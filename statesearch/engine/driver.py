@@ -1,29 +1,37 @@
-"""Runs loops a slice at a time, and between slices sees to limits, progress, Ctrl-C and the engine.
+"""The one loop that drives every search. Between slices it sees to limits, progress and the engine."""
 
-Work is a generator of `Pause`s. At a limit it yields one that says so, and waits: whoever runs it may
-give up, or set new limits and go on.
-"""
-
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable
 from time import perf_counter
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from statesearch.engine.choice import Choice, Restart
+from statesearch.engine.choice import EngineChoice
+from statesearch.engine.faults import Fault
 from statesearch.engine.limits import NO_LIMIT, Limits, Meter
-from statesearch.engine.loops import BestFirstLoop, Counters, DepthFirstLoop, Fault, Loop, Order, Space, Stop
+from statesearch.engine.loops import (
+    FINAL,
+    BestFirstLoop,
+    Budget,
+    Counters,
+    DepthFirstLoop,
+    Loop,
+    Order,
+    Space,
+    Stop,
+)
+from statesearch.engine.runs import OneRun, Plan, Run
 from statesearch.errors import LimitReached
 from statesearch.problem import Cost
 from statesearch.result import Event, Observer, Stats
 
-T = TypeVar("T")
+R = TypeVar("R", bound=Run)
 L = TypeVar("L", bound=Loop)
-ALLOWANCE = "allowance"  # the limit at which one step of a plan gives way to the next
-_NOTHING = Counters()
-_SLICE_SECONDS = 0.02
+STEP = "step"  # what stops a search that is resumable and watched, after each expansion
+_SLICE = Budget(0.02, NO_LIMIT, NO_LIMIT)
+_SECONDS_BETWEEN_REPORTS = 0.1
 _SECONDS_TO_FREE = 1.2e-7  # for each state held in Python; a last time limit has to leave room for that
+_NO_WORK = Counters()
 
 
 @frozen
@@ -33,65 +41,70 @@ class Progress:
     engine: str
 
 
-@frozen(slots=False)
-class Standing:
-    """What an algorithm can say before it has finished."""
-
-    bound: Callable[[], Cost] = lambda: None
-    closest: Callable[[], list[Any]] = list
-
-
-@frozen
-class Pause:
-    standing: Standing
-    limit: str | None = None
-
-
-Slices: TypeAlias = Generator[Any, None, T]
-
-
 class Driver:
-    """One search, with every loop that it makes. If it is `resumable`, it outlives its limits."""
+    """Drives one search. It makes the loops that the search's runs ask for, and counts their work."""
+
+    earlier = _NO_WORK  # the work of the loops that have ended
+    _last_engine = "python"  # that of the last of those
+    _idle_seconds = 0.0
 
     def __init__(
         self,
         engine: str,
-        limits: Limits,
+        meter: Meter,
         observer: Observer | None = None,
         progress: Callable[[Progress], object] | None = None,
-        *,
-        jobs: int = 1,
-        resumable: bool = False,
     ) -> None:
-        self.meter, self.observer = Meter(limits, jobs), observer
-        self._choice = Choice(engine, self.meter, is_watched=observer is not None)
-        self._progress, self.is_resumable = progress, resumable
-        self._stepping = resumable and observer is not None  # then a slice is one expansion
+        self.meter, self.observer, self._progress = meter, observer, progress
+        self._choice = EngineChoice(engine, meter, observer is not None)
         self._loops: list[Loop] = []
-        self._earlier = _NOTHING  # of loops that have ended
-        self._engine = "compiled" if engine == "compiled" else "python"
-        self._most = self._cap(limits)
-        self._allowance = NO_LIMIT
-        self._met_dead_end = False
-        self._table_seconds = self._idle_seconds = 0.0
+        self._most_expansions = meter.limits.expansions
+        self._is_stepping = meter.is_resumable and observer is not None
         self._began = self._reported = self._suspended = perf_counter()
+        if engine == "compiled":
+            self._last_engine = engine
 
-    @property
-    def engine(self) -> str:
-        """The one that runs the latest loop."""
-        return self._loops[-1].engine if self._loops else self._engine
+    def drive(self, plan: Plan) -> str | None:
+        """Advance a plan to its end, or else return the name of the limit that has stopped it."""
+        while True:
+            try:
+                self._check_limits()
+                if self._choice.has_changed():
+                    self._start_again(plan)
+                stop = plan.advance(self._next_slice())
+                if stop in FINAL:
+                    return None
+                if stop is Stop.LIMIT:
+                    return "expansions"
+                if self._is_stepping:
+                    return STEP
+                self._report(plan)
+            except Fault as fault:
+                self._choice.recover(fault)
+                self._start_again(plan)
+            except LimitReached as reached:
+                if reached.limit != "memory" or not self._find_room(plan):
+                    return reached.limit
+            except MemoryError:
+                plan.drop_run()  # it was stopped halfway through an expansion
+                if not self._find_room(plan):
+                    self.end_loops()
+                    return "memory"
+            except KeyboardInterrupt as interrupt:
+                interrupt.add_note(f"interrupted after {self.stats()}")
+                raise
 
-    @property
-    def why_python(self) -> str:
-        return self._choice.why_python
-
-    @property
-    def met_dead_end(self) -> bool:
-        """Whether the last attempt left out a state for its infinite estimate."""
-        return self._met_dead_end
-
-    def forget_refusal(self) -> None:
-        self._choice.forget_refusal()
+    def complete(self, start: Callable[[], R]) -> R:
+        """Drive a run that has no partial answer, and close its loops. A limit raises `LimitReached`."""
+        plan = OneRun(start)
+        try:
+            if limit := self.drive(plan):
+                done = f"{self.stats().expanded:,} states, at cost {plan.lower_bound()}"
+                raise LimitReached(limit, f"the {limit} limit was reached after {done}")
+        finally:
+            self.close()
+        assert plan.run
+        return plan.run
 
     def suspend(self) -> None:
         self._suspended = perf_counter()
@@ -99,22 +112,13 @@ class Driver:
     def resume(self, limits: Limits) -> None:
         """Go on under new limits, which count from now."""
         self._idle_seconds += perf_counter() - self._suspended
-        self._most = self._cap(limits)
+        more = limits.expansions
+        self._most_expansions = None if more is None else self.counters().expanded + more
         self.meter.renew(limits)
         if self._loops:
             self.meter.start()
 
-    def allow(self, expansions: int | None) -> None:
-        """Pause at the limit `ALLOWANCE` once an attempt has made so many."""
-        self._allowance = NO_LIMIT if expansions is None else expansions
-
-    def set_up(self, build: Callable[[], T]) -> T:
-        """Make a heuristic. Its tables keep to this search's limits, and their time counts as setup."""
-        began = perf_counter()
-        try:
-            return self.meter.watching(build)
-        finally:
-            self._table_seconds += perf_counter() - began
+    # What runs and plans ask for.
 
     def best_first(
         self,
@@ -129,126 +133,99 @@ class Driver:
             observer = lambda event: outer(translate(event))  # noqa: E731
         if getattr(spaces[0].problem, "has_free_moves", False) is True:
             order = order.for_free_moves()
-        if order.priority or self.is_resumable:
-            spaces = tuple(evolve(each, priority=order.priority, pauses=self.is_resumable) for each in spaces)
-        return [self.adopt(loop) for loop in self._choice.best_first(list(spaces), order, observer)]
+        if order.priority or self.meter.is_resumable:
+            pauses = self.meter.is_resumable
+            spaces = tuple(evolve(each, priority=order.priority, pauses=pauses) for each in spaces)
+        return list(map(self.adopt, self._choice.best_first(spaces, order, observer)))
 
     def depth_first(self, space: Space, remembered: int | None = None) -> DepthFirstLoop:
         """It remembers up to so many states; by default, as many as fit its share of the memory."""
-        space = evolve(space, pauses=True) if self.is_resumable else space
-        return self.adopt(self._choice.depth_first(space, self.meter.jobs, remembered, self.observer))
+        space = evolve(space, pauses=True) if self.meter.is_resumable else space
+        return self.adopt(self._choice.depth_first(space, remembered, self.observer))
 
     def adopt(self, loop: L) -> L:
+        """Count the work of a loop, and close it in the end."""
         self._loops.append(loop)
         self.meter.start()
         return loop
 
     def keep(self, loop: Loop) -> None:
         """Hand a finished loop over to the caller, with its memory."""
-        self._earlier, self._engine = self._counters(), self.engine
+        self.earlier, self._last_engine = self.counters(), self.engine
         self._loops.remove(loop)
 
-    def attempt(self, search: Callable[[], Slices[T]]) -> Slices[T]:
-        """Run a search, from the beginning again whenever the engine changes.
+    def end_loops(self) -> None:
+        """Close the loops of a run that is over. Their work still counts."""
+        self.earlier, self._last_engine = self.counters(), self.engine
+        self._close_loops()
 
-        The compiled loops that then take over were bound before, so the hooks must work on the same data.
-        """
-        while True:
-            counts = True
-            try:
-                return (yield from search())
-            except Restart:
-                counts = False
-            except Fault as fault:
-                counts = False
-                self._choice.recover(fault)
-            except KeyboardInterrupt as interrupt:
-                interrupt.add_note(f"interrupted after {self.stats()}")
-                raise
-            finally:
-                if counts:
-                    self._earlier, self._engine = self._counters(), self.engine
-                    self._met_dead_end = any(loop.met_dead_end for loop in self._loops)
-                self._choice.forget_loops()
-                while self._loops:
-                    self._loops.pop().close()
+    def close(self) -> None:
+        """The search is over, so give back its memory and stop any compiling for it."""
+        self.end_loops()
+        self._choice.close()
 
-    def complete(self, search: Callable[[], Slices[T]]) -> T:
-        """Run a search that has no partial answer. A limit raises `LimitReached`."""
-        with closing(self.attempt(search)) as work:
-            try:
-                while not (pause := next(work)).limit:
-                    pass
-            except StopIteration as stop:
-                return stop.value  # type: ignore[no-any-return]
-            done = f"{self.stats().expanded:,} states, at cost {pause.standing.bound()}"
-            raise LimitReached(pause.limit, f"the {pause.limit} limit was reached after {done}")
-
-    def drive(self, loop: Loop, standing: Standing, count: int | None = None) -> Slices[Stop]:
-        """Advance a loop until it finds a goal or runs out; or until it has made `count` expansions."""
-        pause_at = NO_LIMIT if count is None else loop.expanded + count
-        elsewhere = sum(other.expanded for other in self._loops if other is not loop)
-        while True:
-            most = self._most - self._earlier.expanded
-            try:
-                self._report(standing)
-                stop = self._slice(loop, pause_at, min(most, self._allowance) - elsewhere)
-            except LimitReached as reached:
-                yield Pause(standing, reached.limit)
-                continue
-            except MemoryError:
-                yield Pause(standing, "memory")
-                raise Restart from None  # the loop was stopped halfway through an expansion
-            if stop is Stop.LIMIT:
-                yield Pause(standing, "expansions" if most <= self._allowance else ALLOWANCE)
-                continue
-            is_done = stop is not Stop.PAUSED or loop.expanded >= pause_at
-            if self._stepping or not is_done:
-                yield Pause(standing)
-            if is_done:
-                return stop
-
-    def retrying(self, work: Callable[[], None]) -> Slices[None]:
-        """For work outside a loop that meets a limit by raising, and takes up where it left off."""
-        while True:
-            try:
-                return work()
-            except LimitReached as reached:
-                yield Pause(Standing(), reached.limit)
-
-    def work(self) -> Counters:
-        """Of the attempt that is under way."""
-        if len(self._loops) == 1:
-            return self._loops[0].counters()
-        return Counters.total(loop.counters() for loop in self._loops)
+    # How things stand.
 
     @property
-    def earlier(self) -> Counters:
-        """Of the attempts that have ended."""
-        return self._earlier
+    def engine(self) -> str:
+        """The one that runs the latest loop."""
+        return self._loops[-1].engine if self._loops else self._last_engine
+
+    @property
+    def why_python(self) -> str:
+        return self._choice.why_python
+
+    @property
+    def met_dead_end(self) -> bool:
+        """Whether the current run has left out a state for its infinite estimate."""
+        return any(loop.met_dead_end for loop in self._loops)
+
+    def work(self) -> Counters:
+        """The counters of the current run."""
+        if len(self._loops) == 1:
+            return self._loops[0].counters()
+        return Counters.total(loop.counters() for loop in self._loops) if self._loops else _NO_WORK
+
+    def counters(self) -> Counters:
+        """Those of all the runs so far."""
+        return self.work() if self.earlier is _NO_WORK else self.earlier.then(self.work())
 
     def stats(self) -> Stats:
-        setup = self._choice.setup_seconds + self._table_seconds + self.meter.checking_seconds
-        return Stats(*self._counters(), perf_counter() - self._began - self._idle_seconds - setup, setup)
+        setup = self.meter.setup_seconds
+        return Stats(*self.counters(), perf_counter() - self._began - self._idle_seconds - setup, setup)
 
-    def _slice(self, loop: Loop, pause_at: int, limit: int) -> Stop:
-        self._choice.reconsider(loop)
-        must_free = loop.engine == "python" and self.meter.limits.time and not self.is_resumable
-        self.meter.check(self._counters().stored * _SECONDS_TO_FREE if must_free else 0)
-        seconds = min(_SLICE_SECONDS, self.meter.deadline - perf_counter())
-        return self._choice.timed(loop, loop.expanded + 1 if self._stepping else pause_at, limit, seconds)
+    def _check_limits(self) -> None:
+        meter = self.meter
+        must_free = meter.limits.time and not meter.is_resumable and self.engine == "python"
+        meter.check(self.work().stored * _SECONDS_TO_FREE if must_free else 0)
 
-    def _report(self, standing: Standing) -> None:
-        if self._progress and perf_counter() - self._reported > 0.1:
+    def _next_slice(self) -> Budget:
+        budget = _SLICE.pausing_after(1) if self._is_stepping else _SLICE
+        if self._most_expansions is not None:
+            budget = budget.limited_to(int(min(self._most_expansions - self.counters().expanded, NO_LIMIT)))
+        if self.meter.limits.time is not None:
+            budget = budget._replace(seconds=min(budget.seconds, self.meter.time_left()))
+        return budget
+
+    def _start_again(self, plan: Plan) -> None:
+        """The next run will do the same work, so this one's counts only if there is no time for that."""
+        plan.drop_run()
+        if self.meter.time_left() <= 0:
+            self.end_loops()
+        self._close_loops()
+
+    def _find_room(self, plan: Plan) -> bool:
+        if not self._choice.leaves_compiled_code_for_memory(self.work().stored):
+            return plan.find_room()
+        self._start_again(plan)
+        return True
+
+    def _close_loops(self) -> None:
+        self._choice.forget_loops()
+        while self._loops:
+            self._loops.pop().close()
+
+    def _report(self, plan: Plan) -> None:
+        if self._progress and perf_counter() - self._reported > _SECONDS_BETWEEN_REPORTS:
             self._reported = perf_counter()
-            self._progress(Progress(self.stats(), standing.bound(), self.engine))
-
-    def _cap(self, limits: Limits) -> int:
-        if limits.expansions is None:
-            return NO_LIMIT
-        return int(min(self._counters().expanded + limits.expansions, NO_LIMIT))
-
-    def _counters(self) -> Counters:
-        if not self._loops:
-            return self._earlier
-        return self.work() if self._earlier is _NOTHING else self._earlier.then(self.work())
+            self._progress(Progress(self.stats(), plan.lower_bound(), self.engine))

@@ -55,11 +55,16 @@ _NO_LIMITS = Limits()
 class Meter:
     """Measures one search against its limits. With no memory limit, it leaves the machine some room."""
 
-    def __init__(self, limits: Limits, jobs: int = 1) -> None:
-        self.limits, self.jobs = limits, jobs
-        self.deadline = math.inf
-        self.checking_seconds = 0.0  # spent on holding compiled code against Python, which is no searching
-        self._spare: float | None = None
+    deadline = math.inf  # until the clock is started
+    setup_seconds = (
+        0.0  # spent on compiling, on checking compiled code and on tables, and so not on searching
+    )
+    longest_call = 1.0  # seconds after which a compiled hook is stopped, so that Ctrl-C is heard
+    _spare: float | None = None
+
+    def __init__(self, limits: Limits, jobs: int = 1, is_resumable: bool = False) -> None:
+        """A resumable search outlives its limits, and the caller's code runs while it waits."""
+        self.limits, self.jobs, self.is_resumable = limits, jobs, is_resumable
         self._next_look = 0.0 if limits.memory is not None else perf_counter() + _SECONDS_WHILE_PLENTY
 
     @classmethod
@@ -82,17 +87,21 @@ class Meter:
         self.deadline += seconds
 
     def time_left(self) -> float:
-        return self.deadline - perf_counter()
+        if self.limits.time is None:
+            return math.inf
+        return min(self.limits.time, self.deadline - perf_counter())
 
-    def watching(self, build: Callable[[], T]) -> T:
-        """Call it with this as the `current_meter`."""
-        token = current_meter.set(self)
+    def set_up(self, work: Callable[[], T]) -> T:
+        """Do work whose time counts as setup. Any table that it builds keeps to this meter's limits."""
+        token, began = current_meter.set(self), perf_counter()
         try:
-            return build()
+            return work()
         finally:
+            self.setup_seconds += perf_counter() - began
             current_meter.reset(token)
 
     def check(self, seconds_needed: float = 0) -> None:
+        """Raise `LimitReached` if the time or the memory is used up."""
         now = perf_counter()
         if now + seconds_needed >= self.deadline:
             raise LimitReached("time")

@@ -9,11 +9,6 @@ from attrs import define, evolve, field, frozen
 
 from statesearch.problem import Cost, Heuristic
 
-# A closed state is reopened only for a gain of more than this share of its cost. Rounding noise
-# stays below it on a path of a million steps. Whole numbers and fractions are compared exactly.
-NOISE = 1e-10
-# IDA* lets f pass its bound by this share, a few last digits, or noise alone would start iterations.
-BOUND_NOISE = 2.0**-48
 # A finite float cost must be below this, so that no total, and no weighted total, overflows.
 COST_LIMIT = 1e280
 
@@ -32,13 +27,13 @@ class Space:
     heuristic: Heuristic | None = None
     heuristic_after: Callable[[Cost, Any, Any, Any], Cost] | None = None
     state_index: Callable[[Any], int] | None = None
-    is_index_dense: bool = True  # whether that stays below the problem's `state_count`
+    is_consistent: bool = False  # whether the heuristic is proven so
+    is_index_dense: bool = True  # whether the index stays below the problem's `state_count`
     is_keyed: bool = False  # then each state is a pair, and two with the same first part are duplicates
     backward: bool = False
     lasting: bool = False  # the loop is read after its search, when the user's data may have changed
     pauses: bool = False  # the user's code runs between slices, and may resize that data
     priority: Callable[[Cost, Cost], Cost] | None = None  # the order's, since it is compiled with the hooks
-    is_consistent: bool = False  # whether the heuristic is proven so
     fetch_ahead: Callable[[Any], object] | None = None  # starts reading what the heuristic will need
     screen: Heuristic | None = None  # with `fetch_ahead`: a quick estimate, never above the heuristic's
 
@@ -95,6 +90,23 @@ class Stop(IntEnum):
     LIMIT = 3  # the next step would be an expansion too many
 
 
+FINAL = Stop.GOAL, Stop.EMPTY  # after any other stop there is more to do
+
+
+class Budget(NamedTuple):
+    """What one call of `advance` may use."""
+
+    seconds: float
+    limit: int  # it stops with `Stop.LIMIT` rather than make more expansions than this
+    pause_after: int  # after so many expansions it pauses, without a look at the next state
+
+    def limited_to(self, expansions: int) -> "Budget":
+        return self if expansions >= self.limit else Budget(self.seconds, expansions, self.pause_after)
+
+    def pausing_after(self, expansions: int) -> "Budget":
+        return self if expansions >= self.pause_after else Budget(self.seconds, self.limit, expansions)
+
+
 class Counters(NamedTuple):
     expanded: int = 0
     generated: int = 0
@@ -117,11 +129,6 @@ class Counters(NamedTuple):
         )
 
 
-def slack(bound: Cost) -> Cost:
-    """IDA*'s bound, and its rounding noise."""
-    return bound * (1 + BOUND_NOISE) if isinstance(bound, float) and bound % 1 else bound
-
-
 @frozen(slots=False)
 class Path:
     states: list[Any]
@@ -135,17 +142,6 @@ class Path:
         for step in steps:  # not sum(), which rounds floats otherwise than a search does
             cost += step
         return cls(states, actions, cost, steps)
-
-
-class Fault(Exception):
-    """Compiled code met something that it cannot do as Python does, while expanding these states."""
-
-    def __init__(
-        self, message: str, space: Space, states: Sequence[Any] = (), g: Cost = 0, mended: bool = False
-    ) -> None:
-        super().__init__(message)
-        self.space, self.states, self.g = space, states, g
-        self.mended = mended  # a guess was wrong, and compiling again will do
 
 
 class Loop(Protocol):
@@ -162,17 +158,14 @@ class Loop(Protocol):
 
     def counters(self) -> Counters: ...
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        """Search for about so long, or until `pause_at` expansions; never make more than `limit`."""
+    def advance(self, budget: Budget) -> Stop:
+        """Search until a goal turns up, nothing is left, or the budget is spent."""
 
     def solution(self) -> Path:
         """The path to the goal that was just reached."""
 
     def closest(self) -> list[Any]:
         """The states on the way to the lowest estimate so far."""
-
-    def sample(self) -> Iterable[Any]:
-        """Some states that it has met, to try compiled hooks on."""
 
     def close(self) -> None:
         """Give back memory. The loop is of no use after this."""

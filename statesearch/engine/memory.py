@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from statesearch.locking import imported
+
 _MEMBERSHIPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -26,16 +28,12 @@ _VERSION_2 = _Names("", "memory.max", "memory.current", ("active_file", "inactiv
 
 
 def memory_used() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
+    return int(imported("psutil").Process().memory_info().rss)
 
 
 def memory_free() -> int:
     """The least that the machine, or any control group that this process lies in, can still give."""
-    import psutil
-
-    machine = psutil.virtual_memory()
+    machine = imported("psutil").virtual_memory()
     free = int(machine.available)
     for folder, names in _own_groups():
         with contextlib.suppress(OSError, ValueError):  # a group with no limit has no file, or says "max"
@@ -54,9 +52,7 @@ def addresses_free() -> float:
     limit = resource.getrlimit(resource.RLIMIT_AS)[0]
     if limit == resource.RLIM_INFINITY:
         return math.inf
-    import psutil
-
-    return limit - int(psutil.Process().memory_info().vms)
+    return limit - int(imported("psutil").Process().memory_info().vms)
 
 
 def _own_groups() -> Iterator[tuple[Path, _Names]]:

@@ -2,12 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
 from statesearch.engine.contract import checked_moves, estimate
-from statesearch.engine.loops import Counters, Path, Space, Stop, slack
+from statesearch.engine.loops import Budget, Counters, Path, Space, Stop
+from statesearch.engine.rounding import slack
 from statesearch.problem import Cost
 
 _MOST_SUBTREES, _DEEPEST_CUT = 4000, 40
@@ -49,8 +50,9 @@ class SplitDepthFirst:
         subtrees = int(_GROWTH * self._seconds * self.workers / _SECONDS_FOR_A_SUBTREE)
         self._wanted, self._seconds = min(max(subtrees, 2 * self.workers), _MOST_SUBTREES), 0.0
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        began = perf_counter()
+    def advance(self, budget: Budget) -> Stop:
+        began, seconds = perf_counter(), budget.seconds
+        pause_at, limit = self.expanded + budget.pause_after, self.expanded + budget.limit
         while self._should_cut(limit):
             if perf_counter() > began + seconds:
                 return Stop.PAUSED
@@ -70,9 +72,6 @@ class SplitDepthFirst:
 
     def next_bound(self) -> Cost:
         return self.over
-
-    def sample(self) -> Iterable[Any]:
-        return []
 
     def joined(self, prefix: Path, rest: Path) -> Path:
         return Path(prefix.states + rest.states[1:], prefix.actions + rest.actions, rest.cost)

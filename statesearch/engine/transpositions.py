@@ -23,7 +23,7 @@ _EXPANSIONS_FOR_AN_ENTRY = 128  # a table that does not pay stays this small bes
 
 
 @define
-class Policy:
+class TablePolicy:
     """When the table is full it doubles, or else forgets its deeper half."""
 
     meter: Meter

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler.data.fingerprints import BITS, fingerprint
+from statesearch.locking import imported
 from statesearch.problem import Cost
 
 # For each type of item, the value that stands for infinity.
@@ -31,8 +32,7 @@ class Costs:
     @classmethod
     def placed(cls, size: int, places: Any, costs: Any) -> "Costs":
         """Infinite but at these places. Exact fractions and huge numbers stay as they are, in a tuple."""
-        import numpy as np
-
+        np = imported("numpy")
         costs = np.asarray(costs)
         typecode = _typecode_for(costs)
         items = np.full(size, ENDLESS.get(typecode, math.inf), typecode)
@@ -89,8 +89,7 @@ class ByFingerprint:
     @classmethod
     def of(cls, fingerprints: Any, costs: Any, otherwise: Cost) -> "ByFingerprint":
         """Should two states share a fingerprint, both get the lower cost."""
-        import numpy as np
-
+        np = imported("numpy")
         keys = np.asarray(fingerprints, np.int64)
         order = keys.argsort()
         keys, costs = keys[order], np.asarray(costs)[order]

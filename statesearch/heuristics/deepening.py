@@ -7,16 +7,20 @@ once. Doing a step twice changes nothing, so the search may start again or chang
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from statesearch.algorithms.ida import iteration
 from statesearch.compiler.data.shared_arrays import fetch, read, replace, shared_array
-from statesearch.engine.driver import Driver, Slices
-from statesearch.engine.loops import Space
+from statesearch.engine.driver import Driver
+from statesearch.engine.iteration import filling
+from statesearch.engine.loops import Budget, Space, Stop
+from statesearch.engine.runs import Run
+from statesearch.heuristics.building import Building, searched
 from statesearch.heuristics.costs import Costs
 from statesearch.heuristics.tables import Report
+from statesearch.locking import imported
 from statesearch.problem import Cost
 
 BYTES_FOR_AN_ENTRY = 4  # with the finished table, and a copy of that
@@ -67,9 +71,27 @@ class _Filler:
                 return 0
 
 
-def filled_by_deepening(space: Space, count: int, driver: Driver, report: Report) -> Costs:
-    import numpy as np
+class _FillingRun(Run):
+    def __init__(self, nodes: Space, entries: Any, report: Report, driver: Driver) -> None:
+        self._nodes, self._entries, self._report = nodes, entries, report
+        self._loop = driver.depth_first(nodes, remembered=0)
+        self._pass = filling(self._loop, nodes, 0)
 
+    def advance(self, budget: Budget) -> Stop:
+        stop = self._pass.advance(budget)
+        if stop is not Stop.EMPTY:
+            return stop
+        entries, bound = self._entries, self._pass.next_bound
+        self._report(int(imported("numpy").count_nonzero(entries)), len(entries))
+        # Once every entry is within the bound, no later pass could lower any.
+        if bound == math.inf or (entries.min() != _UNREACHED and _cost_in(int(entries.max())) <= bound):
+            return Stop.EMPTY
+        self._pass = filling(self._loop, self._nodes, bound)
+        return Stop.PAUSED
+
+
+def filled(space: Space, count: int, size_is_known: bool, report: Report) -> Building[Costs]:
+    np = imported("numpy")
     assert space.state_index
     filler = _Filler(space.successors, space.state_index, shared_array("H", count))
     goals = [(goal, (space.state_index(goal), _entry(0, 0))) for goal in space.starts]
@@ -83,21 +105,7 @@ def filled_by_deepening(space: Space, count: int, driver: Driver, report: Report
         fetch_ahead=filler.fetch_ahead,
     )
     entries = np.asarray(filler.entries)
-    bound: Cost = 0
-
-    def is_final() -> bool:
-        """Once every entry is within the bound, no later pass could lower any."""
-        are_all_reached = entries.min() != _UNREACHED
-        return bool(bound == math.inf or (are_all_reached and _cost_in(int(entries.max())) <= bound))
-
-    def search() -> Slices[None]:
-        nonlocal bound
-        loop = driver.depth_first(nodes, remembered=0)
-        while not is_final():
-            bound = yield from iteration(loop, nodes, bound, driver)
-            report(int(np.count_nonzero(entries)), count)
-
-    driver.complete(search)
+    yield from searched(partial(_FillingRun, nodes, entries, report), size_is_known)
     costs = np.empty(count, np.uint8)
     np.right_shift(entries, 8, out=costs, casting="unsafe")
     costs -= 1  # an unreached entry wraps round to 255, which stands for infinity

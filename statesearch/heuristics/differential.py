@@ -5,20 +5,22 @@ from typing import Any
 
 from attrs import field, frozen
 
-from statesearch.algorithms.backward import backward_assumptions
 from statesearch.compiler.data.shared_arrays import fetch
 from statesearch.edits import Watch
 from statesearch.errors import InputError
+from statesearch.heuristics.building import Building
 from statesearch.heuristics.landmark_tables import TableBuilder
 from statesearch.heuristics.recipes import (
     NEVER_OVERESTIMATES,
     Recipe,
+    TableRecipe,
     claims_consistency,
     default_heuristic,
     may_be_admissible,
 )
 from statesearch.hooks import is_proven
 from statesearch.problem import AnyProblem, Cost, Heuristic, zero
+from statesearch.spaces.backward import backward_assumptions
 
 _COLUMNS_IN_A_LINE = 16  # of the processor's cache, in single precision
 # A difference of at least this share of the entries has an error that counts as noise in a sum of costs.
@@ -97,7 +99,7 @@ class Landmarks:
 
 
 @frozen
-class Differential(Recipe):
+class Differential(TableRecipe):
     """The best bound from so many pivots, and never less than the problem's own heuristic.
 
     It visits every reachable state for each pivot, so it pays over many queries on one map.
@@ -120,12 +122,10 @@ class Differential(Recipe):
         unproven = _base(problem) is not zero and not is_proven(problem, "heuristic")
         return ([NEVER_OVERESTIMATES] if unproven else []) + backward_assumptions(problem)
 
-    def build(self, problem: AnyProblem) -> Heuristic:
-        return self.build_from(problem, [problem.initial])
-
-    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+    def building(self, problem: AnyProblem, starts: Sequence[Any]) -> Building[Heuristic]:
+        starts = starts or [problem.initial]
         builder = TableBuilder(problem, starts, self.pivots, str(self))
-        table, is_up_to_date = builder.table()
+        table, is_up_to_date = yield from builder.table()
         goals = builder.goal_indices() if is_up_to_date else []  # with none, the table is not read
         columns = list(zip(*map(table.row, goals), strict=True))
         highest = tuple(map(max, columns))

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 from attrs import evolve
 
-from statesearch.algorithms.sweep import sweep
 from statesearch.compiler.data.fingerprints import fingerprint, is_readable
-from statesearch.engine.driver import Driver
+from statesearch.engine.limits import setup_progress
 from statesearch.engine.loops import Space
 from statesearch.heuristics import deepening
+from statesearch.heuristics.building import Building, listed, meter, searched, swept
 from statesearch.heuristics.bundles import bundled, unbundled
 from statesearch.heuristics.costs import ByFingerprint, ByIndex, ByState, Costs
-from statesearch.heuristics.nearest import BUSHY, Nearest, fingerprinted, nearest
-from statesearch.heuristics.tables import Report, cached_table, meter, reporter, require_room, table_driver
+from statesearch.heuristics.nearest import BUSHY, Nearest, NearestRun, fingerprinted
+from statesearch.heuristics.tables import cached_building, require_room
 from statesearch.problem import Cost
 
 Table: TypeAlias = ByIndex | ByFingerprint | ByState
@@ -39,7 +40,9 @@ def table_of(costs: Mapping[Any, Cost], otherwise: Cost) -> Table:
     return ByFingerprint.of(list(map(fingerprint, costs)), list(costs.values()), otherwise)
 
 
-def costs_to_goals(name: str, space: Space, count: int, key: object) -> Table:
+def costs_to_goals(
+    name: str, space: Space, count: int, key: object, most_memory: int | None = None
+) -> Building[Table]:
     """For a backward space. Without a `key`, the table is not kept.
 
     `count` goes with the space's `state_index`. In a keyed space, the index and the table are of its keys.
@@ -47,10 +50,10 @@ def costs_to_goals(name: str, space: Space, count: int, key: object) -> Table:
     if not space.starts:
         return ByState({}, math.inf)
     if key is None:
-        return _build(name, space, count, False, reporter(name))
+        return (yield from _build(name, space, count, False, most_memory))
 
-    def build(report: Report) -> bytes:
-        table = _build(name, space, count, True, report)
+    def as_bytes() -> Building[bytes]:
+        table = yield from _build(name, space, count, True, most_memory)
         if isinstance(table, ByState) or not table.costs.is_compact:
             raise _NotKept(table)
         if isinstance(table, ByIndex):
@@ -65,32 +68,33 @@ def costs_to_goals(name: str, space: Space, count: int, key: object) -> Table:
         return ByIndex(space.state_index, Costs.viewing(costs))
 
     try:
-        return read(cached_table(name, build, 0, "abstraction", _FORMAT, key, count))
+        return read(
+            (yield from cached_building(name, as_bytes(), as_bytes, ["abstraction", _FORMAT, key, count]))
+        )
     except _NotKept as unkept:
         return unkept.table
 
 
-def _build(name: str, space: Space, count: int, is_kept: bool, report: Report) -> Table:
-    def driver(size_is_known: bool) -> Driver:
-        return table_driver(size_is_known, lambda progress: report(progress.stats.expanded, count))
-
+def _build(name: str, space: Space, count: int, is_kept: bool, most_memory: int | None) -> Building[Table]:
+    show = setup_progress.get()
+    options = {"progress": lambda now: show(name, now.stats.expanded, count), "most_memory": most_memory}
     index = space.state_index
     if index is None:
-        return _swept(space, driver(size_is_known=False))
+        return (yield from _by_fingerprint(space, False, options))
     numbered = evolve(space, state_index=lambda pair: index(pair[0])) if space.is_keyed else space
     if count * _BYTES_FOR_A_NODE > min(_MOST_SWEPT_BYTES, meter().room()):
         if is_kept:
             require_room(name, deepening.BYTES_FOR_AN_ENTRY * count)
-        prober = table_driver(size_is_known=True)
-        probe = prober.complete(lambda: nearest(space, prober, _PROBED))
+        probe = (yield from searched(partial(NearestRun, space, _PROBED), size_is_known=True)).found
         if probe.beyond == math.inf:  # the index leaves most of its numbers unused
-            return _swept(space, driver(size_is_known=True))
+            return (yield from _by_fingerprint(space, True, options))
         require_room(name, deepening.BYTES_FOR_AN_ENTRY * count)
         if _suits_deepening(probe):
             return ByIndex(
-                index, deepening.filled_by_deepening(numbered, count, table_driver(is_kept), report)
+                index, (yield from deepening.filled(numbered, count, is_kept, partial(show, name)))
             )
-    return ByIndex(index, Costs.placed(count, *sweep(numbered, driver(is_kept)).by_index()))
+    found = yield from swept(numbered, is_kept, **options)
+    return ByIndex(index, Costs.placed(count, *found.by_index()))
 
 
 def _suits_deepening(probe: Nearest) -> bool:
@@ -98,10 +102,10 @@ def _suits_deepening(probe: Nearest) -> bool:
     return probe.growth >= BUSHY and are_whole and probe.beyond < deepening.HIGHEST / 4
 
 
-def _swept(space: Space, driver: Driver) -> Table:
-    found = sweep(fingerprinted(space), driver)
+def _by_fingerprint(space: Space, size_is_known: bool, options: dict[str, Any]) -> Building[Table]:
+    found = yield from swept(fingerprinted(space), size_is_known, **options)
     if found.engine == "python":
-        pairs = found.pairs(meter())
+        pairs = yield from listed(found)
         return table_of(
             {state[0]: cost for state, cost in pairs} if space.is_keyed else dict(pairs), math.inf
         )

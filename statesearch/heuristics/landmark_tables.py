@@ -2,29 +2,25 @@
 
 import math
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from statesearch.algorithms.backward import way_back
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.sweep import Distances, sweep
 from statesearch.edits import edits_of
-from statesearch.heuristics.tables import (
-    Report,
-    cached_table,
-    meter,
-    reporter,
-    require_room,
-    table_driver,
-)
+from statesearch.engine.limits import setup_progress
+from statesearch.heuristics import recent_tables
+from statesearch.heuristics.building import Building, finish, listed, swept
+from statesearch.heuristics.tables import Report, cached_table, require_room
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.inspection.footprint import footprint
+from statesearch.locking import imported
 from statesearch.problem import AnyProblem, Cost, state_count
+from statesearch.spaces.backward import way_back
+from statesearch.spaces.model import forward
 
 _FORMAT = 3
+_MOST_PARTS = 8
 _PRICE_OF_AN_ENTRY = 4  # in expansions, which take about twice as long as working it out
 
 
@@ -50,18 +46,6 @@ class Table(NamedTuple):
         return sys.float_info.epsilon * len(self.numbers) / self.width
 
 
-@frozen(eq=False)
-class _InUse:
-    """A table that a batch of queries finds again without listing the states."""
-
-    space: object
-    table: Table
-    price: int
-
-
-_recent: deque[_InUse] = deque(maxlen=8)
-
-
 class TableBuilder:
     def __init__(self, problem: AnyProblem, starts: Sequence[Any], pivots: int, name: str) -> None:
         self.problem, self.pivots, self.name = problem, pivots, name
@@ -81,25 +65,30 @@ class TableBuilder:
 
     def states(self) -> list[Any]:
         """Those that the start can reach."""
-        if not self._states:
-            for state, cost in sweep(self.spaces[0], table_driver(self.dense)).pairs(meter()):
-                self._states.append(state)
-                fits_a_float = type(cost) is float or (type(cost) is int and cost <= 2**50)
-                self._exact = self._exact or not fits_a_float
-            if not self.dense:
-                self._numbers.update((state, number) for number, state in enumerate(self._states))
+        finish(self._list_states())
         return self._states
+
+    def _list_states(self) -> Building[None]:
+        if self._states:
+            return
+        pairs = yield from listed((yield from swept(self.spaces[0], self.dense)))
+        self._states = [state for state, _ in pairs]
+        self._exact = not all(
+            type(cost) is float or (type(cost) is int and cost <= 2**50) for _, cost in pairs
+        )
+        if not self.dense:
+            self._numbers.update((state, number) for number, state in enumerate(self._states))
 
     def goal_indices(self) -> list[int]:
         hook = optional_hook(self.problem, "goals")
         goals = hook() if hook else filter(self.problem.is_goal, self.states())
         return [self.index(goal) for goal in goals if self.dense or goal in self._numbers]
 
-    def table(self) -> tuple[Table, bool]:
+    def table(self) -> Building[tuple[Table, bool]]:
         """The table, and whether it is up to date."""
         space_key = optional_hook(self.problem, "space_key") if self.dense else None
         if space_key is None:
-            return self._table_for_one_query(), True
+            return (yield from self._table_for_one_query()), True
         edits, key = edits_of(self.problem) if self._is_proven else None, ("differential", self.pivots)
         if edits and edits.count:
             return edits.table(key, self._table_for_now, is_lower_bound=True)
@@ -113,23 +102,24 @@ class TableBuilder:
 
     def _table_for_now(self) -> tuple[Table, int]:
         """For a space that changes, and would otherwise fill the disk with tables."""
-        return self._table_for_one_query(), self._price()
+        return finish(self._table_for_one_query()), self._price()
 
     def _table_by_key(self, space_key: str) -> tuple[Table, int]:
         """A proven problem is known by its class, which is quicker to tell than the key of its code."""
         facts = space_key, self._full_width, self.pivots, self._is_proven
-        moves = type(self.problem) if self._is_proven else self._key()
+        moves: Any = type(self.problem) if self._is_proven else self._key()
         starts = list(map(self.index, self.spaces[0].starts))
-        for kept in list(_recent):
-            is_same_space = kept.space == (moves, facts)
-            if is_same_space and all(any(map(math.isfinite, kept.table.row(at))) for at in starts):
-                return kept.table, kept.price
+        # A space that falls into parts has a table for each, and a batch finds it without listing the states.
+        known: list[tuple[Table, int]] = recent_tables.recall((moves, facts)) or []
+        for table, price in known:
+            if all(any(map(math.isfinite, table.row(at))) for at in starts):
+                return table, price
         key, count = self._key() if self._is_proven else moves, self._count()
         anchor = min(self.states(), key=self.index)
         if key is None or self._exact:
             return self._table_for_now()
         table, price = self._shared_table(count, anchor, facts, key), self._price()
-        _recent.appendleft(_InUse((moves, facts), table, price))
+        recent_tables.remember((moves, facts), [(table, price), *known[: _MOST_PARTS - 1]])
         return table, price
 
     def _key(self) -> str | None:
@@ -150,9 +140,11 @@ class TableBuilder:
         width = len(numbers) // count
         return Table(numbers, width, is_two_way=width < self._full_width)
 
-    def _table_for_one_query(self) -> Table:
+    def _table_for_one_query(self) -> Building[Table]:
+        if not self.dense:
+            yield from self._list_states()
         count = self._count()
-        costs = self._fill(min(self.states(), key=self.index), count, reporter(self.name)).ravel()
+        costs = (yield from self._fill(min(self.states(), key=self.index), count)).ravel()
         if self._exact:  # Decimal does not mix with infinity, and at a dead end any number is admissible
             most = max(abs(cost) for cost in costs if abs(cost) != math.inf)
             return self._as_table(tuple(max(-most, min(cost, most)) for cost in costs), count)
@@ -162,43 +154,42 @@ class TableBuilder:
     def _shared_table(self, count: int, anchor: object, *depends_on: object) -> Table:
         def build(report: Report) -> bytes:
             """The numbers, and then the letter for their type."""
-            costs = _smallest(self._fill(anchor, count, report))
+            costs = _smallest(finish(self._fill(anchor, count)))
             return b"".join([costs.data, costs.dtype.char.encode()])
 
         layout = "differential", _FORMAT, count, self.index(anchor)
         stored = cached_table(self.name, build, self._peak_bytes(count), layout, depends_on)
         return self._as_table(stored[:-1].cast("f" if stored[-1] == ord("f") else "d"), count)
 
-    def _fill(self, anchor: object, count: int, report: Report) -> Any:
+    def _fill(self, anchor: object, count: int) -> Building[Any]:
         """Each pivot is the state farthest from those before it."""
-        import numpy as np
-
+        np = imported("numpy")
         table = np.empty((count, self._full_width), object if self._exact else float)
         candidates = np.fromiter(map(self.index, self._states), np.int64)
         order = candidates.argsort()
-        gap, is_two_way = self._column(0, anchor, count)[candidates[order]], True
+        gap, is_two_way = (yield from self._column(0, anchor, count))[candidates[order]], True
         for k in range(self.pivots):
-            report(k, self.pivots)
+            setup_progress.get()(self.name, k, self.pivots)
             pivot = self._states[order[gap.argmax()]]
-            columns = [self._column(side, pivot, count) for side in range(len(self.spaces))]
+            columns = []
+            for side in range(len(self.spaces)):
+                columns.append((yield from self._column(side, pivot, count)))
             is_two_way = is_two_way and np.array_equal(columns[0], columns[-1])
             for side, column in enumerate(columns):
                 table[:, side * self.pivots + k] = column if side else -column
                 gap = np.minimum(gap, column[candidates[order]]) if k or side else column[candidates[order]]
-        report(self.pivots, self.pivots)
+        setup_progress.get()(self.name, self.pivots, self.pivots)
         return np.ascontiguousarray(table[:, : self.pivots]) if is_two_way else table
 
-    def _column(self, side: int, pivot: object, count: int) -> Any:
-        import numpy as np
-
-        found: Distances = sweep(evolve(self.spaces[side], starts=[pivot]), table_driver(self.dense))
+    def _column(self, side: int, pivot: object, count: int) -> Building[Any]:
+        np = imported("numpy")
+        found = yield from swept(evolve(self.spaces[side], starts=[pivot]), self.dense)
         column = np.full(count, math.inf, object if self._exact else float)
         if self.dense:
             indices, costs = found.by_index()
         else:
-            known = {
-                self.index(state): cost for state, cost in found.pairs(meter()) if state in self._numbers
-            }
+            pairs = yield from listed(found)
+            known = {self.index(state): cost for state, cost in pairs if state in self._numbers}
             indices, costs = list(known), list(known.values())
         column[indices] = costs
         return column
@@ -206,8 +197,7 @@ class TableBuilder:
 
 def _smallest(table: Any) -> Any:
     """Single precision where it is exact: a search spends its time waiting for this table."""
-    import numpy as np
-
+    np = imported("numpy")
     with np.errstate(over="ignore"):
         single = table.astype(np.float32)
     return single if (single == table).all() else table

@@ -7,8 +7,10 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.compiler.data.fingerprints import fingerprint
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.loops import Order, Space, Stop
+from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Budget, Order, Space, Stop
+from statesearch.engine.runs import Run
+from statesearch.locking import imported
 from statesearch.problem import Cost
 
 # With less growth from one cost to the next, deepening would mostly do the same work again.
@@ -42,12 +44,24 @@ def _fingerprint_of_key(pair: Any) -> int:
     return fingerprint(pair[0])
 
 
-def nearest(space: Space, driver: Driver, expansions: int) -> Slices[Nearest]:
-    import numpy as np
+class NearestRun(Run):
+    """Dijkstra's algorithm, for so many expansions."""
 
-    (loop,) = driver.best_first(Order(1, 0), fingerprinted(space))
-    stop = yield from driver.drive(loop, Standing(), expansions)
-    beyond = math.inf if stop is Stop.EMPTY else loop.lowest()
-    fingerprints, costs = map(np.asarray, loop.by_index())
-    is_within = costs < beyond
-    return Nearest(fingerprints[is_within], costs[is_within], beyond, loop.counters().stored, loop.expanded)
+    found: Nearest  # once it has ended
+
+    def __init__(self, space: Space, expansions: int, driver: Driver) -> None:
+        self._expansions = expansions
+        (self._loop,) = driver.best_first(Order(1, 0), fingerprinted(space))
+
+    def advance(self, budget: Budget) -> Stop:
+        loop = self._loop
+        stop = loop.advance(budget.pausing_after(self._expansions - loop.expanded))
+        if stop is not Stop.EMPTY and loop.expanded < self._expansions:
+            return stop
+        beyond = math.inf if stop is Stop.EMPTY else loop.lowest()
+        fingerprints, costs = map(imported("numpy").asarray, loop.by_index())
+        is_within = costs < beyond
+        self.found = Nearest(
+            fingerprints[is_within], costs[is_within], beyond, loop.counters().stored, loop.expanded
+        )
+        return Stop.EMPTY

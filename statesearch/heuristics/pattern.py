@@ -1,30 +1,29 @@
 """A pattern database from a projection alone, over the problem's own moves."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from typing import Any
 
-from attrs import Factory, evolve, field, frozen
+from attrs import evolve, field, frozen
 
-from statesearch.algorithms.backward import backward_assumptions, listed_goals, way_back
-from statesearch.algorithms.past_goals import forgiving_goals
 from statesearch.engine.loops import Space
 from statesearch.engine.memory import memory_used
 from statesearch.errors import InputError, LimitReached
-from statesearch.heuristics.abstraction import Built, Projected, explored_table
+from statesearch.heuristics.abstraction import Projected, explored_table, keep_for, kept_for
+from statesearch.heuristics.building import Building, meter
 from statesearch.heuristics.goal_tables import Table, costs_to_goals
 from statesearch.heuristics.projection import Projection
-from statesearch.heuristics.recipes import Recipe
-from statesearch.heuristics.tables import meter
+from statesearch.heuristics.recipes import TableRecipe
 from statesearch.hooks import optional_hook
 from statesearch.inspection.footprint import footprint
 from statesearch.problem import AnyProblem, Heuristic
+from statesearch.spaces.backward import backward_assumptions, listed_goals, way_back
+from statesearch.spaces.past_goals import forgiving_goals
 
 _MOST_BYTES = 2 << 30
 
 
 @frozen(eq=False)
-class Pattern(Recipe):
+class Pattern(TableRecipe):
     """Estimates a state by the least cost of making its pattern, `project(state)`, that of a goal.
 
     The problem needs `goals`. A `state_index` that numbers the patterns below `state_count` makes the
@@ -34,7 +33,6 @@ class Pattern(Recipe):
     project: Callable[[Any], Any]
     state_index: Callable[[Any], int] | None = field(default=None, kw_only=True)
     state_count: int = field(default=0, kw_only=True)
-    _built: list[Built] = field(default=Factory(list), init=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if not callable(self.project):
@@ -59,16 +57,13 @@ class Pattern(Recipe):
             *backward_assumptions(problem),
         ]
 
-    def build(self, problem: AnyProblem) -> Heuristic:
-        return self.build_from(problem, [problem.initial])
-
-    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+    def building(self, problem: AnyProblem, starts: Sequence[Any]) -> Building[Heuristic]:
+        starts = starts or [problem.initial]
         goals, key = listed_goals(problem, "a Pattern"), self._key(problem)
         projection = Projection(problem, self.project)
         patterns = list(map(projection.checked, starts))
-        for built in self._built:
-            if built.serves(key, patterns):
-                return built.estimate
+        if kept := kept_for(self, key, patterns):
+            return kept
         if predecessors := way_back(problem):
             whole = Space(problem, goals, predecessors, backward=True)
             space = evolve(
@@ -76,29 +71,25 @@ class Pattern(Recipe):
             )
             if self.state_index:
                 projection.require_index(self.state_index, self.state_count)
-            table = self._from_goals(space, key)
+            table = yield from self._from_goals(space, key)
         else:
             whole = forgiving_goals(Space(problem, starts, problem.successors, problem.is_goal))
             space = projection.space(whole, [])
-            table = explored_table(space, set(map(self.project, goals)).__contains__)
+            table = yield from explored_table(space, set(map(self.project, goals)).__contains__)
         estimate = Projected(self.project, table)
         projection.require_consistency(estimate, starts)
         reached = None if predecessors else frozenset(patterns)
-        self._built[:] = [Built(estimate, key, reached)]
+        keep_for(self, estimate, key, reached)
         return estimate
 
-    def _from_goals(self, space: Space, key: str | None) -> Table:
+    def _from_goals(self, space: Space, key: str | None) -> Building[Table]:
         """Nobody knows the size of a table with no index, so it may not just take all the memory there is."""
-        outer = meter()
-        if self.state_index or outer.limits.memory is not None:
-            return costs_to_goals(str(self), space, self.state_count, key)
-        outer.start()
-        capped = copy(outer)
-        capped.limits = evolve(outer.limits, memory=memory_used() + _MOST_BYTES)
+        is_capped = not self.state_index and meter().limits.memory is None
+        most_memory = memory_used() + _MOST_BYTES if is_capped else None
         try:
-            return capped.watching(lambda: costs_to_goals(str(self), space, 0, key))
+            return (yield from costs_to_goals(str(self), space, self.state_count, key, most_memory))
         except LimitReached as reached:
-            if reached.limit != "memory":
+            if reached.limit != "memory" or not is_capped:
                 raise
             raise InputError(
                 f"this Pattern has too many entries to build in {_MOST_BYTES >> 30} GB ({reached}). Let it "

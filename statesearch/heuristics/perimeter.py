@@ -1,34 +1,34 @@
-"""A heuristic for any problem that can go backward: how far a state is from a ball around the goals.
+"""A heuristic for any problem that can go backward: how far a state is from a region around the goals.
 
 The idea is Dillenburg and Nelson's (1994) and Manzini's (1995). Rokicki's twsearch keeps only hashes.
 """
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Any
 
 from attrs import field, frozen
 
-from statesearch.algorithms.backward import backward, backward_assumptions
-from statesearch.algorithms.symmetry import symmetry_assumptions
 from statesearch.engine.limits import parse_bytes
 from statesearch.errors import InputError
+from statesearch.heuristics.building import Building
+from statesearch.heuristics.perimeter_growth import PerimeterEstimate, PerimeterGrowth
 from statesearch.heuristics.recipes import (
     NEVER_OVERESTIMATES,
     Larger,
     Recipe,
+    TableRecipe,
     default_heuristic,
     may_be_admissible,
 )
 from statesearch.hooks import is_proven
 from statesearch.problem import AnyProblem, Cost, Heuristic, zero
-
-if TYPE_CHECKING:
-    from statesearch.heuristics.ball import Forecast
-    from statesearch.heuristics.growth import Growth
+from statesearch.spaces.backward import backward, backward_assumptions
+from statesearch.spaces.symmetry import symmetry_assumptions
 
 
 @frozen
-class Perimeter(Recipe):
+class Perimeter(TableRecipe):
     """Admissible for any costs. The problem needs `goals`, and `predecessors` or `reversible`.
 
     It grows as searches need it, within `memory` and within half of what is free. With a `radius`, it is
@@ -68,12 +68,10 @@ class Perimeter(Recipe):
         own = [NEVER_OVERESTIMATES] if is_unproven else []
         return own + backward_assumptions(problem) + symmetry_assumptions(problem)
 
-    def build(self, problem: AnyProblem) -> Heuristic:
-        from statesearch.heuristics.growth import Growth  # most programs never need it
-
-        growth = Growth(self, problem)
+    def building(self, problem: AnyProblem, starts: Sequence[Any]) -> Building[Heuristic]:
+        growth = PerimeterGrowth(problem, str(self), self.radius, self.memory)
         if self.radius is not None:
-            growth.reach(self.radius)
+            yield from growth.reach_radius()
         own, estimate = self._own(problem), growth.estimate()
         return estimate if own is zero else Larger(own, estimate)
 
@@ -82,22 +80,15 @@ class Perimeter(Recipe):
         return own if may_be_admissible(own) and not self.alone else zero
 
 
-class PerimeterEstimate:
-    """What a `Perimeter` builds."""
-
-    growth: "Growth | None"  # None if its radius is fixed
-    forecast: "Forecast | None"
-
-
 def perimeter_in(heuristic: Heuristic | None) -> PerimeterEstimate | None:
     if isinstance(heuristic, Larger):
         return perimeter_in(heuristic.first) or perimeter_in(heuristic.second)
     return heuristic if isinstance(heuristic, PerimeterEstimate) else None
 
 
-def with_ball_as_grown(heuristic: Heuristic) -> Heuristic:
+def with_grown_perimeter(heuristic: Heuristic) -> Heuristic:
     if isinstance(heuristic, Larger):
-        return Larger(with_ball_as_grown(heuristic.first), with_ball_as_grown(heuristic.second))
+        return Larger(with_grown_perimeter(heuristic.first), with_grown_perimeter(heuristic.second))
     if isinstance(heuristic, PerimeterEstimate) and heuristic.growth:
         return heuristic.growth.estimate()
     return heuristic

@@ -13,11 +13,12 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from statesearch.algorithms.claims import Move, is_same_cost, move_in_words, moves_in, sample_moves
-from statesearch.engine.contract import drops_too_far
 from statesearch.engine.loops import Space
+from statesearch.engine.rounding import drops_too_far, is_same_cost
+from statesearch.engine.sampling import Move, moves_in, sample_moves
 from statesearch.errors import ProblemError
 from statesearch.problem import AnyProblem, Cost, Heuristic
+from statesearch.spaces.moves import move_in_words
 
 _MOVES_TRIED = 1000  # at random, from each end
 _MOST_MOVES, _SECONDS = 200_000, 0.4  # of examples

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from attrs import frozen
 
 from statesearch.errors import InputError
+from statesearch.heuristics.building import Building, finish
 from statesearch.hooks import is_proven, is_vouched_for
 from statesearch.problem import AnyProblem, Cost, Heuristic, Problem, zero
 
@@ -33,6 +34,20 @@ class Recipe(ABC):
     def assumptions(self, problem: AnyProblem) -> list[str]:
         """What a guarantee that rests on this heuristic takes on trust, in words."""
         return [NEVER_OVERESTIMATES]
+
+
+class TableRecipe(Recipe):
+    """One of our recipes, whose table a `Search` can leave at a limit and go on with."""
+
+    @abstractmethod
+    def building(self, problem: AnyProblem, starts: Sequence[Any]) -> Building[Heuristic]:
+        """With no starts, it is for a search from the initial state."""
+
+    def build(self, problem: AnyProblem) -> Heuristic:
+        return finish(self.building(problem, ()))
+
+    def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
+        return finish(self.building(problem, starts))
 
 
 HeuristicSpec: TypeAlias = str | Heuristic | Recipe | None

@@ -1,27 +1,19 @@
 """Tables that are built once, kept in the cache, and mapped into memory."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import lru_cache
-from time import perf_counter
 from typing import Any
 
 from statesearch import cache
-from statesearch.engine.driver import Driver, Progress
-from statesearch.engine.limits import Limits, Meter, current_meter, setting_up, setup_progress
+from statesearch.engine.limits import setting_up, setup_progress
 from statesearch.errors import InputError
+from statesearch.heuristics import recent_tables
+from statesearch.heuristics.building import Building, finish, meter, resumed
 from statesearch.inspection.footprint import footprint, key_of_data
+from statesearch.locking import imported
 
 Report = Callable[[int, int], None]  # told how much of how much is done; raises at a limit
-_MOST_MAPPED = 16
-_mapped: OrderedDict[str, memoryview] = OrderedDict()
-_lock = threading.Lock()
-
-
-def meter() -> Meter:
-    """The limits of the search that the table is for."""
-    return current_meter.get() or Meter(Limits())
 
 
 def reporter(name: str) -> Report:
@@ -32,20 +24,6 @@ def reporter(name: str) -> Report:
         show(name, done, total)
 
     return report
-
-
-def table_driver(size_is_known: bool, report: Callable[[Progress], object] | None = None) -> Driver:
-    """Runs a search that fills a table.
-
-    A table of known size is built before the caller's clock starts. Any other may have no end, so it
-    starts that clock, and keeps to the limit on expansions too.
-    """
-    outer = meter()
-    if not size_is_known:
-        outer.start()
-    left = None if outer.deadline == float("inf") else max(0.0, outer.deadline - perf_counter())
-    expansions = None if size_is_known else outer.limits.expansions
-    return Driver("auto", Limits(left, expansions, outer.limits.memory), progress=report, jobs=outer.jobs)
 
 
 def require_room(name: str, size: int) -> None:
@@ -64,16 +42,19 @@ def native(function: Callable[..., int | None]) -> Callable[..., int]:
     It takes integers and flat NumPy arrays, which it may write to, and returns an integer or nothing.
     An index out of range, or a number that does not fit, raises `ProblemError`.
     """
-    from statesearch.compiler.kernels.table_builders import NativeFunction
-
-    return NativeFunction(function)
+    compiled: Callable[..., int] = imported("statesearch.compiler.kernels.table_builders").NativeFunction(
+        function
+    )
+    return compiled
 
 
 def has_table(*depends_on: object) -> bool:
     start = key_of_data(*depends_on)
     if start is None:
         return False
-    return any(key.startswith(start) for key in list(_mapped)) or cache.has_any("tables", start)
+    return any(
+        isinstance(key, str) and key.startswith(start) for key, _ in recent_tables.latest_first()
+    ) or cache.has_any("tables", start)
 
 
 def cached_table(
@@ -86,26 +67,38 @@ def cached_table(
     `peak_bytes`, is refused first. If no key can cover the data, as for an open file, nothing is kept.
     """
 
-    def built() -> memoryview:
+    def building() -> Building[Any]:
         require_room(name, peak_bytes)
-        return memoryview(build(reporter(name))).cast("B")
+        return (yield from resumed(lambda: build(reporter(name))))
 
+    return finish(cached_building(name, building(), build, depends_on))
+
+
+def cached_building(
+    name: str, building: Building[Any], code: object, depends_on: Sequence[object]
+) -> Building[memoryview]:
+    """The same for a table that is built in steps. `code` is a function that leads to all of their code."""
     start = key_of_data(*depends_on)
-    if start is None:
-        with setting_up(name):
-            return built()
-    key = f"{start}-{footprint(build, data=False).digest[:16]}"
-    table = _mapped.get(key) or cache.load("tables", key)
-    if table is None:
-        with setting_up(name), cache.building("tables", key):
-            table = cache.load("tables", key)
-            if table is None:
-                table = built()
-                cache.store("tables", key, table)
-                table = cache.load("tables", key) or table
-    with _lock:
-        _mapped[key] = table
-        _mapped.move_to_end(key)
-        if len(_mapped) > _MOST_MAPPED:
-            _mapped.popitem(last=False)
+    key = start and f"{start}-{footprint(code, data=False).digest[:16]}"
+    table = (recent_tables.recall(key) or cache.load("tables", key)) if key else None
+    while table is None:
+        # No lock is held while the search waits at a limit, so another process may finish the table first.
+        with setting_up(name), cache.building("tables", key) if key else nullcontext():
+            table = cache.load("tables", key) if key else None
+            try:
+                limit = next(building) if table is None else None
+            except StopIteration as end:
+                table, limit = _stored(key, memoryview(end.value).cast("B")), None
+        if limit:
+            yield limit
+    if key:
+        recent_tables.remember(key, table)
     return table
+
+
+def _stored(key: str | None, table: memoryview) -> memoryview:
+    """The copy on disk, which processes share, or else the table as it is."""
+    if key is None:
+        return table
+    cache.store("tables", key, table)
+    return cache.load("tables", key) or table

@@ -7,23 +7,24 @@ from typing import Any
 
 from attrs import frozen
 
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.ida import IDAStar
-from statesearch.algorithms.symmetry import reduced
+from statesearch.algorithms.ida_star import IDAStar, IDAStarRun
 from statesearch.engine.choice import Auto
-from statesearch.engine.driver import Driver, Slices, Standing
-from statesearch.engine.limits import NO_LIMIT, Limits
-from statesearch.engine.loops import Counters, DepthFirstLoop, Path, Space, Stop
+from statesearch.engine.driver import Driver
+from statesearch.engine.limits import NO_LIMIT, Limits, Meter
+from statesearch.engine.loops import Budget, Counters, Path, Space, Stop
+from statesearch.engine.runs import Run
 from statesearch.engine.subtrees import SplitDepthFirst
 from statesearch.errors import CannotCompile, LimitReached, ProblemError
+from statesearch.heuristics.by_name import resolve_heuristic
 from statesearch.heuristics.recipes import HeuristicSpec, knows_every_state
-from statesearch.heuristics.spelling import resolve_heuristic
 from statesearch.lab.workers.cluster import open_executor
+from statesearch.lab.workers.file_copies import FileCopies, dumps, loads
 from statesearch.lab.workers.local import Executor, Failure, Job
-from statesearch.lab.workers.parcels import Parcel, dumps, loads
 from statesearch.problem import AnyProblem, Cost
 from statesearch.result import Result
 from statesearch.solving.search import solve
+from statesearch.spaces.model import forward
+from statesearch.spaces.symmetry import reduced
 
 
 def solve_in_parallel(
@@ -46,10 +47,10 @@ def solve_in_parallel(
         except CannotCompile:
             if engine == "compiled":
                 raise
-    parcel = Parcel()
-    with parcel.packing():
+    copies = FileCopies()
+    with copies.packing():
         packed = dumps((problem, heuristic))
-    with open_executor(Job(_Searcher(parcel, packed, engine)), jobs, scheduler) as executor:
+    with open_executor(Job(_Searcher(copies, packed, engine)), jobs, scheduler) as executor:
         return solve(problem, _RemoteIDAStar(executor=executor), heuristic, engine=engine, **options)
 
 
@@ -75,12 +76,12 @@ class _Finding:
 class _Searcher:
     """What a worker does."""
 
-    parcel: Parcel
+    copies: FileCopies
     packed: bytes
     engine: str
 
     def __call__(self) -> Callable[[bytes], bytes]:
-        self.parcel.unpack()
+        self.copies.unpack()
         problem, heuristic = loads(self.packed)
         informed, plain = forward(problem, resolve_heuristic(problem, heuristic)), reduced(forward(problem))
         if knows_every_state(informed.heuristic):
@@ -96,21 +97,29 @@ class _Searcher:
         return work
 
     def _search(self, space: Space, subtree: _Subtree) -> _Finding:
-        driver = Driver(Auto.FROM_THE_START.instead_of(self.engine), Limits(expansions=subtree.expansions))
-
-        def search() -> Slices[tuple[Path | None, Cost]]:
-            loop = driver.depth_first(space)
-            loop.begin(subtree.prefix.states, subtree.prefix.cost, subtree.bound)
-            stop = yield from driver.drive(loop, Standing())
-            return loop.solution() if stop is Stop.GOAL else None, loop.next_bound()
-
+        driver = Driver(
+            Auto.FROM_THE_START.instead_of(self.engine), Meter(Limits(expansions=subtree.expansions))
+        )
         try:
-            (rest, over), is_complete = driver.complete(search), True
+            run = driver.complete(lambda: _SubtreeRun(space, subtree, driver))
         except LimitReached:
-            rest, over, is_complete = None, math.inf, False
-        stats = driver.stats()
-        counters = Counters(stats.expanded, stats.generated, 0, stats.stored)
-        return _Finding(rest, over, counters, is_complete, driver.engine, driver.met_dead_end)
+            return _Finding(None, math.inf, driver.counters(), False, driver.engine, False)
+        return _Finding(run.rest, run.over, driver.counters(), True, driver.engine, run.met_dead_end)
+
+
+class _SubtreeRun(Run):
+    rest: Path | None = None
+
+    def __init__(self, space: Space, subtree: _Subtree, driver: Driver) -> None:
+        self._loop = driver.depth_first(space)
+        self._loop.begin(subtree.prefix.states, subtree.prefix.cost, subtree.bound)
+
+    def advance(self, budget: Budget) -> Stop:
+        stop = self._loop.advance(budget)
+        if stop is Stop.GOAL:
+            self.rest = self._loop.solution()
+        self.over, self.met_dead_end = self._loop.next_bound(), self._loop.met_dead_end
+        return stop
 
 
 @frozen(kw_only=True)
@@ -118,8 +127,8 @@ class _RemoteIDAStar(IDAStar):
     executor: Executor
     follows_the_heuristic = False
 
-    def make_loop(self, space: Space, driver: Driver) -> DepthFirstLoop:
-        return driver.adopt(_RemoteDepthFirst(space, self.executor))
+    def start_run(self, space: Space, driver: Driver) -> Run:
+        return IDAStarRun(driver.adopt(_RemoteDepthFirst(space, self.executor)), space, driver.meter)
 
 
 class _RemoteDepthFirst(SplitDepthFirst):

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from statesearch.algorithms.base import Algorithm
-from statesearch.algorithms.starts import checked_starts
 from statesearch.drawing import Board, Drawing, Network, Terrain
 from statesearch.errors import InputError
 from statesearch.heuristics.recipes import HeuristicSpec
@@ -17,6 +16,7 @@ from statesearch.problem import AnyProblem, state_label
 from statesearch.result import Event, Kind, Observer, Result
 from statesearch.saving import save
 from statesearch.solving.search import solve
+from statesearch.spaces.starts import checked_starts
 from statesearch.views.page import Shown, as_page
 from statesearch.views.scene import drawing_of, record
 from statesearch.views.trace import Trace

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from statesearch.algorithms.backward import way_back
-from statesearch.algorithms.claims import first_unmatched, moves_in, sample_moves
-from statesearch.algorithms.ida import IDAStar
+from statesearch.algorithms.ida_star import IDAStar
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Space
 from statesearch.engine.memory import memory_used
+from statesearch.engine.sampling import moves_in, sample_moves
 from statesearch.heuristics.perimeter import perimeter_in
 from statesearch.heuristics.recipes import heuristic_has_lapsed
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.problem import AnyProblem
-from statesearch.solving.stage import Stage
+from statesearch.solving.attempts import RunningAttempt
+from statesearch.spaces.backward import way_back
+from statesearch.spaces.moves import first_unmatched
 
 _QUICKER = (
     "a stronger heuristic, or weighted:2, anytime or beam:1000 for a solution that may not be the cheapest"
@@ -29,34 +30,36 @@ class Adviser:
         self._is_named = is_named  # whether the caller chose the algorithm
         self._hooks_to_add: str | None = None
 
-    def after(self, limit: str, stage: Stage, driver: Driver) -> str:
-        problem, has_searched = stage.problem, driver.stats().expanded > 0
-        if stage.space is None:
+    def after(self, limit: str, attempt: RunningAttempt, driver: Driver) -> str:
+        problem, has_searched = attempt.model.problem, driver.stats().expanded > 0
+        if attempt.is_building:
             return (
                 "the heuristic's table was not finished; raise the limit, or choose one that needs no table"
             )
-        if limit == "memory" and not has_searched:
+        if attempt.space is None or (limit == "memory" and not has_searched):
             return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
         if limit == "depth":
             return "no solution has so few steps; try a greater depth, or iddfs"
         if limit == "width":
             return "the beam ran dry, which proves nothing; try a wider one"
         general = (
-            f"try {_QUICKER}" if stage.space.heuristic or not stage.algorithm.informed else "add a heuristic"
+            f"try {_QUICKER}"
+            if attempt.space.heuristic or not attempt.algorithm.informed
+            else "add a heuristic"
         )
-        if limit == "memory" and not isinstance(stage.algorithm, IDAStar):
+        if limit == "memory" and not isinstance(attempt.algorithm, IDAStar):
             general = f"try ida, which needs little memory; or {general}"
-        if stage.heuristic_name == "zero" and heuristic_has_lapsed(problem):
+        if attempt.heuristic_name == "zero" and heuristic_has_lapsed(problem):
             return f"{_LAPSED}; or {general}"
         if is_proven(problem, "heuristic") or not has_searched:
             return general
         if self._hooks_to_add is None:
-            self._hooks_to_add = _hooks_to_add(problem, stage.starts)
+            self._hooks_to_add = _hooks_to_add(problem, attempt.model.starts)
         if self._hooks_to_add:
             return f"{self._hooks_to_add}; or {general}"
-        if self._is_named and not perimeter_in(stage.space.heuristic):
+        if self._is_named and not perimeter_in(attempt.space.heuristic):
             return f"name no algorithm, so that the search can move on to a perimeter; or {general}"
-        pattern = "a bigger Pattern" if "pattern" in stage.heuristic_name else "a Pattern"
+        pattern = "a bigger Pattern" if "pattern" in attempt.heuristic_name else "a Pattern"
         symmetry = (
             ""
             if optional_hook(problem, "canonical")

@@ -1,98 +1,220 @@
-"""What a search will try, and with which heuristic."""
+"""A plan that makes attempts in turn, until one of them gives an answer that can be trusted."""
 
-from collections.abc import Sequence
-from enum import Enum, auto
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from statesearch.algorithms.backward_claims import require_claims_near
-from statesearch.algorithms.base import Algorithm
-from statesearch.algorithms.spelling import resolve_algorithm
 from statesearch.engine.driver import Driver
-from statesearch.engine.limits import Limits
-from statesearch.engine.loops import Space
-from statesearch.heuristics.recipes import HeuristicSpec
-from statesearch.heuristics.spelling import (
-    find_heuristic,
-    heuristic_assumptions,
-    resolve_heuristic,
-    without_tables,
-)
-from statesearch.hooks import is_proven, optional_hook
-from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, zero
+from statesearch.engine.limits import NO_LIMIT
+from statesearch.engine.loops import FINAL, Budget, Counters, Stop
+from statesearch.engine.runs import Outcome, Plan, Run
+from statesearch.errors import CannotCompile, FalseClaim, FalsePath, LimitReached, ProblemError
+from statesearch.heuristics.by_name import without_tables
+from statesearch.problem import Cost, zero
+from statesearch.result import Result
+from statesearch.solving.advice import Adviser
+from statesearch.solving.attempts import Attempt, RunningAttempt
+from statesearch.solving.results import result_of, unsolvable, unsolvable_assumptions, with_bound
+from statesearch.spaces.model import Model
+from statesearch.spaces.starts import SIGNS_OF_A_STRANGER
 
 _FIRST_CHECKPOINT = 256
+_NOTHING_KNOWN = Outcome(lower_bound=0)
+# A backward search may meet these on states that the start cannot reach.
+_FAILURES = (*SIGNS_OF_A_STRANGER, ArithmeticError, AssertionError, CannotCompile, ProblemError)
 
 
-@frozen(slots=False)
-class Attempt:
-    """A step of a problem's `default_plan`. After so many expansions it gives way to the next.
+class AttemptsInTurn(Plan):
+    """It stops its run at fixed counts of expansions, and there `review` may change course."""
 
-    On the last step, `expansions` is where to give up if the caller set no limit.
-    """
+    is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
+    is_on_a_shortcut = False  # whether nobody asked for this attempt, so that its failure is no error
+    doubt = ""  # why it has fallen back to A*, if it has
+    _reviewed_at = 0  # expansions of the current run
+    _known = _NOTHING_KNOWN  # the bound and the closest path from earlier runs
+    _best: Outcome | None = None  # of an algorithm that goes on after a solution
+    _adviser: Adviser | None = None
 
-    algorithm: Algorithm | str = "astar"
-    heuristic: HeuristicSpec = None
-    expansions: int | None = None
+    def __init__(
+        self,
+        model: Model,
+        attempts: Sequence[Attempt],
+        driver: Driver,
+        on_solution: Callable[[Result], object] | None,
+        is_named: bool = False,
+    ) -> None:
+        """It `is_named` if the caller chose the algorithm."""
+        self.model, self.driver, self._on_solution, self._is_named = model, driver, on_solution, is_named
+        first, *self._later = attempts
+        self.current = RunningAttempt(model, first)
+        # That hook speaks of the problem's own start.
+        self._why_unsolvable = model.why_unsolvable and not model.given_starts and model.why_unsolvable()
 
+    def advance(self, budget: Budget) -> Stop:
+        if self._why_unsolvable:
+            return Stop.EMPTY
+        try:
+            if self.run is None:
+                self.run = self.current.start_run(self.driver)
+            until_review = self._expansions_until_review()
+            stop = self.run.advance(budget.limited_to(until_review))
+            if stop in FINAL:
+                return self._end_of_run(self.run)
+            if stop is Stop.LIMIT and until_review < budget.limit:
+                self._at_checkpoint()
+                return Stop.PAUSED
+            if self.run.outcome:
+                self._note_solution(self.run.outcome)
+            return stop
+        except _FAILURES as error:
+            is_excused = self.is_on_a_shortcut and not isinstance(error, FalseClaim)
+            if not (is_excused or isinstance(error, FalsePath)):
+                raise
+            self.fall_back(f"{self.current.attempt.algorithm} failed: {str(error) or repr(error)}")
+            return Stop.PAUSED
 
-class Turn(Enum):
-    GO_ON = auto()
-    MOVE_ON = auto()  # to the plan's new `attempt`
-    GROW = auto()  # the perimeter, and then start the same attempt again
-    GIVE_UP = auto()
-    OUT_OF_MEMORY = auto()
+    def find_room(self) -> bool:
+        """A perimeter that has no room to grow stays as it is."""
+        current = self.current
+        if not (current.growth and current.is_growing):
+            return False
+        current.growth.stop()
+        current.is_growing = False
+        self._end_run()
+        return True
 
+    def lower_bound(self) -> Cost:
+        if self.current.overestimates:
+            return None
+        now = self.run.lower_bound() if self.run and self.current.is_searching else 0
+        return max(now or 0, self._known.lower_bound) if self._known.lower_bound else now
 
-class Plan:
-    """A list of attempts. The course asks it what to do whenever an attempt has made so many expansions."""
+    def closest(self) -> Sequence[Any]:
+        now = self.run.closest() if self.run else ()
+        now = self.current.as_played(Outcome(closest=now)).closest
+        return now if len(now) > 1 else self._known.closest or now or self.model.starts[:1]
 
-    def __init__(self, attempts: Sequence[Attempt], is_the_problems_own: bool = False) -> None:
-        self.attempt, *self._later = attempts
-        self.is_the_problems_own = is_the_problems_own
-        self.adds_to_what_went_before = False  # whether this attempt assumes all that the last one did
-        self.is_insisted_on = False  # whoever asks to go on after a limit does not want it given up
-        self.trusts_claims = True  # whether a search may rely on the optional hooks
-        self.doubt = ""  # why it has fallen back to A*, if it has
+    def result(self, limit: str | None) -> Result:
+        """The answer; or, at a limit, how things stand."""
+        if self._why_unsolvable:
+            return unsolvable(
+                self._why_unsolvable, unsolvable_assumptions(self.model.problem), self.current, self.driver
+            )
+        if limit is None:
+            assert self.outcome
+            return self._result_of(self.outcome)
+        self.is_insisted_on = True
+        if self._best:
+            return self._result_of(with_bound(self._best, self.lower_bound() or 0, limit))
+        return self._result_of(Outcome(None, None, self.lower_bound(), self.closest(), limit))
 
-    @property
-    def is_on_a_shortcut(self) -> bool:
-        """Whether the attempt is one that nobody asked for, so that its failure is no error."""
-        return False
+    # What the default plan does otherwise.
 
-    @property
-    def last(self) -> Attempt:
-        return self._later[-1] if self._later else self.attempt
+    def next_review(self, reviewed_at: int) -> int:
+        """The count of the run's expansions at which `review` is to be called."""
+        most = self.current.attempt.expansions
+        if most is None or (not self._later and self.has_a_limit()):
+            return NO_LIMIT
+        return most
 
-    def next_review(self, expanded: int, limits: Limits) -> int | None:
-        has_limit = limits.time is not None or limits.expansions is not None
-        return self.attempt.expansions if self._later or not (has_limit or self.is_insisted_on) else None
+    def review(self, work: Counters) -> None:
+        if work.expanded >= self.next_review(0):
+            if not self._later:
+                raise LimitReached("expansions")
+            self.switch_to(self._later.pop(0))
 
-    def review(self, space: Space, driver: Driver) -> Turn:
-        expanded = driver.work().expanded
-        most = self.next_review(expanded, driver.meter.limits)
-        if most is None or expanded < most:
-            return Turn.GO_ON
-        if not self._later:
-            return Turn.GIVE_UP
-        self.attempt = self._later.pop(0)
-        return Turn.MOVE_ON
-
-    def without_memory(self, space: Space, driver: Driver) -> Turn:
-        return Turn.OUT_OF_MEMORY
-
-    def gives_up_shortcut(self) -> bool:
-        """Go back from a shortcut that has run out of memory. False if there is nothing to go back to."""
-        return False
-
-    def do_without_heuristic(self) -> None:
-        self.attempt = evolve(self.attempt, heuristic=zero)
-
-    def fall_back(self, problem: AnyProblem, doubt: str) -> None:
+    def fall_back(self, doubt: str) -> None:
         """Go on with an A* that relies on no optional hook."""
-        self.attempt, self._later = Attempt("astar", without_tables(problem, self.attempt.heuristic)), []
-        self.trusts_claims, self.adds_to_what_went_before, self.doubt = False, False, doubt
+        self.doubt, self._later = doubt, []
+        heuristic = without_tables(self.model.problem, self.current.attempt.heuristic)
+        self.switch_to(Attempt("astar", heuristic), trusts_claims=False)
+
+    # For both.
+
+    def has_a_limit(self) -> bool:
+        """Whether the caller decides when to give up."""
+        limits = self.driver.meter.limits
+        return limits.time is not None or limits.expansions is not None or self.is_insisted_on
+
+    def switch_to(self, attempt: Attempt, trusts_claims: bool = True, builds_on_it: bool = False) -> None:
+        """One that `builds_on_it` assumes all that the current attempt does, and so keeps its bound."""
+        keeps_bound = builds_on_it and not self.current.overestimates
+        self._known = self._standing() if keeps_bound else _NOTHING_KNOWN
+        if self.current.growth and not builds_on_it:
+            self.current.growth.release()
+        self._end_run()
+        self.current = RunningAttempt(self.model, attempt, trusts_claims and self.current.trusts_claims)
+
+    def _standing(self) -> Outcome:
+        return Outcome(None, None, self.lower_bound(), self.closest())
+
+    def _end_run(self) -> None:
+        self.driver.end_loops()
+        self.run, self._reviewed_at = None, 0
+
+    def _expansions_until_review(self) -> int:
+        if not self.current.is_searching:
+            return NO_LIMIT
+        review = self.next_review(self._reviewed_at)
+        if self.current.growth:
+            review = min(review, next_checkpoint(self._reviewed_at))
+        return review if review == NO_LIMIT else review - self.driver.work().expanded
+
+    def _at_checkpoint(self) -> None:
+        current, work = self.current, self.driver.work()
+        self._note_work()
+        self.review(work)
+        if self.current is current and current.growth and current.growth.is_due():
+            self._known = self._standing()
+            self._end_run()
+            current.is_growing = True
+
+    def _note_work(self) -> None:
+        """A perimeter grows in step with the searches that use it."""
+        expanded = self.driver.work().expanded
+        if self.current.growth:
+            self.current.growth.note_search(max(0, expanded - self._reviewed_at))
+        self._reviewed_at = expanded
+
+    def _end_of_run(self, run: Run) -> Stop:
+        current, outcome = self.current, run.outcome
+        if outcome is None:  # it has built a table
+            current.take_up(run, self.driver)
+            self._end_run()
+            return Stop.PAUSED
+        if current.growth:
+            self._note_work()
+        if outcome.path and outcome.factor is not None:
+            current.audit(outcome.path, self.driver.meter.deadline)
+        elif not (outcome.path or outcome.limit):
+            outcome.met_dead_end |= self.driver.met_dead_end
+            if doubt := current.doubt_about_no_path(outcome.met_dead_end):
+                self.fall_back(doubt)
+                return Stop.PAUSED
+            if outcome.met_dead_end and current.overestimates:
+                self.switch_to(evolve(current.attempt, heuristic=zero))
+                return Stop.PAUSED
+        self.outcome = current.as_played(outcome)
+        return Stop.GOAL
+
+    def _note_solution(self, outcome: Outcome) -> None:
+        """After a change of engine the run finds its earlier solutions again, which are no news."""
+        assert outcome.path
+        if self._best is None or self._best.path is None or outcome.path.cost < self._best.path.cost:
+            self._best = with_bound(self.current.as_played(outcome), outcome.lower_bound, None)
+            self.current.audit(outcome.path, self.driver.meter.deadline)
+            if self._on_solution:
+                self._on_solution(self._result_of(self._best))
+
+    def _result_of(self, outcome: Outcome) -> Result:
+        advice = ""
+        if outcome.limit and not outcome.path:
+            self._adviser = self._adviser or Adviser(self._is_named)
+            advice = self._adviser.after(outcome.limit, self.current, self.driver)
+        if self.doubt:
+            advice = f"{self.doubt}. So A* took over" + (f"; {advice}" if advice else "")
+        return result_of(outcome, self.current, self.driver, advice)
 
 
 def next_checkpoint(expanded: int) -> int:
@@ -101,53 +223,3 @@ def next_checkpoint(expanded: int) -> int:
     while checkpoint <= expanded:
         checkpoint += checkpoint // 4
     return checkpoint
-
-
-def plan_for(
-    problem: AnyProblem,
-    algorithm: Algorithm | str | None,
-    heuristic: HeuristicSpec,
-    from_initial: bool = True,
-) -> Plan:
-    """Raises if a name is unknown. A problem's own plan speaks of its initial state."""
-    if heuristic not in (None, "default"):
-        find_heuristic(problem, heuristic)
-    if algorithm is None and from_initial and (hook := optional_hook(problem, "default_plan")):
-        return Plan(hook(heuristic), is_the_problems_own=True)
-    return Plan([Attempt(resolve_algorithm(problem, "astar" if algorithm is None else algorithm), heuristic)])
-
-
-def is_left_to_us(problem: AnyProblem, algorithm: Algorithm | str | None) -> bool:
-    """Whether nobody has said what to run. A plug-in that vouches for its hooks and has no plan wants A*."""
-    return (
-        algorithm is None
-        and not is_proven(problem, "heuristic")
-        and not optional_hook(problem, "default_plan")
-    )
-
-
-def heuristic_for(
-    problem: AnyProblem, spec: HeuristicSpec, starts: Sequence[Any], driver: Driver
-) -> Heuristic | None:
-    """None for one that is always zero. The hooks that its tables rely on are tested first."""
-
-    def build() -> Heuristic:
-        require_claims_near(problem, starts or [initial_state(problem)], heuristic_assumptions(problem, spec))
-        return resolve_heuristic(problem, spec, starts)
-
-    heuristic = driver.set_up(build)
-    is_zero = heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic
-    return None if is_zero else heuristic
-
-
-def why_unsolvable(problem: AnyProblem) -> str:
-    hook = optional_hook(problem, "why_unsolvable")
-    return (hook and hook()) or ""
-
-
-def unsolvable_assumptions(problem: AnyProblem) -> list[str]:
-    return [] if is_proven(problem, "why_unsolvable") else ["why_unsolvable() is right"]
-
-
-def in_words(assumptions: list[str]) -> str:
-    return ", and ".join(dict.fromkeys(assumptions)) if assumptions else ""

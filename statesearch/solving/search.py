@@ -1,23 +1,32 @@
 """`solve`, and the other ways to start a search."""
 
-import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from functools import partial
 from typing import Any, Generic
 
 from statesearch.algorithms.base import Algorithm
+from statesearch.algorithms.best_first import BestFirst
+from statesearch.algorithms.by_name import DEFAULT, resolve_algorithm
 from statesearch.edits import Watch
-from statesearch.engine.driver import Driver, Progress
-from statesearch.engine.limits import Limits
+from statesearch.engine.driver import STEP, Driver, Progress
+from statesearch.engine.limits import Limits, Meter
 from statesearch.errors import InputError
+from statesearch.heuristics.by_name import find_heuristic
 from statesearch.heuristics.recipes import (
     HeuristicSpec,
 )
+from statesearch.locking import imported
 from statesearch.problem import Action, AnyProblem, Problem, State
-from statesearch.result import Event, Observer, Result
-from statesearch.solving.course import Course
+from statesearch.result import Event, Observer, Result, Status
+from statesearch.solving.attempts import Attempt
+from statesearch.solving.closest import ClosestSearch, closest_search
+from statesearch.solving.default_plan import DefaultPlan
+from statesearch.solving.plans import AttemptsInTurn
+from statesearch.spaces.model import Model
+from statesearch.spaces.starts import checked_starts
+
+_PLAIN_A_STAR = Attempt(BestFirst())
 
 
 def solve(
@@ -44,14 +53,17 @@ def solve(
     search, and `progress` how things stand, ten times a second.
     `jobs` is how many threads share a compiled IDA* search.
     """
-    limits, watch = Limits.named(time_limit, expansion_limit, memory_limit), Watch(problem)
-    report = progress and (lambda now: progress(weak_course.truthful(now)))
-    driver = Driver(engine, limits, observer, report, jobs=_checked_jobs(jobs))
-    course = Course(problem, algorithm, heuristic, starts, driver, on_solution)
-    weak_course: Course = weakref.proxy(course)  # a cycle would keep the problem and its open files alive
-    with closing(course.results()) as results:
-        result = _next_result(results)
+    meter = Meter(Limits.named(time_limit, expansion_limit, memory_limit), _checked_jobs(jobs))
+    driver, watch = Driver(engine, meter, observer, progress), Watch(problem)
+    plan = _plan_for(problem, algorithm, heuristic, starts, driver, on_solution)
+    try:
+        result = plan.result(driver.drive(plan))
+        if result.status is Status.UNSOLVABLE and (closest := closest_search(result, plan.current, driver)):
+            result = closest.result(driver.drive(closest))
+    finally:
+        driver.close()
     watch.require_unchanged()
+    watch.note_search(result.stats.expanded)
     return result
 
 
@@ -72,19 +84,21 @@ class Search(Generic[State, Action]):
     ) -> None:
         if isinstance(starts, Iterator):  # it is read again after an exception
             starts = list(starts)
-        import psutil  # noqa: F401  # or else a slice would have to wait for it, to look at the memory
-
-        self._problem = problem
-        self._new_course = partial(Course, problem, algorithm, heuristic, starts, on_solution=on_solution)
-        self._new_driver = partial(
-            Driver, engine, Limits(), observer, jobs=_checked_jobs(jobs), resumable=True
+        imported("psutil")  # or else a slice would have to wait for it, to look at the memory
+        self._problem, self._engine, self._observer, self._jobs = (
+            problem,
+            engine,
+            observer,
+            _checked_jobs(jobs),
         )
+        self._new_plan = partial(_plan_for, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._begin()
 
     def _begin(self) -> None:
-        self._driver = self._new_driver()
-        self._results = self._new_course(self._driver).results()
+        self._driver = Driver(self._engine, Meter(Limits(), self._jobs, is_resumable=True), self._observer)
+        self._plan: AttemptsInTurn | ClosestSearch = self._new_plan(self._driver)
         self._watch = Watch(self._problem)
+        self._answer: Result | None = None
 
     def run(
         self,
@@ -97,23 +111,46 @@ class Search(Generic[State, Action]):
 
         After an exception, Ctrl-C or an edit to a map, the next call starts the search again.
         """
-        return _next_result(self._slices(Limits(time_limit, expansion_limit, memory_limit)))
+        limits = Limits(time_limit, expansion_limit, memory_limit)
+        result = self._go_on(limits, is_new=True)
+        while result is None:
+            result = self._go_on(limits, is_new=False)
+        return result
 
-    def _slices(self, limits: Limits) -> Iterator[Result | None]:
-        self._driver.resume(limits)
-        while True:
-            if self._watch.has_changed():
-                self._begin()
-                self._driver.resume(limits)
-            try:
-                result = next(self._results)
-                self._watch.require_unchanged()
-            except BaseException:
-                self._begin()
-                raise
-            finally:
-                self._driver.suspend()
-            yield result
+    def _go_on(self, limits: Limits, is_new: bool) -> Result | None:
+        """It gives None if it has only taken a step. The limits count from now if they are new."""
+        if self._watch.has_changed():
+            self._driver.close()
+            self._begin()
+            is_new = True
+        if self._answer is not None:
+            return self._answer
+        driver, plan = self._driver, self._plan
+        if is_new:
+            driver.resume(limits)
+        try:
+            limit = driver.drive(plan)
+            result = None if limit == STEP else plan.result(limit)
+            self._watch.require_unchanged()
+            return self._at_end(result) if result is not None and limit is None else result
+        except BaseException:
+            driver.close()
+            self._begin()
+            raise
+        finally:
+            driver.suspend()
+
+    def _at_end(self, result: Result) -> Result | None:
+        is_proof = result.status is Status.UNSOLVABLE
+        if is_proof and isinstance(self._plan, AttemptsInTurn):
+            closest = closest_search(result, self._plan.current, self._driver)
+            if closest:
+                self._plan = closest
+                return None
+        self._driver.close()
+        self._watch.note_search(result.stats.expanded)
+        self._answer = result
+        return result
 
 
 class Steps(Iterator[Event]):
@@ -130,21 +167,46 @@ class Steps(Iterator[Event]):
     ) -> None:
         self.result: Result | None = None
         self._events: deque[Event] = deque()
-        search = Search(problem, algorithm, heuristic, starts=starts, observer=self._events.append)
-        self._slices = search._slices(Limits.named(**limits))
+        self._search = Search(problem, algorithm, heuristic, starts=starts, observer=self._events.append)
+        self._limits, self._has_begun = Limits.named(**limits), False
 
     def __next__(self) -> Event:
         while not self._events and self.result is None:
-            self.result = next(self._slices)
+            self.result = self._search._go_on(self._limits, is_new=not self._has_begun)
+            self._has_begun = True
         if not self._events:
             raise StopIteration
         return self._events.popleft()
 
 
-def _next_result(results: Iterator[Result | None]) -> Result:
-    while (result := next(results)) is None:
-        pass
-    return result
+def attempts_for(model: Model, algorithm: Algorithm | str | None, heuristic: HeuristicSpec) -> list[Attempt]:
+    """What has been asked for, by the caller or else by the problem. It raises if a name is unknown."""
+    if heuristic not in (None, "default"):
+        find_heuristic(model.problem, heuristic)
+    if algorithm is None and model.default_plan and not model.given_starts:  # it speaks of the initial state
+        return list(model.default_plan(heuristic))
+    if algorithm is None and heuristic is None:
+        return [_PLAIN_A_STAR]
+    return [Attempt(resolve_algorithm(model.problem, "astar" if algorithm is None else algorithm), heuristic)]
+
+
+def is_left_to_us(model: Model, algorithm: Algorithm | str | None) -> bool:
+    """Whether nobody has said what to run. A plug-in that vouches for its hooks and has no plan wants A*."""
+    return algorithm is None and not model.has_proven_heuristic and not model.default_plan
+
+
+def _plan_for(
+    problem: AnyProblem,
+    algorithm: Algorithm | str | None,
+    heuristic: HeuristicSpec,
+    starts: Iterable[Any] | None,
+    driver: Driver,
+    on_solution: Callable[[Result], object] | None,
+) -> AttemptsInTurn:
+    algorithm = None if algorithm == DEFAULT else algorithm
+    model = Model(problem, () if starts is None else checked_starts(problem, starts))
+    kind = DefaultPlan if driver.observer is None and is_left_to_us(model, algorithm) else AttemptsInTurn
+    return kind(model, attempts_for(model, algorithm, heuristic), driver, on_solution, algorithm is not None)
 
 
 def _checked_jobs(jobs: object) -> int:

@@ -2,25 +2,30 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Generic
 
 from attrs import evolve, field, frozen
 
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.every_optimum import OptimalSolutions, search_all
-from statesearch.algorithms.evidence import overestimate_on
-from statesearch.algorithms.explored import Explored
-from statesearch.algorithms.next_best import NextBest
 from statesearch.edits import Watch
-from statesearch.engine.contract import is_noise
 from statesearch.engine.driver import Driver
-from statesearch.engine.limits import Limits
+from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path
+from statesearch.engine.rounding import is_noise
+from statesearch.engine.runs import OneRun
+from statesearch.enumeration.every_optimum import EveryOptimumRun, OptimalSolutions
+from statesearch.enumeration.explored import Explored, ExploringRun
+from statesearch.enumeration.next_best import NextBest
 from statesearch.errors import LimitReached
+from statesearch.heuristics.building import finish
+from statesearch.heuristics.by_name import checked_heuristic, heuristic_assumptions, without_tables
 from statesearch.heuristics.recipes import HeuristicSpec, may_be_admissible
-from statesearch.heuristics.spelling import heuristic_assumptions, without_tables
+from statesearch.hooks import optional_hook
 from statesearch.problem import Action, AnyProblem, Cost, Heuristic, Problem, State, initial_state
-from statesearch.solving.plans import heuristic_for, in_words, unsolvable_assumptions, why_unsolvable
+from statesearch.solving.attempts import in_words
+from statesearch.solving.results import unsolvable_assumptions
+from statesearch.spaces.model import forward
+from statesearch.spaces.overestimates import overestimate_on
 
 
 @frozen
@@ -39,13 +44,13 @@ class _Solutions(Iterator[Ranked]):
 
     def __init__(self, problem: AnyProblem, spec: HeuristicSpec, engine: str, limits: Limits) -> None:
         self._problem, self._limits, self._watch = problem, limits, Watch(problem)
-        self._driver = Driver(engine, limits, resumable=True)
+        self._driver = Driver(engine, Meter(limits, is_resumable=True))
         self._explored = Explored(problem)
         self._next_best = NextBest(self._explored, initial_state(problem))
         self._last_cost: Cost = 0
         self._doubts_no_solution = without_tables(problem, spec) is not spec
-        self._is_unsolvable = bool(why_unsolvable(problem))
-        heuristic = None if self._is_unsolvable else heuristic_for(problem, spec, (), self._driver)
+        self._is_unsolvable = bool(_why_unsolvable(problem))
+        heuristic = None if self._is_unsolvable else _heuristic_for(problem, spec, self._driver)
         if heuristic is not None and may_be_admissible(heuristic):
             self._explore_with(heuristic, heuristic_assumptions(problem, spec))
         else:
@@ -53,7 +58,8 @@ class _Solutions(Iterator[Ranked]):
 
     def _explore_with(self, heuristic: Heuristic | None, assumptions: list[str]) -> None:
         self._space, self._assumptions = forward(self._problem, heuristic), assumptions
-        self._growth = self._explored.growth(self._space, self._driver)
+        self._driver.end_loops()
+        self._exploring = OneRun(partial(ExploringRun, self._explored, self._space, self._driver))
         self._explored.must_grow = True
 
     def __next__(self) -> Ranked:
@@ -79,19 +85,17 @@ class _Solutions(Iterator[Ranked]):
                 raise StopIteration
 
     def _do_without_heuristic(self) -> None:
-        self._growth.close()
         self._next_best.forget_bounds()
         self._explore_with(None, [])
 
     def _grow(self) -> None:
         try:
-            while (pause := next(self._growth)) and not pause.limit:
-                pass
+            limit = self._driver.drive(self._exploring)
         except BaseException:
             self._explore_with(self._space.heuristic, self._assumptions)
             raise
-        if pause:
-            raise LimitReached(pause.limit, f"the {pause.limit} limit was reached before the next solution")
+        if limit:
+            raise LimitReached(limit, f"the {limit} limit was reached before the next solution")
 
     def _ranked(self, path: Path) -> Ranked:
         """Of two costs that differ only by rounding, the later is not given as the lower."""
@@ -131,20 +135,20 @@ def optimal_solutions(
 
     A heuristic that is known to overestimate, or turns out to, is done without.
     """
-    driver = Driver(engine, Limits(time_limit, expansion_limit, memory_limit))
+    driver = Driver(engine, Meter(Limits(time_limit, expansion_limit, memory_limit)))
     start, watch = initial_state(problem), Watch(problem)
-    if why_unsolvable(problem):
+    if _why_unsolvable(problem):
         assumes = in_words(unsolvable_assumptions(problem))
         return OptimalSolutions(None, driver.engine, start, {}, driver.meter.limits, assumes)
 
     def search(estimate: Heuristic | None, assumptions: list[str]) -> OptimalSolutions | None:
         space = forward(problem, estimate)
-        found = driver.complete(lambda: search_all(space, driver, audited=bool(assumptions)))
-        if found is None or not (found or driver.met_dead_end):
-            return found
-        return evolve(found, assumes=in_words(assumptions))
+        run = driver.complete(lambda: EveryOptimumRun(space, driver, audited=bool(assumptions)))
+        if run.found is None or not (run.found or run.met_dead_end):
+            return run.found
+        return evolve(run.found, assumes=in_words(assumptions))
 
-    estimate, found = heuristic_for(problem, heuristic, (), driver), None
+    estimate, found = _heuristic_for(problem, heuristic, driver), None
     if may_be_admissible(estimate):
         found = search(estimate, heuristic_assumptions(problem, heuristic) if estimate else [])
     if found is None or (not found and found.assumes and without_tables(problem, heuristic) is not heuristic):
@@ -152,3 +156,12 @@ def optimal_solutions(
     assert found is not None
     watch.require_unchanged()
     return found
+
+
+def _heuristic_for(problem: AnyProblem, spec: HeuristicSpec, driver: Driver) -> Heuristic | None:
+    return driver.meter.set_up(lambda: finish(checked_heuristic(problem, spec, ())))
+
+
+def _why_unsolvable(problem: AnyProblem) -> str | None:
+    hook = optional_hook(problem, "why_unsolvable")
+    return hook() if hook else None

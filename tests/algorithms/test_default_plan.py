@@ -10,18 +10,19 @@ from statesearch import Problem, ProblemError, Search, Steps, compare, solve
 from statesearch.engine.compiled.best_first import CompiledBestFirst
 from statesearch.engine.memory import memory_used
 from statesearch.errors import LimitReached
-from statesearch.heuristics import growth
-from statesearch.solving import own_plan, plans
+from statesearch.heuristics import perimeter_growth as growth
+from statesearch.heuristics import recent_tables
+from statesearch.solving import default_plan, plans
 from tests.graphs import Named, assert_legal, observable
 
 
 @pytest.fixture(autouse=True)
 def everything_is_big(monkeypatch):
-    monkeypatch.setattr(own_plan, "SMALL", 2000)
-    monkeypatch.setattr(own_plan, "SMALL_WITH_A_HEURISTIC", 4000)
+    monkeypatch.setattr(default_plan, "SMALL", 2000)
+    monkeypatch.setattr(default_plan, "SMALL_WITH_A_HEURISTIC", 4000)
     monkeypatch.setattr(plans, "_FIRST_CHECKPOINT", 16)
-    monkeypatch.setattr(growth.Growth, "_load", lambda *_: None)
-    growth._shared.clear()
+    monkeypatch.setattr(growth.PerimeterGrowth, "_load", lambda *_: None)
+    recent_tables._tables.clear()
 
 
 class Plain(Problem):
@@ -64,7 +65,7 @@ def test_a_small_problem_gets_astar(engine):
 def test_it_moves_to_what_the_hooks_allow_and_says_so(problem, heuristic, ran, cost):
     results = []
     for engine in "python", "compiled":
-        growth._shared.clear()
+        recent_tables._tables.clear()
         results.append(solve(problem, heuristic=heuristic, engine=engine))
     python, compiled = results
     assert observable(python) == observable(compiled)
@@ -93,10 +94,10 @@ def little_memory(monkeypatch):
     """It has room for a thousand expansions of A*."""
     advance = CompiledBestFirst.advance
 
-    def limited(loop, pause_at, limit, seconds):
+    def limited(loop, budget):
         if loop.expanded >= 1000:
             raise LimitReached("memory")
-        return advance(loop, min(pause_at, 1000), limit, seconds)
+        return advance(loop, budget.pausing_after(1000 - loop.expanded))
 
     monkeypatch.setattr(CompiledBestFirst, "advance", limited)
 
@@ -114,7 +115,7 @@ def test_with_no_other_limit_it_gives_up_in_the_end(little_memory):
 
 
 def test_it_does_not_give_up_while_the_perimeter_can_grow(monkeypatch):
-    monkeypatch.setattr(own_plan, "_PATIENCE", 0)
+    monkeypatch.setattr(default_plan, "_PATIENCE", 0)
     result = solve(Cube("U R' B' L R2 D2 L2 F'"), engine="compiled")
     assert (result.algorithm, result.cost) == ("ida", 8)
 
@@ -128,7 +129,7 @@ def test_ida_that_gets_nowhere_gives_way_to_astar_while_there_is_memory():
 def test_a_heuristic_that_drops_too_far_keeps_it_to_astar():
     cube = Cube("U R' B' L")
     result = solve(cube, heuristic=lambda state: 2 * (state[0] != 0 and state[9] == 1))
-    assert result.stats.stored > own_plan.SMALL_WITH_A_HEURISTIC
+    assert result.stats.stored > default_plan.SMALL_WITH_A_HEURISTIC
     assert result.algorithm == "astar"
 
 

@@ -20,8 +20,8 @@ from statesearch import (
     solutions,
     solve,
 )
-from statesearch.heuristics import growth
-from statesearch.solving import own_plan, plans
+from statesearch.heuristics import recent_tables
+from statesearch.solving import default_plan, plans
 from tests.graphs import assert_legal
 
 SIZE = 10_007  # a prime, so that each move is a permutation
@@ -30,7 +30,7 @@ NOWHERE = -1
 
 @pytest.fixture
 def soon(monkeypatch):
-    monkeypatch.setattr(own_plan, "SMALL", 200)
+    monkeypatch.setattr(default_plan, "SMALL", 200)
     monkeypatch.setattr(plans, "_FIRST_CHECKPOINT", 4)
 
 
@@ -117,7 +117,7 @@ def test_it_never_gives_a_false_path_or_a_false_unsolvable(soon):
     @given(spaces())
     def holds(space):
         problem, is_honest = space
-        growth._shared.clear()
+        recent_tables._tables.clear()
         reachable, least = least_costs(problem)
         try:
             result = solve(problem)
@@ -295,7 +295,7 @@ def test_with_a_heuristic_a_shortcut_that_does_not_pay_is_tried_only_once(monkey
         def heuristic(self, n):
             return 0
 
-    monkeypatch.setattr("statesearch.solving.own_plan.SMALL_WITH_A_HEURISTIC", 20_000)
+    monkeypatch.setattr("statesearch.solving.default_plan.SMALL_WITH_A_HEURISTIC", 20_000)
     result = solve(Guided(1_000_000), engine="compiled")
     assert 1_000_000 < result.stats.expanded < 1_150_000
 
@@ -334,7 +334,7 @@ class Doubling(Problem):
 
 
 def test_it_keeps_to_astar_where_going_backward_is_slow(monkeypatch):
-    monkeypatch.setattr("statesearch.solving.own_plan.SMALL", 5000)
+    monkeypatch.setattr("statesearch.solving.default_plan.SMALL", 5000)
     result = solve(Doubling(), engine="python", time_limit=20)
     assert (result.algorithm, result.cost, result.reason) == ("astar", 14, "")
     assert result.stats.expanded == solve(Doubling(), "astar", engine="python").stats.expanded
@@ -344,10 +344,10 @@ def test_astar_comes_back_if_a_shortcut_has_no_memory_for_its_table(monkeypatch)
     def without_memory(*_):
         raise LimitReached("memory")
 
-    monkeypatch.setattr("statesearch.solving.own_plan.SMALL", 5000)
-    monkeypatch.setattr("statesearch.solving.own_plan._SLOW", math.inf)
-    monkeypatch.setattr("statesearch.solving.own_plan._SECONDS_FOR_CLAIMS", 0.01)
-    monkeypatch.setattr("statesearch.heuristics.growth.with_core", without_memory)
+    monkeypatch.setattr("statesearch.solving.default_plan.SMALL", 5000)
+    monkeypatch.setattr("statesearch.solving.default_plan._SLOW", math.inf)
+    monkeypatch.setattr("statesearch.solving.default_plan._SECONDS_FOR_CLAIMS", 0.01)
+    monkeypatch.setattr("statesearch.heuristics.perimeter_growth.CoreStep", without_memory)
     result = solve(Doubling(), engine="python")
     assert (result.algorithm, result.cost) == ("astar", 14)
     assert result.stats.expanded > solve(Doubling(), "astar", engine="python").stats.expanded

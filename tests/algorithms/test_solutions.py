@@ -14,7 +14,7 @@ from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap
 from puzzles.tiles import Tiles
 from statesearch import LimitReached, Problem, ProblemError, optimal_solutions, solutions, solve
-from statesearch.algorithms import explored
+from statesearch.enumeration import explored
 from tests.graphs import Named, assert_legal, problems
 
 

@@ -22,8 +22,8 @@ from statesearch import (
     compare,
     solve,
 )
+from statesearch.heuristics.by_name import offered_heuristics, resolve_heuristic
 from statesearch.heuristics.recipes import claims_consistency
-from statesearch.heuristics.spelling import offered_heuristics, resolve_heuristic
 from tests.graphs import Named, assert_legal, observable, problems, to_goal
 
 HARD = [8, 6, 7, 2, 5, 4, 3, 0, 1]

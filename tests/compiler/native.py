@@ -10,15 +10,17 @@ import numpy as np
 from statesearch import Problem, cache
 from statesearch.compiler import operators
 from statesearch.compiler.data.bindings import Bindings
-from statesearch.compiler.ir import native
-from statesearch.compiler.ir.builder import FAULT_NUMBER, MEMO_POOL, SCRATCH_BYTES
+from statesearch.compiler.ir import llvm, native
+from statesearch.compiler.ir.builder import FAULT_NUMBER, MEMO_POOL, SCRATCH_WORDS
+from statesearch.compiler.ir.memory import write_header
 from statesearch.compiler.pools import Pool
 from statesearch.compiler.shapes import Value
 from statesearch.compiler.types.absent import Opaque, Postponed
 from statesearch.compiler.types.unions import widen
 from statesearch.compiler.unit import Entry, translate
 
-SCRATCH = np.zeros(SCRATCH_BYTES // 8 + 8, np.int64)
+SCRATCH = np.zeros(SCRATCH_WORDS, np.int64)
+write_header(SCRATCH)
 
 
 class Faulted(Exception):
@@ -57,7 +59,7 @@ def compiled(function, *example):
         return "i64 0"
 
     unit = translate(bindings, [Entry("i64 @f(i64 %data, i64 %scratch, i64 %out)", "i64 1", write)])
-    library = native.Library(cache.digest(unit.text), lambda: [unit.text], ["f"])
+    library = native.Library([llvm.object_code([unit.text], ["f"], is_quick=False)], ["f"])
     call = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)(library.addresses["f"])
 
     def run(*arguments, library=library):

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import Problem, distances
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.sweep import sweep
 from statesearch.compiler.data.fingerprints import fingerprint
 from statesearch.engine.driver import Driver
-from statesearch.engine.limits import Limits
+from statesearch.engine.limits import Limits, Meter
+from statesearch.enumeration.distances import sweep
 from statesearch.heuristics.nearest import fingerprinted
+from statesearch.spaces.model import forward
 from tests.compiler.native import compiled
 
 
@@ -90,7 +90,7 @@ class Turning(Problem):
 
 @pytest.mark.parametrize("length", [5, 8, 17])
 def test_a_row_of_bytes_has_the_fingerprint_of_its_tuple(length):
-    found = sweep(fingerprinted(forward(Turning(length))), Driver("compiled", Limits()))
+    found = sweep(fingerprinted(forward(Turning(length))), Driver("compiled", Meter(Limits())))
     assert list(found.by_index()[0]) == list(map(fingerprint, distances(Turning(length), engine="python")))
 
 

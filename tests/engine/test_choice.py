@@ -1,43 +1,41 @@
-"""When `auto` changes engine. The clock is the tests' own, and runs only as loops expand states."""
+"""When `auto` changes engine. Python's loops are charged a millisecond for each expansion."""
+
+import time
 
 import pytest
 
-from statesearch import Problem, solve
+from statesearch import Problem, Search, solve
 from statesearch.compiler.data import effort
+from statesearch.compiler.ir import builds
+from statesearch.engine import compiling
 from statesearch.engine.choice import Auto
-from statesearch.engine.compiled.program import Program
-from statesearch.engine.compiled.runner import Runner
-from statesearch.engine.history import Records, current_records
+from statesearch.engine.compiled import program
+from statesearch.engine.compiled.loop import CompiledLoop
 from statesearch.engine.limits import Meter
 from statesearch.engine.python.best_first import PythonBestFirst
 
 
-class Clock:
-    def __init__(self):
-        self.now = 0.0
-        self.pace = {"python": lambda n: 1e-3, "compiled": lambda n: 1e-5}  # for the nth expansion
-        self.spent = {"python": 0.0, "compiled": 0.0}
+@pytest.fixture(autouse=True)
+def python_expansions(monkeypatch, tmp_path, new_histories):
+    """A list with an item for each. Builds are waited for, and the cache has seen no class."""
+    made, advance = [], PythonBestFirst.advance
 
-    def charging(self, advance):
-        def charged(loop, pause_at, limit, seconds):
-            before = loop.expanded
-            stop = advance(loop, min(pause_at, before + 10), limit, 60)
-            taken = sum(map(self.pace[loop.engine], range(before, loop.expanded)))
-            self.now, self.spent[loop.engine] = self.now + taken, self.spent[loop.engine] + taken
-            return stop
+    def charged(loop, budget):
+        seconds, before = loop.seconds, loop.expanded
+        stop = advance(loop, budget.pausing_after(10))
+        made.extend(range(before, loop.expanded))
+        loop.seconds = seconds + (loop.expanded - before) / 1000
+        return stop
 
-        return charged
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = Clock()
-    for loop in (PythonBestFirst, Runner):
-        monkeypatch.setattr(loop, "advance", clock.charging(loop.advance))
-    monkeypatch.setattr(Program, "seconds_to_load", lambda self: 0 if self.functions else 0.5)
-    token = current_records.set(Records(clock=lambda: clock.now))
-    yield clock
-    current_records.reset(token)
+    mark = compiling.Compilation._mark
+    monkeypatch.setattr(PythonBestFirst, "advance", charged)
+    monkeypatch.setattr(
+        compiling.Compilation, "_mark", lambda self: compiling.cache.digest(mark(self), tmp_path)
+    )
+    monkeypatch.setattr(builds, "_cores", lambda: 1)
+    monkeypatch.setattr(program, "_GRANTED", 100)
+    monkeypatch.setattr(effort.TimeAllowed, "check", lambda self: None)
+    return made
 
 
 class Walk(Problem):
@@ -53,56 +51,52 @@ class Walk(Problem):
         yield "on", n + 1, self.tolls[0]
 
 
-def test_python_runs_for_as_long_as_compiling_takes(clock):
-    assert solve(Walk(200)).engine == "python"
-    assert solve(Walk(5000)).engine == "compiled"
-    assert clock.spent["python"] == pytest.approx(0.5, abs=0.03)
-    assert solve(Walk(1)).engine == "compiled"
-
-
-def test_short_searches_earn_it_together(clock):
-    engines = [solve(Walk(100)).engine for _ in range(8)]
-    assert engines[:4] == ["python"] * 4
-    assert engines[6:] == ["compiled"] * 2
-
-
-def test_slower_compiled_code_gives_way_and_stays_away(clock):
-    clock.pace["compiled"] = lambda n: 1e-2
-    result = solve(Walk(3000))
-    assert (result.engine, result.stats.expanded) == ("python", 3000)
-    assert "slower" in result.why_python
+def test_python_searches_for_a_moment_and_later_searches_start_compiled(python_expansions):
     assert solve(Walk(100)).engine == "python"
-    assert clock.spent["compiled"] < 0.35
+    result = solve(Walk(5000))
+    assert (result.engine, result.stats.expanded) == ("compiled", 5000)
+    assert solve(Walk(1)).engine == "compiled"
+    assert 150 <= len(python_expansions) <= 160
 
 
-def test_compiled_code_that_wins_its_trial_and_then_falls_behind_gives_way(clock):
-    clock.pace["compiled"] = lambda n: 5e-4 if n < 1000 else 1e-2
-    assert solve(Walk(10_000)).engine == "python"
-    assert clock.spent["compiled"] < 3
+def test_short_searches_earn_it_together():
+    assert [solve(Walk(9)).engine for _ in range(20)] == ["python"] * 17 + ["compiled"] * 3
 
 
-def test_a_suspended_process_is_no_reason_to_give_way(clock):
-    clock.pace["compiled"] = lambda n: 3600 if n == 1000 else 5e-4
-    assert solve(Walk(3000)).engine == "compiled"
-
-
-def test_a_spoilt_trial_is_held_again(clock):
-    clock.pace["compiled"] = lambda n: 1e-2
-    assert solve(Walk(1000)).engine == "python"
-    clock.pace["compiled"] = lambda n: 1e-5
-    assert [solve(Walk(3000)).engine for _ in range(3)] == ["python", "python", "compiled"]
-
-
-def test_expansions_that_get_dearer_on_both_engines_are_no_reason_to_give_way(clock):
-    clock.pace = {
-        "python": lambda n: 1e-3 if n < 600 else 1.0,
-        "compiled": lambda n: 1e-5 if n < 600 else 0.1,
-    }
+def test_a_class_that_the_cache_knows_does_not_wait(python_expansions):
+    solve(Walk(5000))
+    compiling.history_of.cache_clear()
+    python_expansions.clear()
     assert solve(Walk(5000)).engine == "compiled"
-    assert clock.spent["python"] < 15
+    assert len(python_expansions) <= 20
 
 
-def test_big_data_is_packed_only_once_that_has_been_earned(clock, monkeypatch):
+def test_slow_slices_never_send_it_back_to_python(monkeypatch):
+    """That is how a busy machine looks."""
+    search = CompiledLoop.search
+
+    def slowly(loop, budget):
+        time.sleep(0.05)
+        return search(loop, budget.pausing_after(100))
+
+    monkeypatch.setattr(CompiledLoop, "search", slowly)
+    assert solve(Walk(1000)).engine == "compiled"
+
+
+def test_code_that_takes_far_more_cpu_time_than_python_is_left():
+    class Emptying(Walk):
+        def heuristic(self, n):
+            """Compiled, taking the first item from a dict moves all the others."""
+            waiting = dict.fromkeys(range(20000 if n == 0 else 1), 0)
+            return sum(waiting.pop(k) for k in range(len(waiting)))
+
+    result = solve(Emptying(1000))
+    assert (result.engine, result.cost) == ("python", 1000)
+    assert "slower" in result.why_python
+    assert solve(Emptying(10), engine="compiled").engine == "compiled"
+
+
+def test_big_data_is_packed_only_once_that_has_been_earned(monkeypatch):
     monkeypatch.setattr(effort, "seconds_to_pack", lambda value: float(isinstance(value, list)))
     tolls = [1] * 100
     assert solve(Walk(900, tolls)).engine == "python"
@@ -116,19 +110,26 @@ def test_big_data_is_packed_only_once_that_has_been_earned(clock, monkeypatch):
 
 @pytest.fixture
 def little_time(monkeypatch):
-    monkeypatch.setattr(Meter, "time_left", lambda self: 0.1)
+    monkeypatch.setattr(Meter, "time_left", lambda self: 0.06)
 
 
-def test_compiling_that_would_not_fit_the_time_limit_waits_until_it_is_overdue(clock, little_time):
+def test_compiling_that_would_not_fit_the_time_limit_waits_until_it_is_overdue(little_time):
     assert [solve(Walk(2000)).engine for _ in range(4)] == ["python"] * 3 + ["compiled"]
 
 
-def test_a_batch_compiles_off_the_clock(clock, little_time):
+def test_a_batch_compiles_off_the_clock(little_time):
     assert solve(Walk(2000), engine=Auto.IN_A_BATCH).engine == "compiled"
 
 
-def test_an_experiment_compiles_from_the_start_or_not_at_all(clock):
+def test_an_experiment_compiles_from_the_start_or_not_at_all(python_expansions):
     assert solve(Walk(3), engine=Auto.FROM_THE_START).engine == "compiled"
-    assert clock.spent["python"] == 0
+    assert not python_expansions
     result = solve(Walk(3, (2**70,)), engine=Auto.FROM_THE_START)
     assert (result.engine, result.cost) == ("python", 3 * 2**70)
+
+
+def test_a_waiting_search_changes_engine_and_keeps_to_its_counts():
+    search = Search(Walk(1000))
+    results = [search.run(expansion_limit=100) for _ in range(10)]
+    assert [result.stats.expanded for result in results] == list(range(100, 1001, 100))
+    assert (results[0].engine, results[-1].engine, results[-1].cost) == ("python", "compiled", 1000)

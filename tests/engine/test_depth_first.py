@@ -8,8 +8,9 @@ from hypothesis import given
 
 from puzzles.tiles import Tiles
 from statesearch import InputError, Problem, Search, solve
-from statesearch.algorithms.base import forward
+from statesearch.engine.loops import Budget
 from statesearch.engine.subtrees import SplitDepthFirst
+from statesearch.spaces.model import forward
 from tests.graphs import assert_legal, observable, problems, to_goal
 
 BOARD = Tiles([1, 2, 3, 4, 9, 5, 12, 7, 13, 0, 6, 8, 14, 11, 10, 15])
@@ -69,7 +70,7 @@ def test_subtrees_are_handed_out_in_depth_first_order():
 
     loop = Listing(forward(Binary()), workers=3)
     loop.begin([1], 0, 9)
-    assert loop.advance(99, 99, 60) == [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1], [1, 0], [1, 1]]
+    assert loop.advance(Budget(60, 99, 99)) == [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1], [1, 0], [1, 1]]
 
 
 def test_threads_need_no_pickling_and_leave_none_behind():

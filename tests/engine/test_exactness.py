@@ -15,7 +15,7 @@ import pytest
 
 from puzzles.tiles import Tiles
 from statesearch import CannotCompile, Problem, ProblemError, distances, solve
-from statesearch.engine.history import current_records
+from statesearch.engine.compiling import history_of
 from tests.graphs import Numbered, assert_legal, observable
 
 STEP = 1
@@ -273,7 +273,7 @@ def test_a_few_programs_serve_tuples_of_every_length(unit):
 
     for length in 12, 11, 13, 9, 16, 17, 10, 31, 32, 33, 12:
         assert both(Lamps(length)).cost == 6
-    assert len(current_records.get().family(Lamps, None).programs["best-first", False]) <= 4
+    assert len(history_of(Lamps).programs.programs["best-first", False]) <= 4
 
 
 def test_one_program_serves_any_strings():
@@ -285,7 +285,7 @@ def test_one_program_serves_any_strings():
     for k in range(100):
         problem.rows = tuple(f"{k} {n}" for n in range(12))
         both(problem)
-    assert len(current_records.get().family(Reading, None).programs["best-first", False]) == 1
+    assert len(history_of(Reading).programs.programs["best-first", False]) == 1
 
 
 class Side(Enum):

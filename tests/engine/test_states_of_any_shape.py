@@ -187,9 +187,9 @@ def test_ida_gives_the_pool_back_as_it_returns(algorithm, monkeypatch):
     monkeypatch.setattr(depth_first, "_MOST_PINNED_BYTES", 6000)
     sizes, advance = [], CompiledDepthFirst.advance
 
-    def watched(loop, pause_at, limit, seconds):
-        stop = advance(loop, min(pause_at, loop.expanded + 500), limit, seconds)
-        sizes.append(loop.bound.shared.pool.size)
+    def watched(loop, budget):
+        stop = advance(loop, budget.pausing_after(500))
+        sizes.append(loop.compiled.shared.pool.size)
         return stop
 
     monkeypatch.setattr(CompiledDepthFirst, "advance", watched)

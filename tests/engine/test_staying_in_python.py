@@ -7,7 +7,7 @@ import pytest
 
 from statesearch import CannotCompile, Problem, solve
 from statesearch.compiler.ir import native
-from statesearch.engine.compiled import family
+from statesearch.engine.compiled import programs
 
 
 def long_walk():
@@ -31,7 +31,7 @@ def test_without_a_failure_it_is_compiled(eager):
 
 
 @pytest.mark.parametrize("error", [OSError, ImportError, MemoryError, RecursionError, KeyError])
-@pytest.mark.parametrize(("owner", "name"), [(family.Family, "make"), (native.Library, "__init__")])
+@pytest.mark.parametrize(("owner", "name"), [(programs.Programs, "make"), (native.Library, "__init__")])
 def test_a_failure_to_translate_or_load(owner, name, error, eager, monkeypatch):
     def fail(*arguments):
         raise error("broken")

@@ -18,7 +18,7 @@ from statesearch import (
     check_heuristic,
     solve,
 )
-from statesearch.heuristics import landmark_tables, tables
+from statesearch.heuristics import recent_tables, tables
 from tests.graphs import Named, Numbered, bellman_ford, observable, problems, to_goal
 
 
@@ -56,7 +56,7 @@ def test_a_table_is_built_once_and_again_if_damaged(tmp_path, monkeypatch):
     built = []
 
     def table():
-        tables._mapped.clear()
+        recent_tables._tables.clear()
         return bytes(tables.cached_table("a table", lambda report: built.append(1) or b"numbers", 7, "key"))
 
     assert (table(), table(), len(built)) == (b"numbers", b"numbers", 1)
@@ -65,7 +65,7 @@ def test_a_table_is_built_once_and_again_if_damaged(tmp_path, monkeypatch):
 
 
 def test_a_changed_weight_gets_another_table():
-    landmark_tables._recent.clear()
+    recent_tables._tables.clear()
     for weight in (9, 1):
         route = Route({"S": {"A": 1, "G": 5}, "A": {"G": weight}}, "S", "G")
         assert solve(route, heuristic="differential:3").cost == min(5, 1 + weight)

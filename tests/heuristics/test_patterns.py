@@ -1,5 +1,6 @@
 import math
 import pickle
+from contextlib import contextmanager
 from unittest import mock
 
 import pytest
@@ -11,8 +12,8 @@ from examples.pancakes import Pancakes, shuffled
 from examples.topspin import TopSpin
 from statesearch import Abstraction, InputError, Pattern, Problem, ProblemError, check_heuristic, solve
 from statesearch.engine.driver import Driver
-from statesearch.engine.limits import Limits
-from statesearch.heuristics import goal_tables, pattern, projection, tables
+from statesearch.engine.limits import Limits, Meter
+from statesearch.heuristics import building, goal_tables, pattern, projection, recent_tables
 from statesearch.heuristics.costs import ByFingerprint, Costs
 from tests.graphs import Named, Numbered, observable, problems, to_goal
 
@@ -58,15 +59,21 @@ PATTERNS = {
 }
 
 
+@contextmanager
 def built_on(engine):
-    tables._mapped.clear()
-    return mock.patch.multiple(
-        goal_tables, table_driver=lambda *_, **__: Driver(engine, Limits()), cached_table=uncached
+    recent_tables._tables.clear()
+    with tables_on(engine), mock.patch.object(goal_tables, "cached_building", uncached):
+        yield
+
+
+def tables_on(engine, jobs=1):
+    return mock.patch.object(
+        building, "Driver", lambda _, meter, progress: Driver(engine, Meter(Limits(), jobs))
     )
 
 
-def uncached(name, build, *_, **__):
-    return memoryview(build(lambda done, total: None))
+def uncached(name, steps, *_):
+    return memoryview((yield from steps))
 
 
 @pytest.mark.parametrize("kind", PATTERNS)
@@ -92,11 +99,11 @@ class Indexed(Numbered):
 @given(problems(), st.sampled_from([("python", 1), ("compiled", 1), ("compiled", 2)]))
 def test_deepening_fills_a_table_with_costs_rounded_down_and_capped(problem, setup):
     indexed = Indexed(problem.edges, problem.targets, problem.estimates, problem.costs.typecode)
-    space, driver = (
-        goal_tables.Space(indexed, problem.targets, indexed.predecessors, state_index=itself),
-        Driver(setup[0], Limits(), jobs=setup[1]),
-    )
-    costs = goal_tables.deepening.filled_by_deepening(space, len(problem.estimates), driver, lambda *_: None)
+    space = goal_tables.Space(indexed, problem.targets, indexed.predecessors, state_index=itself)
+    with tables_on(*setup):
+        costs = building.finish(
+            goal_tables.deepening.filled(space, len(problem.estimates), True, lambda *_: None)
+        )
     floored = Numbered(
         [(a, b, int(cost)) for a, b, cost in problem.edges], problem.targets, problem.estimates
     )
@@ -120,8 +127,8 @@ def as_number(places):
 def test_a_table_too_big_to_sweep_is_filled_by_deepening(monkeypatch):
     monkeypatch.setattr(goal_tables, "_MOST_SWEPT_BYTES", 0)
     monkeypatch.setattr(goal_tables, "_PROBED", 30)
-    filled = mock.Mock(wraps=goal_tables.deepening.filled_by_deepening)
-    monkeypatch.setattr(goal_tables.deepening, "filled_by_deepening", filled)
+    filled = mock.Mock(wraps=goal_tables.deepening.filled)
+    monkeypatch.setattr(goal_tables.deepening, "filled", filled)
     numbered = Pattern(places_of_the_largest, state_index=as_number, state_count=343)
     report = check_heuristic(shuffled(7), numbered, against=Pattern(blur))
     assert (report.rival[1:], filled.call_count) == ((0, 0), 1)
@@ -154,8 +161,8 @@ def test_a_table_takes_a_byte_an_entry_and_is_kept_on_disk(monkeypatch):
         table = Pattern(five).build(TopSpin(range(12))).table
     assert (table.costs.items.itemsize, sum(key < 2**62 for key in table.keys)) == (1, 95_040)
     Pattern(five).build(TopSpin(range(12)))
-    tables._mapped.clear()
-    monkeypatch.setattr(goal_tables, "sweep", None)
+    recent_tables._tables.clear()
+    monkeypatch.setattr(goal_tables, "swept", None)
     assert Pattern(five).build(TopSpin.scrambled(12, 5, seed=2)).table.keys == table.keys
 
 

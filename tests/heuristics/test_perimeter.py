@@ -2,6 +2,7 @@ import gc
 import math
 import weakref
 from fractions import Fraction
+from functools import partial
 from unittest import mock
 
 import pytest
@@ -13,7 +14,10 @@ from examples.pancakes import shuffled
 from examples.topspin import TopSpin
 from puzzles.tiles import Tiles
 from statesearch import InputError, Maximum, Perimeter, Problem, ProblemError, Search, check_heuristic, solve
-from statesearch.heuristics import ball, growth
+from statesearch.engine.driver import Driver
+from statesearch.engine.limits import Limits, Meter
+from statesearch.heuristics import perimeter_growth as growth
+from statesearch.heuristics import perimeter_table, recent_tables
 from statesearch.heuristics.least_cost import least_cost
 from tests.graphs import Named, Numbered, assert_legal, observable, problems, to_goal
 
@@ -25,7 +29,7 @@ def no_balls_yet(tmp_path, monkeypatch):
         "folder",
         lambda shelf, old=growth.cache.folder: tmp_path if shelf == "tables" else old(shelf),
     )
-    growth._shared.clear()
+    recent_tables._tables.clear()
 
 
 class Stepped(Numbered):
@@ -47,18 +51,19 @@ class Stepped(Numbered):
 
 
 def estimates_as_it_grows(problem, engine, bits, jobs=1):
-    """A tiny core, and then shells of so many bits for a state. With none, a shell is one word."""
-    constants = {"FIRST_CORE": 1, "BUSHY": 0, "_BITS_FOR_A_STATE": bits, "_BITS_SET": 3, "_RUNAWAY": 1000}
-    growth._shared.clear()
+    """A tiny core, and then filters of so many bits for a state. With none, a filter is one word."""
+    constants = {"BUSHY": 0, "_BITS_FOR_A_STATE": bits, "_BITS_SET": 3, "_RUNAWAY": 1000}
+    recent_tables._tables.clear()
     with (
-        mock.patch.multiple(ball, **constants),
-        mock.patch.object(growth.Growth, "_load", return_value=None),
+        mock.patch.multiple(perimeter_table, FIRST_CORE=1, **constants),
+        mock.patch.object(growth, "FIRST_CORE", 1),
+        mock.patch.object(growth.PerimeterGrowth, "_load", return_value=None),
     ):
-        growing = growth.Growth(Perimeter(), problem)
+        growing = growth.PerimeterGrowth(problem, "perimeter", None, 1 << 30)
         for _ in range(8):
             yield growing.estimate()
-            driver = growth.Driver(engine, growth.table_driver(True).meter.limits, jobs=jobs)
-            driver.complete(lambda: growing.grow(driver))  # noqa: B023
+            driver = Driver(engine, Meter(Limits(), jobs))
+            growing.end_step(driver.complete(partial(growing.start_step, driver)))
 
 
 @given(problems() | problems().map(Stepped), st.sampled_from([0, 64]))
@@ -74,7 +79,7 @@ def test_it_is_admissible_at_every_size_and_the_same_on_both_engines(problem, bi
 
 
 @given(problems() | problems().map(Stepped), st.sampled_from(["astar", "ida"]), st.integers(0, 4))
-def test_a_search_with_colliding_shells_finds_the_least_cost(problem, algorithm, steps):
+def test_a_search_with_colliding_filters_finds_the_least_cost(problem, algorithm, steps):
     *_, estimate = (
         each for _, each in zip(range(steps + 1), estimates_as_it_grows(problem, "python", 0), strict=False)
     )
@@ -86,15 +91,15 @@ def test_a_search_with_colliding_shells_finds_the_least_cost(problem, algorithm,
         assert (python.cost if python else math.inf) == pytest.approx(to_goal(problem)[0])
 
 
-def test_a_full_shell_only_lowers_the_estimate():
+def test_a_full_filter_only_lowers_the_estimate():
     cube, far = Cube(""), Cube("U R' B' L R2 D2").initial
     assert Perimeter(4).build(cube)(far) == 5
-    with mock.patch.object(ball, "_BITS_FOR_A_STATE", 0):
+    with mock.patch.object(perimeter_table, "_BITS_FOR_A_STATE", 0):
         assert Perimeter(4, memory="100MB").build(cube)(far) < 5
 
 
 def radius_for(problem):
-    return Perimeter().build(problem).growth._shared.ball.beyond - 1
+    return Perimeter().build(problem).growth._shared.table.beyond - 1
 
 
 def test_it_grows_with_the_search_and_serves_the_next_one(engine):
@@ -108,7 +113,7 @@ def test_it_grows_with_the_search_and_serves_the_next_one(engine):
 def test_it_is_found_on_disk_unless_the_moves_have_changed():
     problem = TopSpin.scrambled(12, 30, seed=1)
     at_first, cost = radius_for(problem), solve(problem, "ida", "perimeter", engine="compiled").cost
-    growth._shared.clear()
+    recent_tables._tables.clear()
     assert radius_for(problem) >= at_first + 2
     assert solve(problem, "ida", "perimeter", engine="python").cost == cost
     other = TopSpin.scrambled(12, 9, seed=1, window=5)
@@ -128,18 +133,18 @@ def test_growing_goes_on_after_a_limit():
 
 def test_it_keeps_to_its_memory():
     result = solve(Cube("U R' B' L R2 D2 L2 F' L'"), "ida", Perimeter(memory="300KB"), engine="compiled")
-    (shared,) = growth._shared.values()
+    (shared,) = recent_tables._tables.values()
     assert result.cost == 9
-    assert shared.ball.shells
-    assert shared.ball.size <= 300 << 10
+    assert shared.table.filters
+    assert shared.table.size <= 300 << 10
 
 
-def test_compiled_code_does_not_keep_a_shell_alive():
+def test_compiled_code_does_not_keep_a_filter_alive():
     solve(Cube("U R' B' L R2 D2 L2 F'"), "ida", "perimeter:6", engine="compiled")
-    (shared,) = growth._shared.values()
-    memory = weakref.ref(shared.ball.shells[0].words.obj)
+    (shared,) = recent_tables._tables.values()
+    memory = weakref.ref(shared.table.filters[0].words.obj)
     del shared
-    growth._shared.clear()
+    recent_tables._tables.clear()
     gc.collect()
     assert memory() is None
 

@@ -17,7 +17,7 @@ import pytest
 from puzzles.graph import Graph, Route
 from puzzles.grid import Grid, GridMap
 from statesearch import Abstraction, InputError, Pattern, Problem, check_heuristic, solve
-from statesearch.heuristics import landmark_tables, tables
+from statesearch.heuristics import recent_tables, tables
 from statesearch.inspection import bytecode
 from statesearch.inspection.footprint import footprint
 
@@ -62,8 +62,7 @@ def same(cell):
 def is_sound(request, tmp_path, monkeypatch):
     """Whether the table that a problem gets, from whatever was kept, is admissible for it."""
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
-    landmark_tables._recent.clear()
-    tables._mapped.clear()
+    recent_tables._tables.clear()
 
     def is_sound(problem):
         heuristic = "differential:2" if request.param == "landmarks" else Abstraction(problem, same)
@@ -135,7 +134,7 @@ def test_no_table_is_kept_for_hooks_that_reach_out_of_sight(read, is_sound, monk
 def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
     for start in (0, 7, 99):
-        landmark_tables._recent.clear()
+        recent_tables._tables.clear()
         problem = Ring()
         problem.initial, problem.goal = start, 1000 + start
         assert solve(problem, heuristic="differential:2").cost == 1000
@@ -152,9 +151,9 @@ def test_queries_on_one_space_still_share_a_table(tmp_path, monkeypatch):
 )
 def test_so_do_queries_on_one_map_or_graph(query, tmp_path, monkeypatch):
     monkeypatch.setenv("STATESEARCH_CACHE", str(tmp_path))
-    tables._mapped.clear()
+    recent_tables._tables.clear()
     for k in range(3):
-        landmark_tables._recent.clear()
+        recent_tables._tables.clear()
         assert solve(query(k), heuristic="differential:2").optimal
     assert len(list(tmp_path.glob("tables/*.statesearch"))) == 1
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from puzzles.tiles import Tiles, generate, load
 from statesearch import InputError, check_heuristic, distances, solve
-from statesearch.heuristics.spelling import resolve_heuristic
+from statesearch.heuristics.by_name import resolve_heuristic
 from tests.graphs import assert_legal, observable
 
 SIZES = [(1, 4), (2, 2), (2, 3), (3, 2)]

@@ -9,7 +9,6 @@ is always seen.
 import array
 import enum
 import math
-import threading
 from collections.abc import Callable, Hashable
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, ModuleType, NoneType
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import Factory, define, frozen
 
-from statesearch.compiler.data.effort import Budget
+from statesearch.compiler.data.effort import TimeAllowed
 from statesearch.compiler.data.fields import compares_by_fields, field_names
 from statesearch.compiler.data.packing import Packer, Snapshot
 from statesearch.compiler.data.steps import Step, Test, Walk, walk_of
@@ -30,7 +29,8 @@ from statesearch.compiler.types.catalogue import shape_of
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.numbers import INT, NUMBERS
 from statesearch.compiler.types.tables import DICTS
-from statesearch.errors import TooDear
+from statesearch.errors import TooSlowToPrepare
+from statesearch.locking import shared_data
 
 _DATA_CLASSES = {NoneType, complex, tuple, list, set, frozenset, range, *NUMBERS, *DICTS, *BUFFERS}
 _MOST_FUNCTIONS = 64  # in one piece of data
@@ -58,7 +58,7 @@ class Slot:
     watched: object = _NOTHING  # or else, if any change to it would show in `snapshot`
     snapshot: Snapshot | None = None
 
-    def fill(self, value: Any, copying: bool, budget: Budget) -> bool:
+    def fill(self, value: Any, copying: bool, budget: TimeAllowed) -> bool:
         if self.shape is INT and type(value) is int:
             self.words, self.constant = [value], value
             return True
@@ -114,9 +114,9 @@ class Bindings:
     def __init__(self, root: object, reserved: int, objects: type, seconds: float = math.inf) -> None:
         """The first `reserved` words are the caller's. Instances of `objects` are never taken for data.
 
-        If the data would take more than so many seconds to look through, translating raises `TooDear`.
+        If it would take more than so many seconds, translating raises `TooSlowToPrepare`.
         """
-        self._budget = Budget(seconds)
+        self.time_allowed = TimeAllowed(seconds)
         self.never_data = objects
         self.root = Known(0, root)
         self._size = reserved
@@ -126,7 +126,6 @@ class Bindings:
         self._first_slots: dict[int, Slot] = {}  # by the identity of their data
         self._found: dict[Hashable, Known | Constant | Slot] = {}
         self._objects: dict[int, Known] = {id(root): self.root}
-        self._lock = threading.Lock()
 
     def follow(
         self, parent: Known, key: Hashable, step: Callable[[Any], Any], constant: bool = False
@@ -171,7 +170,7 @@ class Bindings:
         return known
 
     def _add_data(self, parent: int, step: Callable[[Any], Any], value: object) -> Slot:
-        self._budget.spend_on(value, times=1.5)  # it is looked through now, and packed when it is bound
+        self.time_allowed.spend_on(value, times=1.5)  # it is looked through now, and packed when it is bound
         functions: dict[int, Any] = {}
         shape = shape_of(value, lambda each: _noted(functions, each))
         known: list[Known] = []
@@ -205,17 +204,17 @@ class Bindings:
 
         With `copying`, the image shares no memory with data that could change.
         """
-        with self._lock:
+        with shared_data:
             self._walk = self._walk or walk_of(self._steps)
             try:
-                if not self._walk(root, copying, Budget(seconds)):
+                if not self._walk(root, copying, TimeAllowed(seconds)):
                     return None
                 words, kept = list(reserved), []
                 for slot in self._slots:
                     words += slot.words
                     kept.append(slot.kept)
                 return Image(array.array("q", words), kept)
-            except TooDear:
+            except TooSlowToPrepare:
                 raise
             except Exception:  # a step may run the user's code, such as a cached property
                 return None

@@ -3,16 +3,16 @@
 import contextlib
 import math
 from itertools import islice
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import Any
 
-from attrs import define
+from attrs import Factory, define
 
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.shapes import Misfit
 from statesearch.compiler.types.catalogue import shape_of
 from statesearch.compiler.types.tables import DICTS
-from statesearch.errors import TooDear
+from statesearch.errors import TooSlowToPrepare
 
 _COLLECTIONS = {tuple, list, set, frozenset, *DICTS}
 _FEW_ITEMS, _SECONDS_FOR_AN_ITEM = 20_000, 3e-7  # so few are not worth a measurement
@@ -21,17 +21,22 @@ _SLOWDOWN = 1.5  # all of the data does not fit the processor's caches, as a sam
 
 
 @define
-class Budget:
-    """The seconds that may go on packing. It is charged beforehand."""
+class TimeAllowed:
+    """The seconds that may go on translating and packing. Packing is charged beforehand."""
 
     seconds: float
     spent: float = 0.0
+    _began: float = Factory(perf_counter)
+
+    def check(self) -> None:
+        if perf_counter() - self._began > self.seconds:
+            raise TooSlowToPrepare(2 * self.seconds)
 
     def spend_on(self, value: object, times: float = 1) -> None:
         if self.seconds < math.inf:
             self.spent += times * seconds_to_pack(value)
             if self.spent > self.seconds:
-                raise TooDear(self.spent)
+                raise TooSlowToPrepare(self.spent)
 
 
 def seconds_to_pack(value: Any, depth: int = 0) -> float:

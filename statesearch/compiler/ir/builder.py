@@ -7,13 +7,18 @@ from typing import NoReturn
 
 from attrs import Factory, define
 
-from statesearch.compiler.ir.module import PLACE_SHIFT, Module, Note
+from statesearch.compiler.ir.module import PLACE_SHIFT, Cause, Module, Note
 from statesearch.errors import CannotCompile
 
 # Scratch memory begins with these words. The rest is for the values that one call makes.
 FAULT_NUMBER, STATE_POOL, MEMO_POOL = range(3)
-SCRATCH_HEADER_BYTES, SCRATCH_BYTES = 32, 96 << 20
+ROOM = 3  # the bytes of scratch that a call may use
+CLOCK, LAST_TICK = 4, 5  # the address of a word that another thread counts up, and how far it may get
+SCRATCH_HEADER_BYTES, SCRATCH_BYTES = 48, 96 << 20
+SCRATCH_WORDS = SCRATCH_BYTES // 8 + 8
+NO_LAST_TICK = 2**63 - 1
 
+_ROUNDS_BETWEEN_LOOKS = 1024  # at that clock
 _LONGEST = 60_000  # instructions; beyond this, inlining has run away
 _FOLDED: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
@@ -66,6 +71,7 @@ class Builder:
         self.entry = self.new_block()
         self.block = self._body = self.new_block()
         self.top = self.variable(self.raw("add", "%scratch", SCRATCH_HEADER_BYTES))  # of scratch in use
+        self._rounds = self.variable(0)  # of the loops that may be long
 
     def text(self, signature: str) -> str:
         self.entry.lines.append(f"br label %{self._body.name}")
@@ -153,9 +159,24 @@ class Builder:
             self.check(self.compare("ult", count, SCRATCH_BYTES), reason)
         start = self.get(self.top)
         top = self.raw("add", start, self.raw("and", self.raw("add", self.raw("mul", count, size), 31), -16))
-        self.check(self.compare("ult", self.raw("sub", top, "%scratch"), SCRATCH_BYTES), reason)
+        room = self.load("%scratch", ROOM, fixed=True)
+        self.check(self.compare("ult", self.raw("sub", top, "%scratch"), room), reason)
         self.set(self.top, top)
         return start
+
+    def look_at_the_clock(self) -> None:
+        """Fault if this call has gone on for too long."""
+        now = self.op(f"load volatile i64, ptr {self.pointer(self.load('%scratch', CLOCK))}")
+        self.check(self.compare("sle", now, self.load("%scratch", LAST_TICK)), Cause.OVERRUN)
+
+    def count_round(self) -> None:
+        """End a round of a loop that may be long. Now and then, that looks at the clock."""
+        rounds = self.raw("add", self.get(self._rounds), 1)
+        self.set(self._rounds, rounds)
+        with self.when(
+            self.unlikely(self.compare("eq", self.raw("and", rounds, _ROUNDS_BETWEEN_LOOKS - 1), 0))
+        ):
+            self.look_at_the_clock()
 
     def copy(self, target: str, source: str, size: str) -> None:
         """Copy bytes 16 at a time, so it may read and write up to 15 too many."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
 PLACE_SHIFT = 32  # a fault's number has its reason below this bit, and its place above
@@ -18,6 +18,14 @@ class Fact(Enum):
     BUILDS_TEXT = auto()
     REMEMBERS = auto()
     REMEMBERS_WITHOUT_BOUND = auto()
+
+
+class Cause(StrEnum):
+    """The reasons for a fault after which compiled code may be tried again."""
+
+    TOO_WIDE = "a number that does not fit the byte that was guessed for it"
+    OTHER_SHAPE = "a state of another shape than those that were sampled"
+    OVERRUN = "a call of a hook that goes on for too long"
 
 
 class Note(NamedTuple):

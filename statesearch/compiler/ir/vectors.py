@@ -1,8 +1,8 @@
 """Works on 16 narrow items at a time."""
 
 from statesearch.compiler.ir.builder import Builder, literal
+from statesearch.compiler.ir.module import Cause
 
-TOO_WIDE = "a number that does not fit the byte that was guessed for it"
 _LANES = f"<{', '.join(f'i8 {lane}' for lane in range(16))}>"
 
 
@@ -11,7 +11,7 @@ def _fits_byte(b: Builder, word: str) -> str:
 
 
 def as_byte(b: Builder, word: str) -> str:
-    b.check(_fits_byte(b, word), TOO_WIDE)
+    b.check(_fits_byte(b, word), Cause.TOO_WIDE)
     return b.op(f"trunc i64 {word} to i8")
 
 
@@ -22,7 +22,7 @@ def _splat(b: Builder, word: str) -> str:
 
 def set_byte(b: Builder, address: str, count: str, index: str, word: str) -> None:
     """It writes all 16, because a processor stalls on reading many bytes after writing one."""
-    b.check(_fits_byte(b, word), TOO_WIDE)
+    b.check(_fits_byte(b, word), Cause.TOO_WIDE)
     is_one_chunk = (literal(count) or 17) <= 16  # at a fixed address, LLVM keeps it in a register
     chunk = address if is_one_chunk else b.raw("add", address, b.raw("and", index, -16))
     here = b.op(f"icmp eq <16 x i8> {_splat(b, b.raw('and', index, 15))}, {_LANES}")

@@ -133,7 +133,7 @@ def _outlined_entry(function: Any) -> Entry:
     )
 
 
-def kernel_text(outermost: Any, methods: Iterable[str], amount: type) -> str:
+def kernel_text(outermost: Any, methods: Iterable[str], amount: type, seconds: float) -> str:
     """LLVM IR with a function `kernel_NAME(block, argument)` for each of these methods of a struct."""
 
     def write(name: str, t: Translator) -> str:
@@ -156,7 +156,7 @@ def kernel_text(outermost: Any, methods: Iterable[str], amount: type) -> str:
     ]
     entries += map(_outlined_entry, sorted(structs.OUTLINED, key=lambda each: each.__name__))
     translator = partial(Systems, outermost=outermost, amount=amount)
-    text = translate(Bindings(None, 0, object), entries, translator=translator).text
+    text = translate(Bindings(None, 0, object, seconds), entries, translator=translator).text
     for function in sorted(structs.EXTERNALS, key=lambda each: each.__name__):
         *kinds, _ = inspect.get_annotations(function).values()
         parameters = ", ".join("ptr" if kind is object else "i64" for kind in kinds)

@@ -11,7 +11,12 @@ from statesearch import cache
 from statesearch.compiler import operators
 from statesearch.compiler.data.bindings import Bindings
 from statesearch.compiler.ir import native
-from statesearch.compiler.ir.builder import FAULT_NUMBER, SCRATCH_BYTES
+from statesearch.compiler.ir.builder import (
+    FAULT_NUMBER,
+    SCRATCH_WORDS,
+)
+from statesearch.compiler.ir.builds import Build
+from statesearch.compiler.ir.memory import write_header
 from statesearch.compiler.ir.module import Faults
 from statesearch.compiler.kernels.memory import Pointer
 from statesearch.compiler.kernels.systems import Systems
@@ -42,7 +47,8 @@ class NativeFunction:
             words[2 * k : 2 * k + 2] = (
                 (argument.ctypes.data, len(argument)) if kind else operator.index(argument)
             )
-        scratch = np.empty(SCRATCH_BYTES // 8 + 8, np.int64)
+        scratch = np.empty(SCRATCH_WORDS, np.int64)
+        write_header(scratch)
         run = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(library.addresses["run"])
         if run(words.ctypes.data, scratch.ctypes.data):
             raise ProblemError(f"{self._function.__name__}(){faults[int(scratch[FAULT_NUMBER])]}")
@@ -64,7 +70,8 @@ class NativeFunction:
         except CannotCompile as error:
             raise CannotCompile(f"{self._function.__name__}(){error}") from None
         key = cache.digest(native.machine_key(), unit.text)
-        return native.Library(key, lambda: [unit.text], ["run"]), unit.faults
+        code = Build(key, lambda _: [unit.text], ["run"], is_quick=False).wait()
+        return native.Library([code], ["run"]), unit.faults
 
 
 def _item_type(argument: object) -> str | None:

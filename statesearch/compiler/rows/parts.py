@@ -20,6 +20,7 @@ from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir import vectors
 from statesearch.compiler.ir.builder import STATE_POOL, literal
+from statesearch.compiler.ir.module import Cause
 from statesearch.compiler.lasting import interned
 from statesearch.compiler.shapes import Columns, Misfit, Shape, Value
 from statesearch.compiler.types import sequences
@@ -29,7 +30,6 @@ from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.sequences import Items, Seq, can_be_narrow
 from statesearch.compiler.types.unions import Union, join, join_all, kinds_of, split
 
-CHANGES_SHAPE = "a state of another shape than those that were sampled"
 Lengths: TypeAlias = Sequence[int]  # of each run
 Sizes: TypeAlias = Sequence[str]  # three words for each run: its length, and the words of an item and of all
 
@@ -79,7 +79,7 @@ class Part:
 
     def checked(self, t: Context, value: Value) -> Value:
         if isinstance(value.shape, Union) and NONE in value.shape.kinds and NONE not in kinds_of(self.shape):
-            return value.shape.without(t, value, lambda kind: kind is NONE, CHANGES_SHAPE)
+            return value.shape.without(t, value, lambda kind: kind is NONE, Cause.OTHER_SHAPE)
         return value
 
     def store(self, t: Context, at: str, value: Value, sizes: Sizes) -> None:
@@ -259,5 +259,5 @@ class Run(Part):
 
 def _of_length(t: Context, value: Value, length: str) -> str:
     """Fault unless the sequence has this length. Returns the address of its items, if it has one."""
-    t.check(t.compare("eq", operators.length(t, value).word, length), CHANGES_SHAPE)
+    t.check(t.compare("eq", operators.length(t, value).word, length), Cause.OTHER_SHAPE)
     return value.shape.extent(t, value)[0] if isinstance(value.shape, Items) else "0"

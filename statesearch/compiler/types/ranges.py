@@ -8,9 +8,12 @@ from attrs import frozen
 from statesearch.compiler import prelude
 from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.shapes import Body, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.numbers import INT, integer
 from statesearch.compiler.types.records import Record
+
+_SHORT = 1_000_000  # rounds
 
 
 @frozen(cache_hash=True)
@@ -35,6 +38,8 @@ class RangeShape(Record):
         if step not in ("1", "-1"):
             return None
         before = "slt" if step == "1" else "sgt"
+        first, last = literal(start), literal(stop)
+        is_short = first is not None and last is not None and abs(last - first) < _SHORT
         return t.count(
-            node, start, int(step), lambda k: t.compare(before, k, stop), lambda k: body(integer(k))
+            node, start, int(step), lambda k: t.compare(before, k, stop), lambda k: body(integer(k)), is_short
         )

@@ -82,6 +82,7 @@ def call_recursive(t: Walker, function: Function, arguments: dict[str, Value]) -
     result = t.guesses.shapes.get((place, "result"), NEVER)
     outputs = NEVER if result is NEVER else Tuple((result, *(shapes[each] for each in changed)))
     t.check(t.compare("slt", t.depth, _DEEPEST), "recursion that goes too deep")
+    t.look_at_the_clock()
     words = [widen(t, value, shapes[variable]) for variable, value in given.items()]
     value, *others = fields_of(_call(t, name, words, outputs, frees_scratch=False))
     t.variables.update(zip(changed, others, strict=True))

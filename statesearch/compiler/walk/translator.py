@@ -20,6 +20,7 @@ class Translator(Walker):
         return expressions.evaluate(self, node)
 
     def execute(self, body: list[ast.stmt]) -> None:
+        self.bindings.time_allowed.check()
         statements.execute(self, body)
 
     def constant(self, value: object) -> Value:

@@ -13,21 +13,22 @@ import numpy as np
 from attrs import evolve
 
 from statesearch.engine.compiled import paths
-from statesearch.engine.compiled.best_first_kernel import BestFirstMachine
-from statesearch.engine.compiled.bound import Bound
 from statesearch.engine.compiled.buffers import Buffer
-from statesearch.engine.compiled.context import ROW, Exit
-from statesearch.engine.compiled.nodes_kernel import HEADER_WORDS, STATUS_MASK
-from statesearch.engine.compiled.queues_kernel import (
+from statesearch.engine.compiled.kernels.best_first import BestFirstMachine
+from statesearch.engine.compiled.kernels.context import ROW, Exit
+from statesearch.engine.compiled.kernels.nodes import HEADER_WORDS, STATUS_MASK
+from statesearch.engine.compiled.kernels.queues import (
     BUCKET_KEYS,
     BUCKET_TIES,
     ITEM_BYTES,
     PLACES,
     SPARE_ITEMS,
 )
-from statesearch.engine.compiled.runner import Runner
+from statesearch.engine.compiled.loop import CompiledLoop
+from statesearch.engine.compiled.space import CompiledSpace
+from statesearch.engine.faults import Fault
 from statesearch.engine.limits import Meter
-from statesearch.engine.loops import CLOSED, NONE, Counters, Fault, Order, Path, Space, Stop
+from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Space, Stop
 from statesearch.errors import LimitReached, ProblemError
 from statesearch.inspection.detaching import detached
 from statesearch.problem import Cost, state_count
@@ -45,7 +46,7 @@ _INDEXED_AT_ONCE = 4096  # nodes; a new table is filled in steps, so that a slic
 _RANDOM = random.Random(0)
 
 
-class CompiledBestFirst(Runner):
+class CompiledBestFirst(CompiledLoop):
     SIZES: ClassVar[dict[str, int]] = {
         "entries": 1 << 12,
         "nodes": 1 << 14,
@@ -57,10 +58,10 @@ class CompiledBestFirst(Runner):
         "occupied": _BUCKETS // 64,
     }
 
-    def __init__(self, bound: Bound, order: Order, meter: Meter) -> None:
+    def __init__(self, compiled: CompiledSpace, order: Order, meter: Meter) -> None:
         machine: Any = BestFirstMachine()
-        super().__init__(machine, bound, meter)
-        space, frontier = bound.space, machine.frontier
+        super().__init__(machine, compiled, meter)
+        space, frontier = compiled.space, machine.frontier
         self._machine = machine
         self._nodes: Any = machine.nodes
         self._frontier: Any = frontier
@@ -69,35 +70,35 @@ class CompiledBestFirst(Runner):
         self._touched = 0  # how far a new table's pages have been
         self._sampled = 0  # how many nodes there were at the last sample
         self._old_tables: list[Buffer] = []  # freeing one takes too long for a short slice
-        self._node_words = HEADER_WORDS + bound.width
+        self._node_words = HEADER_WORDS + compiled.width
         self._detached: Space | None = None  # what replays a path once the search is over
-        if space.lasting and bound.program.hooks.action is None:
+        if space.lasting and compiled.program.hooks.action is None:
             self._detached = evolve(space, successors=detached(space.successors))
         count = state_count(space.problem) if space.state_index and space.is_index_dense else 0
         workspace = self.workspace
-        setting = order, count, bound.width, bound.entry_words, bound.program.whole_costs
+        setting = order, count, compiled.width, compiled.entry_words, compiled.program.whole_costs
         if workspace.blank_for == setting:
             memoryview(machine).cast("B")[:] = workspace.blank
-            self.context.data = bound.image.address
+            self.context.data = compiled.image.address
         else:
             self._set_up(order, count)
             workspace.blank, workspace.blank_for = bytes(machine), setting
-        if len(bound.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
-            self._fit(len(bound.starts))
-        for row in dict(zip(space.starts, bound.starts, strict=True)).values():
-            self._put_entry(bound.interned(row, self.buffers["scratch"].array))
+        if len(compiled.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
+            self._fit(len(compiled.starts))
+        for row in dict(zip(space.starts, compiled.starts, strict=True)).values():
+            self._put_entry(compiled.interned(row, self.buffers["scratch"].array))
             self.call("start")
 
     def _set_up(self, order: Order, count: int) -> None:
         frontier = self._frontier
         frontier.g_weight, frontier.h_weight, frontier.tie_sign = order.g_weight, order.h_weight, order.tie
         frontier.floor, frontier.newest, frontier.counts_steps = order.floor, order.newest, order.counts_steps
-        frontier.uses_buckets = self.bound.program.whole_costs
+        frontier.uses_buckets = self.compiled.program.whole_costs
         frontier.ceiling = frontier.cutoff = frontier.least_h = math.inf
         self._nodes.revisit = order.revisit
         self._buckets.free_link, self._buckets.first_word, self._buckets.last_word = NONE, _BUCKETS, NONE
         self._choose_table(count)
-        self.buffers["entries"].grow(2 * self.bound.entry_words + 8, self.reserve)
+        self.buffers["entries"].grow(2 * self.compiled.entry_words + 8, self.reserve)
         self.point()
 
     def _choose_table(self, count: int) -> None:
@@ -194,12 +195,14 @@ class CompiledBestFirst(Runner):
     def meeting(self) -> tuple[Cost, int, int] | None:
         met = self._machine.meeting
         return (
-            (self.bound.number(met.cost), met.node, met.twin) if met.is_sought and met.node != NONE else None
+            (self.compiled.number(met.cost), met.node, met.twin)
+            if met.is_sought and met.node != NONE
+            else None
         )
 
     def lowest(self) -> Cost:
         self.call("settle")
-        return self.bound.number(self._frontier.key)
+        return self.compiled.number(self._frontier.key)
 
     def narrow(self, width: int) -> int:
         width = min(width, self._nodes.stored)
@@ -210,15 +213,15 @@ class CompiledBestFirst(Runner):
         return self._machine.answer  # type: ignore[no-any-return]
 
     def path(self, node: int) -> Path:
-        machine, bound = self._machine, self.bound
+        machine, compiled = self._machine, self.compiled
         entries = self._moves_to(node)
-        if not bound.space.lasting:
-            return paths.checked_path(bound, entries, machine.path_cost, 0, self.meter)
-        path = paths.decoded_path(bound, entries, machine.path_cost)
+        if not compiled.space.lasting:
+            return paths.checked_path(compiled, entries, machine.path_cost, 0, self.meter)
+        path = paths.decoded_path(compiled, entries, machine.path_cost)
         if self._detached is None:
             return path
         try:
-            return paths.replayed_path(bound, self._detached, entries, path, 0, math.inf)
+            return paths.replayed_path(compiled, self._detached, entries, path, 0, math.inf)
         except Fault:
             raise ProblemError("the moves have changed since these distances were found") from None
 
@@ -230,10 +233,10 @@ class CompiledBestFirst(Runner):
         return entries
 
     def solution(self) -> Path:
-        return paths.check_goal(self.bound, self.path(self._machine.goal))
+        return paths.check_goal(self.compiled, self.path(self._machine.goal))
 
     def closest(self) -> list[Any]:
-        return self.bound.states(self.traced(self._frontier.nearest), ROW, self.bound.entry_words)
+        return self.compiled.states(self.traced(self._frontier.nearest), ROW, self.compiled.entry_words)
 
     def sample(self) -> Iterator[Any]:
         """Those stored since the last sample, or else any, at random."""
@@ -243,10 +246,10 @@ class CompiledBestFirst(Runner):
         for _ in fresh:
             start = _RANDOM.choice(fresh) * self._node_words
             row = memoryview(rows[start : start + self._node_words].tobytes())
-            yield from self.bound.states(row, HEADER_WORDS, self._node_words)
+            yield from self.compiled.states(row, HEADER_WORDS, self._node_words)
 
     def can_find(self, state: object) -> bool:
-        return self.bound.holds(state)
+        return self.compiled.holds(state)
 
     def find(self, state: object) -> tuple[int, Cost] | None:
         self._finish_table()
@@ -260,11 +263,11 @@ class CompiledBestFirst(Runner):
         words = self.buffers["nodes"].array[first * self._node_words : last * self._node_words]
         nodes = words.reshape(-1, self._node_words)
         g = nodes[:, 0].view(np.float64)
-        return g if self.bound.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & STATUS_MASK
+        return g if self.compiled.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & STATUS_MASK
 
     def closed(self, nodes: range) -> Iterator[tuple[int, Any, Cost]]:
         rows = self.buffers["nodes"].view(nodes.stop * self._node_words)[8 * nodes.start * self._node_words :]
-        states = self.bound.states(rows, HEADER_WORDS, self._node_words)
+        states = self.compiled.states(rows, HEADER_WORDS, self._node_words)
         g, status = self._columns(nodes.start, nodes.stop)
         return compress(zip(nodes, states, g.tolist(), strict=True), (status == CLOSED).tolist())
 
@@ -272,7 +275,7 @@ class CompiledBestFirst(Runner):
         g, status = self._columns(nodes.start, nodes.stop)
         words = self.buffers["nodes"].array[nodes.start * self._node_words : nodes.stop * self._node_words]
         chosen = words.reshape(-1, self._node_words)[(status == CLOSED) & (least <= g) & (g <= most)]
-        return self.bound.states(memoryview(chosen.tobytes()), HEADER_WORDS, self._node_words)
+        return self.compiled.states(memoryview(chosen.tobytes()), HEADER_WORDS, self._node_words)
 
     def closed_costs(self, nodes: range) -> dict[Cost, int]:
         g, status = self._columns(nodes.start, nodes.stop)

@@ -39,7 +39,7 @@ class Buffer:
         words = max(words, self.words + min(3 * self.words, max(2 * HUGE_PAGE_WORDS, self.words // 16)))
         if words > HUGE_PAGE_WORDS:
             words += -words % HUGE_PAGE_WORDS  # so that the system can move whole huge pages
-        reserve(8 * (words - self.words))
+        reserve(8 * (words - self.words if _IS_LINUX else words))  # a copy needs room beside the old one
         del self.array  # a mapping cannot be resized while it is viewed
         try:
             self.memory = _resized(self.memory, words)

@@ -7,15 +7,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from statesearch.engine.compiled import paths
-from statesearch.engine.compiled.bound import Bound
-from statesearch.engine.compiled.context import ROW, Exit
-from statesearch.engine.compiled.depth_first_kernel import FRAME_BYTES, DepthFirstMachine, Frame
-from statesearch.engine.compiled.runner import Runner
-from statesearch.engine.compiled.transpositions_kernel import HEADER_WORDS
+from statesearch.engine.compiled.kernels.context import ROW, Exit
+from statesearch.engine.compiled.kernels.depth_first import FRAME_BYTES, DepthFirstMachine, Frame
+from statesearch.engine.compiled.kernels.transpositions import HEADER_WORDS
+from statesearch.engine.compiled.loop import CompiledLoop
+from statesearch.engine.compiled.space import CompiledSpace
 from statesearch.engine.contract import estimate
 from statesearch.engine.limits import Meter
-from statesearch.engine.loops import Counters, Path, Stop, slack
-from statesearch.engine.transpositions import FIRST_CAPACITY, Policy
+from statesearch.engine.loops import Budget, Counters, Path, Stop
+from statesearch.engine.rounding import slack
+from statesearch.engine.transpositions import FIRST_CAPACITY, TablePolicy
 from statesearch.problem import Cost
 
 _WORDS_FOR_A_SLOT = 8  # of the stack; every state on the path takes more than that, so chains stay short
@@ -23,7 +24,7 @@ _FIRST_PAUSE = 10_000  # expansions
 _MOST_PINNED_BYTES = 128 << 20  # of the pool, which cannot give back the parts of forgotten states
 
 
-class CompiledDepthFirst(Runner):
+class CompiledDepthFirst(CompiledLoop):
     SIZES: ClassVar[dict[str, int]] = {
         "entries": 1 << 14,
         "nearest": 1 << 14,
@@ -32,12 +33,12 @@ class CompiledDepthFirst(Runner):
         "record_slots": FIRST_CAPACITY,
     }
 
-    def __init__(self, bound: Bound, meter: Meter, policy: Policy) -> None:
+    def __init__(self, compiled: CompiledSpace, meter: Meter, policy: TablePolicy) -> None:
         self._machine: Any = DepthFirstMachine()
-        super().__init__(self._machine, bound.with_own_pools(), meter)
-        self._machine.least_h = self._machine.endless = bound.word(math.inf)
+        super().__init__(self._machine, compiled.with_own_pools(), meter)
+        self._machine.least_h = self._machine.endless = compiled.word(math.inf)
         self._table: Any = self._machine.transpositions
-        self._policy, self._record_words = policy, HEADER_WORDS + bound.width
+        self._policy, self._record_words = policy, HEADER_WORDS + compiled.width
         self._start_g: Cost = 0
         self._bound: Cost = None
         self._most_records = 0
@@ -64,7 +65,7 @@ class CompiledDepthFirst(Runner):
             super().make_room(code)
 
     def _make_room_in_table(self) -> None:
-        table, policy, pool = self._table, self._policy, self.bound.shared.pool
+        table, policy, pool = self._table, self._policy, self.compiled.shared.pool
         self._most_records = max(self._most_records, table.count)
         if pool and pool.size > policy.share * _MOST_PINNED_BYTES:
             table.count = policy.capacity = policy.horizon = 0
@@ -75,7 +76,7 @@ class CompiledDepthFirst(Runner):
             middle = np.partition(records[:, 0], table.count // 2)[table.count // 2]
             kept = records.compress(records[:, 0] < middle, axis=0)
             records[: len(kept)], table.count = kept, len(kept)
-            policy.forgot_from(self.bound.amount(int(middle)), table.repeats, table.looked_up)
+            policy.forgot_from(self.compiled.amount(int(middle)), table.repeats, table.looked_up)
         table.repeats = table.looked_up = 0
         self._fit_table()
         self.call("file_again")
@@ -89,18 +90,18 @@ class CompiledDepthFirst(Runner):
         buffers["record_slots"].array[:words] = 0
         table.records, table.slots = buffers["records"].address, buffers["record_slots"].address
         table.mask, table.room, table.capacity = 2 * words - 1, policy.room, max(policy.capacity, 1)
-        table.horizon = self.bound.word(policy.horizon)
+        table.horizon = self.compiled.word(policy.horizon)
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
+    def search(self, budget: Budget) -> Stop:
         """It also pauses when its work has grown by a quarter, so that there is a path to `sample`."""
-        return super().advance(min(pause_at, self.expanded * 5 // 4 + _FIRST_PAUSE), limit, seconds)
+        return super().search(budget.pausing_after(self.expanded // 4 + _FIRST_PAUSE))
 
     def begin(self, path: Sequence[Any], g: Cost, bound: Cost) -> None:
-        machine, word, stack = self._machine, self.bound.word, self.buffers["entries"]
+        machine, word, stack = self._machine, self.compiled.word, self.buffers["entries"]
         if bound >= self.context.exact_below:
             self.inexact()
         machine.top = machine.depth = machine.unchanged = 0
-        stack.grow((len(path) + 2) * (self.bound.entry_words + FRAME_BYTES // 8) + 8, self.reserve)
+        stack.grow((len(path) + 2) * (self.compiled.entry_words + FRAME_BYTES // 8) + 8, self.reserve)
         self.point()
         self.buffers["slots"].array.fill(0)
         stack.array[: FRAME_BYTES // 8] = 0
@@ -115,13 +116,13 @@ class CompiledDepthFirst(Runner):
             is_last = depth == machine.root
             frame: Any = Frame.from_address(stack.address + machine.top)  # type: ignore[attr-defined]
             frame.next = machine.top + FRAME_BYTES
-            frame.end = frame.next + 8 * self.bound.entry_words
+            frame.end = frame.next + 8 * self.compiled.entry_words
             cost, h = (g, estimate(self.space, state)) if is_last else (0, 0)
             entry = [word(cost), 0, word(h), *self.row_of(state)]
             stack.array[frame.next // 8 : frame.next // 8 + len(entry)] = entry
             if not is_last:
                 self.call("enter")
-        if pool := self.bound.shared.pool:
+        if pool := self.compiled.shared.pool:
             machine.pinned = pool.top
 
     @property
@@ -136,23 +137,23 @@ class CompiledDepthFirst(Runner):
         return self._policy.has_forgotten
 
     def next_bound(self) -> Cost:
-        return self.bound.number(self.bound.amount(self._machine.over))
+        return self.compiled.number(self.compiled.amount(self._machine.over))
 
     def solution(self) -> Path:
         entries = self.traced()
-        cost = self.bound.amount(self._machine.g)
-        path = paths.checked_path(self.bound, entries, cost, self._start_g, self.meter)
-        return paths.check_goal(self.bound, path)
+        cost = self.compiled.amount(self._machine.g)
+        path = paths.checked_path(self.compiled, entries, cost, self._start_g, self.meter)
+        return paths.check_goal(self.compiled, path)
 
     def closest(self) -> list[Any]:
-        table = self.buffers["nearest"].view(self._machine.nearest_size * self.bound.entry_words)
-        return self.bound.states(table, ROW, self.bound.entry_words) or list(self.space.starts[:1])
+        table = self.buffers["nearest"].view(self._machine.nearest_size * self.compiled.entry_words)
+        return self.compiled.states(table, ROW, self.compiled.entry_words) or list(self.space.starts[:1])
 
     def sample(self) -> Iterator[Any]:
         """Those on the path, the deepest first."""
-        entries, words = self.traced(), self.bound.entry_words
+        entries, words = self.traced(), self.compiled.entry_words
         for end in range(len(entries), 0, -8 * words):
-            yield from self.bound.states(entries[end - 8 * words : end], ROW, words)
+            yield from self.compiled.states(entries[end - 8 * words : end], ROW, words)
 
     def close(self) -> None:
         if self.buffers:

@@ -31,7 +31,7 @@ from statesearch.compiler.types.tuples import unpack
 from statesearch.compiler.types.unions import widen
 from statesearch.compiler.unit import Entry, Unit, translate
 from statesearch.compiler.walk.translator import Translator
-from statesearch.engine.compiled.context import COST, FAULTED, NO_NUMBER, NO_ROOM, PLACE, REFUSED, ROW
+from statesearch.engine.compiled.kernels.context import COST, FAULTED, NO_NUMBER, NO_ROOM, PLACE, REFUSED, ROW
 from statesearch.engine.loops import COST_LIMIT, Space
 from statesearch.problem import Problem
 
@@ -56,7 +56,7 @@ _LONGEST_INLINED = 1200  # registers; a longer hook gains little from inlining, 
 
 
 @frozen
-class Hooks:
+class CompiledHooks:
     unit: Unit
     bindings: Bindings
     layout: Layout
@@ -68,7 +68,7 @@ class Hooks:
 
 def translate_hooks(
     space: Space, layout: Layout, spans: Spans | None, may_be_whole: bool, seconds: float
-) -> Hooks:
+) -> CompiledHooks:
     """The layout is widened to hold every successor. Without `spans`, its runs may have any length.
 
     With `may_be_whole`, costs and estimates stay integers if none can be a float.
@@ -114,7 +114,7 @@ def translate_hooks(
         "declare i64 @kernel_take(ptr, i64)\n"
     )
     is_fleeting = Fact.BUILDS_TEXT in unit.facts and TEXT in action.within()  # it may have lain in scratch
-    return Hooks(
+    return CompiledHooks(
         Unit(text, unit.faults, unit.facts),
         bindings,
         layout,

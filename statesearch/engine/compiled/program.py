@@ -1,31 +1,33 @@
-"""Finds or builds the machine code for a space, and binds it to the space's data."""
+"""The machine code for one translation of a space's hooks.
+
+The quick build has the hooks and the kernel in two object files, of which the kernel's serves every problem.
+The best build has them inlined. Both work on the same memory, so a running search can change over.
+"""
 
 import ctypes
-import threading
+import re
 from functools import cache as remembered
 from functools import lru_cache
-from operator import contains
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from statesearch import cache
-from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir import native
+from statesearch.compiler.ir.builds import Build
 from statesearch.compiler.ir.module import Fact
+from statesearch.compiler.kernels.systems import kernel_text
 from statesearch.compiler.rows.layout import Layout, Spans
-from statesearch.compiler.shapes import Misfit
 from statesearch.compiler.types.numbers import Number
-from statesearch.engine.compiled.bound import Bound, Guesser, SharedPool
-from statesearch.engine.compiled.context import ROW
 from statesearch.engine.compiled.hooks import translate_hooks
+from statesearch.engine.limits import setting_up
 from statesearch.engine.loops import Space
+from statesearch.locking import libraries, uninterrupted
 
-# About how long each stage takes, in seconds. `auto` waits as long before it pays for one.
-_LINK_SECONDS, _KERNEL_SECONDS = 0.15, 0.25
-_CHARACTERS_A_SECOND = 180_000  # of the hooks' text, as LLVM compiles it
-# Those that Python calls, and how many arguments each takes.
+_SECONDS_ON_THE_QUICK_BUILD = 0.1  # before the best one is begun
+_GRANTED = 0.5  # a build may hold a search up for so many seconds, and as many more as the program has run
+# The hooks that Python calls, and how many arguments each takes.
 _HOOKS = {"list_moves": 5, "is_goal": 3, "estimate": 3, "intern": 4}
 
 
@@ -43,16 +45,16 @@ class Program:
         self, space: Space, kernel: Kernel, layout: Layout, spans: Spans | None, seconds: float
     ) -> None:
         """With `spans`, it serves only states whose runs have lengths within those."""
-        self.kernel, self._spans = kernel, spans or ()
+        self.kernel, self.spans = kernel, spans or ()
         self.hooks = translate_hooks(space, layout, spans, kernel.takes_integers, seconds)
-        self._sizes = lru_cache(maxsize=8)(self.hooks.layout.sizes)
-        self._kernel_key = _kernel_key(kernel, self.hooks.amount)
-        self.key = cache.digest(self._kernel_key, self.hooks.unit.text)
-        self._loading = threading.Lock()
-        self.verified = False
+        self.sizes = lru_cache(maxsize=8)(self.hooks.layout.sizes)
+        self.functions: dict[str, Any] = {}  # until a build is loaded; a better one replaces them in place
+        self.is_best = self.is_verified = False
+        self.is_slow = False  # whether a comparison has shown it to be far slower than Python
         self.disproof = ""  # where a check has shown that it differs from Python
-        self.checking_seconds = 0.0  # what Python may still spend on checking it
-        self.functions: dict[str, Any] = {}
+        self.seconds_run = self.seconds_checked = 0.0  # by it, and by Python to check it
+        self._libraries: list[native.Library] = []  # a thread may still be running an earlier one
+        self._plan_builds()
         cost = self.hooks.cost
         assert isinstance(cost, Number)
         self.whole_costs, self.real_costs = cost.whole, cost.real
@@ -61,46 +63,65 @@ class Program:
         self.keeps_order = Fact.LOOPS_OVER_A_SET not in self.hooks.unit.facts  # of a state's successors
         self.has_pools = self.hooks.layout.is_pooled or Fact.REMEMBERS in self.hooks.unit.facts
 
-    def seconds_to_load(self) -> float:
-        if self.functions or cache.has("code", self.key):
-            return 0
-        hooks = len(self.hooks.unit.text) / _CHARACTERS_A_SECOND
-        return hooks + _LINK_SECONDS + (0 if cache.has("code", self._kernel_key) else _KERNEL_SECONDS)
+    def load_best(self) -> None:
+        """Wait for the best build."""
+        if not self.is_best:
+            with setting_up("native code"), uninterrupted():
+                self._load([self._best.wait()], is_best=True)
 
-    def load(self) -> None:
-        with self._loading:  # loading twice would free code that another thread is running
-            if not self.functions:
-                self._load()
+    def build_on(self, seconds_to_spare: float) -> None:
+        """Load the next build if it is there, or else see to it that it is being made."""
+        if self.is_best or (self.functions and self.seconds_run < _SECONDS_ON_THE_QUICK_BUILD):
+            return
+        with libraries:
+            wants_best = bool(self.functions) or self._best.is_cached()
+            seconds = min(seconds_to_spare, _GRANTED + self.seconds_run)
+            codes = [build.poll(seconds) for build in ([self._best] if wants_best else self._quick)]
+            if all(codes):
+                self._load([code for code in codes if code], wants_best)
 
-    def _load(self) -> None:
-        def texts() -> list[str]:
-            return [_kernel_text(self.kernel, self.hooks.amount), self.hooks.unit.text]
+    def stop_building(self) -> None:
+        if not self.is_best:
+            with libraries:
+                for build in *self._quick, self._best:
+                    build.stop()
 
-        counts = {f"kernel_{name}": 2 for name in self.kernel.exports}
-        counts |= {f"hook_{name}": count for name, count in _HOOKS.items()}
-        self._library = native.Library(self.key, texts, counts)
-        self.functions = {
-            name.removeprefix("kernel_"): ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + count))(
-                self._library.addresses[name]
-            )
-            for name, count in counts.items()
-        }
+    def _plan_builds(self) -> None:
+        kernel, amount, text = self.kernel, self.hooks.amount, self.hooks.unit.text
+        kernel_key = _kernel_key(kernel, amount)
+        self._argument_counts = {f"kernel_{name}": 2 for name in kernel.exports}
+        self._argument_counts |= {f"hook_{name}": count for name, count in _HOOKS.items()}
 
-    def bind(self, space: Space, family: Guesser, shared: SharedPool, seconds: float) -> Bound | None:
-        hooks, packer = self.hooks, Packer()
-        try:
-            lengths = hooks.layout.lengths_in(space.starts[0]) if hooks.layout.runs else ()
-            if not all(map(contains, self._spans, lengths)):
-                return None
-            starts = [hooks.layout.root.encode(packer, each, lengths) for each in space.starts]
-        except Misfit:
-            return None
-        sizes = self._sizes(lengths)
-        image = hooks.bindings.bind(space, sizes, space.lasting or space.pauses, seconds)
-        if image is None:
-            return None
-        entry_words = ROW + sizes[0] + hooks.action_words
-        return Bound(self, family, space, image, lengths, sizes[0], entry_words, shared, starts, packer)
+        def both(seconds: float) -> list[str]:
+            return [_kernel_text(kernel, amount, seconds), text]
+
+        hook_names = re.findall(r"^define i64 @(hook_\w+)", text, re.MULTILINE)
+        kernel_names = [f"kernel_{name}" for name in ("take", *kernel.exports)]
+        self._best = Build(cache.digest(kernel_key, text), both, self._argument_counts, is_quick=False)
+        self._quick = [
+            Build(cache.digest(_source_key(), "quick", text), lambda _: [text], hook_names, is_quick=True),
+            Build(
+                cache.digest(kernel_key, "quick"),
+                lambda seconds: both(seconds)[:1],
+                kernel_names,
+                is_quick=True,
+            ),
+        ]
+
+    def _load(self, objects: list[bytes], is_best: bool) -> None:
+        if self.is_best:  # another thread came first
+            return
+        library = native.Library(objects, self._argument_counts)
+        self._libraries.append(library)
+        self.functions.update(
+            {
+                name.removeprefix("kernel_"): ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + count))(
+                    library.addresses[name]
+                )
+                for name, count in self._argument_counts.items()
+            }
+        )
+        self.is_best = is_best
 
 
 @remembered
@@ -109,8 +130,7 @@ def _source_key() -> str:
     package = Path(__file__).parents[2]
     files = [
         *package.glob("compiler/**/*.py"),
-        *package.glob("engine/*.py"),
-        *package.glob("engine/compiled/*.py"),
+        *package.glob("engine/**/*.py"),
     ]
     return cache.digest(native.machine_key(), *(file.read_bytes() for file in sorted(files)))
 
@@ -119,14 +139,17 @@ def _kernel_key(kernel: Kernel, amount: type) -> str:
     return cache.digest(_source_key(), kernel.machine.__name__, kernel.exports, amount.__name__)
 
 
-@remembered
-def _kernel_text(kernel: Kernel, amount: type) -> str:
-    key = _kernel_key(kernel, amount)
-    stored = cache.load("code", key)
-    if stored is not None:
-        return str(stored, "utf-8")
-    from statesearch.compiler.kernels.systems import kernel_text
+_kernel_texts: dict[str, str] = {}
 
-    text = kernel_text(kernel.machine, ["take", *kernel.exports], amount)
-    cache.store("code", key, text.encode())
-    return text
+
+def _kernel_text(kernel: Kernel, amount: type, seconds: float) -> str:
+    key = _kernel_key(kernel, amount)
+    if key not in _kernel_texts:
+        stored = cache.load("code", key)
+        if stored is None:
+            stored = memoryview(
+                kernel_text(kernel.machine, ["take", *kernel.exports], amount, seconds).encode()
+            )
+            cache.store("code", key, stored)
+        _kernel_texts[key] = str(stored, "utf-8")
+    return _kernel_texts[key]

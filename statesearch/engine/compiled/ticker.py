@@ -8,13 +8,18 @@ import ctypes
 import os
 import threading
 import time
+from typing import Any
+
+from statesearch.compiler.ir.builder import LAST_TICK, NO_LAST_TICK, SCRATCH_WORDS
+from statesearch.engine.limits import Meter
 
 TICK_SECONDS = 0.01
-_IDLE_TICKS = 10  # the thread ends after so many, so that it stays for a batch of short searches
+_IDLE_TICKS = 2  # the thread ends after so many, so that it stays for a batch of short searches
+_GRACE_SECONDS = 0.1  # that a hook may go on past a time limit
 
 
 class Ticker:
-    """It ticks for as long as any thread is inside a `with` block."""
+    """It ticks for as long as it has users."""
 
     def __init__(self) -> None:
         self.count = ctypes.c_int64()
@@ -28,13 +33,13 @@ class Ticker:
         self._users = self._idle = 0
         self._running = False
 
-    def __enter__(self) -> None:
+    def add_user(self) -> None:
         with self._lock:
             if not self._running:
                 threading.Thread(target=self._tick, name="statesearch ticker", daemon=True).start()
             self._users, self._idle, self._running = self._users + 1, 0, True
 
-    def __exit__(self, *exception: object) -> None:
+    def remove_user(self) -> None:
         with self._lock:
             self._users -= 1
 
@@ -50,3 +55,21 @@ class Ticker:
 
 
 ticker = Ticker()
+
+
+class TimedHooks:
+    """Inside this block the ticker runs, and a hook faults if it goes on for longer than the meter allows."""
+
+    def __init__(self, scratch: Any, meter: Meter) -> None:
+        self._scratch, self._seconds = scratch, meter.longest_call
+        if not meter.is_resumable:  # otherwise it is better to be late than to lose the search
+            self._seconds = min(self._seconds, max(meter.time_left(), 0) + _GRACE_SECONDS)
+
+    def __enter__(self) -> None:
+        last = ticker.count.value + int(self._seconds / TICK_SECONDS) + 1
+        self._scratch[LAST_TICK] = self._scratch[SCRATCH_WORDS + LAST_TICK] = last
+        ticker.add_user()
+
+    def __exit__(self, *exception: object) -> None:
+        ticker.remove_user()
+        self._scratch[LAST_TICK] = self._scratch[SCRATCH_WORDS + LAST_TICK] = NO_LAST_TICK

@@ -3,8 +3,7 @@
 import gc
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -12,7 +11,7 @@ from attrs import define
 
 from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
 from statesearch.engine.contract import checked_priority, explain
-from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Revisit, Space, Stop
+from statesearch.engine.loops import CLOSED, NONE, Budget, Counters, Order, Path, Revisit, Space, Stop
 from statesearch.engine.python.events import WatchedFrontier, WatchedNodes
 from statesearch.engine.python.frontier import Frontier
 from statesearch.engine.python.mutation import guarded, may_change, require_still_filed
@@ -22,7 +21,9 @@ from statesearch.result import Kind, Observer
 
 
 @define
-class _Budget:
+class _Counter:
+    """The loop's `budget`."""
+
     expanded: int = 0
     pause_at: int = 0
     limit: int = 0
@@ -49,13 +50,14 @@ class _Meeting:
 
 class PythonBestFirst:
     engine = "python"
+    seconds = 0.0  # that it has searched for
 
     def __init__(self, space: Space, order: Order, observer: Observer | None = None) -> None:
         self.space = space = guarded(space)
-        self._budget = _Budget()
+        self._counter = _Counter()
         self._meeting: _Meeting | None = None
         self._watched: WatchedFrontier | None = None
-        priority = _priority(order, self._budget)
+        priority = _priority(order, self._counter)
         if observer is None:
             self._nodes = Nodes(order.revisit)
             if space.is_keyed:
@@ -74,7 +76,7 @@ class PythonBestFirst:
 
     @property
     def expanded(self) -> int:
-        return self._budget.expanded
+        return self._counter.expanded
 
     @property
     def met_dead_end(self) -> bool:
@@ -83,15 +85,24 @@ class PythonBestFirst:
     def counters(self) -> Counters:
         return Counters(self.expanded, self._nodes.generated, self._nodes.reopened, len(self._nodes.state))
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
-        nodes, frontier, budget = self._nodes, self._frontier, self._budget
-        budget.pause_at, budget.limit, budget.deadline = pause_at, limit, perf_counter() + seconds
+    def advance(self, budget: Budget) -> Stop:
+        nodes, frontier, counter = self._nodes, self._frontier, self._counter
+        counter.pause_at, counter.limit = (
+            counter.expanded + budget.pause_after,
+            counter.expanded + budget.limit,
+        )
+        began, was_collecting = perf_counter(), gc.isenabled()
+        counter.deadline = began + budget.seconds
         try:
-            with _collector_paused():
-                stop = best_first(self._hooks, nodes, frontier, budget)
+            gc.disable()  # a search keeps what it makes, so looking for garbage between slices is enough
+            stop = best_first(self._hooks, nodes, frontier, counter)
         except (TypeError, ValueError) as error:
             explain(self.space, nodes.state[frontier.top], error)
             raise
+        finally:
+            if was_collecting:
+                gc.enable()
+        self.seconds += perf_counter() - began
         if stop is Stop.GOAL:
             self._goal = frontier.top
             nodes.status[self._goal] = CLOSED
@@ -166,22 +177,10 @@ class PythonBestFirst:
         vars(self).clear()
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A search keeps what it makes, so looking for garbage once a slice is often enough."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _priority(order: Order, budget: _Budget) -> Callable[[Cost, Cost], Cost] | None:
+def _priority(order: Order, counter: _Counter) -> Callable[[Cost, Cost], Cost] | None:
     """None for the weighted sum, which the frontier works out by itself."""
     if order.revisit is Revisit.DEEPEN:
-        return lambda g, h: -budget.expanded
+        return lambda g, h: -counter.expanded
     own = order.priority
     return own and (lambda g, h: checked_priority(own(g, h), g, h))
 

@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 from attrs import evolve
 
 from statesearch.engine.contract import PLAIN, checked_cost, checked_estimate, estimate, explain
-from statesearch.engine.loops import COST_LIMIT, Counters, Path, Space, Stop, slack
+from statesearch.engine.loops import COST_LIMIT, Budget, Counters, Path, Space, Stop
 from statesearch.engine.python.mutation import changed_since_stored, guarded
 from statesearch.engine.python.transpositions import Transpositions
-from statesearch.engine.transpositions import Policy
+from statesearch.engine.rounding import slack
+from statesearch.engine.transpositions import TablePolicy
 from statesearch.problem import Cost
 from statesearch.result import Event, Kind, Observer
 
@@ -23,8 +24,9 @@ class PythonDepthFirst:
     """The move straight back is not generated, and no state is entered twice on one path."""
 
     engine = "python"
+    seconds = 0.0  # that it has searched for
 
-    def __init__(self, space: Space, policy: Policy, observer: Observer | None = None) -> None:
+    def __init__(self, space: Space, policy: TablePolicy, observer: Observer | None = None) -> None:
         self.space, self.observer, self.table = guarded(space), observer, Transpositions(policy)
         self.expanded = self.generated = self.stored = 0
         self.met_dead_end = False
@@ -47,7 +49,8 @@ class PythonDepthFirst:
         if self.observer is not None:
             self.observer(Event(Kind.START, path[-1], g, h, g + h, new=True, bound=bound))
 
-    def advance(self, pause_at: int, limit: int, seconds: float) -> Stop:
+    def advance(self, budget: Budget) -> Stop:
+        pause_at, limit = self.expanded + budget.pause_after, self.expanded + budget.limit
         space, observer, waiting, trail, bound = (
             self.space,
             self.observer,
@@ -62,7 +65,8 @@ class PythonDepthFirst:
             space.heuristic_after,
         )
         table, policy = self.table, self.table.policy
-        deadline, inf = perf_counter() + seconds, math.inf
+        began, inf = perf_counter(), math.inf
+        deadline = began + budget.seconds
         state: Any = None
         child_h = 0
         try:
@@ -128,6 +132,8 @@ class PythonDepthFirst:
         except (TypeError, ValueError) as error:
             explain(space, state, error)
             raise
+        finally:
+            self.seconds += perf_counter() - began
 
     def counters(self) -> Counters:
         return Counters(self.expanded, self.generated, 0, max(self.stored, len(self.table.known)))

@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from statesearch.engine.best_first import takes_path
-from statesearch.engine.contract import PLAIN, checked_cost, is_noise
+from statesearch.engine.contract import PLAIN, checked_cost
 from statesearch.engine.loops import CLOSED, COST_LIMIT, NONE, OPEN, Path, Revisit
+from statesearch.engine.rounding import is_noise
 from statesearch.problem import Cost
 
 

@@ -3,14 +3,14 @@
 import sys
 from typing import Any
 
-from statesearch.engine.transpositions import Policy
+from statesearch.engine.transpositions import TablePolicy
 from statesearch.problem import Cost
 
 _BYTES_BESIDE_A_STATE = 200
 
 
 class Transpositions:
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: TablePolicy) -> None:
         self.policy = policy
         self.known: dict[Any, tuple[Cost, int]] = {}  # each state's g and iteration
         self._iteration = self._repeats = self._looked_up = 0

@@ -8,21 +8,23 @@ from typing import Any
 
 from attrs import evolve
 
-from statesearch.algorithms.backward import backward, can_go_backward
-from statesearch.algorithms.base import forward
-from statesearch.algorithms.claims import ROUNDING
-from statesearch.algorithms.explore import StateGraph, explore
-from statesearch.algorithms.past_goals import forgiving_goals
 from statesearch.engine.contract import checked_estimate, checked_moves
+from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
+from statesearch.engine.rounding import is_clearly_above
+from statesearch.enumeration.distances import sweep
+from statesearch.enumeration.state_graph import StateGraph, explore
 from statesearch.errors import ChangedState
+from statesearch.heuristics.by_name import heuristic_name, resolve_heuristic
 from statesearch.heuristics.recipes import HeuristicSpec, heuristic_has_lapsed
-from statesearch.heuristics.spelling import heuristic_name, resolve_heuristic
 from statesearch.lab.check.contradictions import contradictions, fault_in_states
 from statesearch.lab.check.findings import HeuristicReport, Inconsistency, Overestimate
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 from statesearch.solving.search import solve
+from statesearch.spaces.backward import backward, can_go_backward
+from statesearch.spaces.model import forward
+from statesearch.spaces.past_goals import forgiving_goals
 
 _MOST_EXAMPLES, _HOOK_SAMPLE, _WALK = 100, 2000, 200
 
@@ -71,7 +73,7 @@ def _check(
     seconds = (perf_counter() - began) / len(states)
     h = [checked_estimate(value, state, -math.inf) for value, state in zip(raw, states, strict=True)]
     # In a part of the space, a cost is that of some path: if the estimate is above it, it is too high.
-    true = graph.distances_to(goals, meter.limits)
+    true = sweep(graph.backward_from(goals), Driver("python", meter))
     cost = dict(true.items())
 
     def proof(number: int) -> Path:
@@ -79,13 +81,14 @@ def _check(
         return Path([states[k] for k in reversed(path.states)], path.actions[::-1], cost[number])
 
     over = sorted(
-        (k for k, least in cost.items() if h[k] > least and _clearly(h[k], least)), key=cost.__getitem__
+        (k for k, least in cost.items() if h[k] > least and is_clearly_above(h[k], least)),
+        key=cost.__getitem__,
     )
     broken = [(k, None, k, 0) for k in goals if h[k] > 0] + [
         (k, action, child, step)
         for k, edges in enumerate(graph.edges)
         for action, child, step in edges
-        if h[k] > h[child] and h[k] > h[child] + step and _clearly(h[k], h[child] + step)
+        if h[k] > h[child] and h[k] > h[child] + step and is_clearly_above(h[k], h[child] + step)
     ]
     broken.sort(key=lambda edge: cost.get(edge[0], math.inf))
     ratios = [float(h[k]) / float(least) for k, least in cost.items() if least and h[k] != math.inf]
@@ -118,21 +121,15 @@ def _to_check(problem: AnyProblem, spec: HeuristicSpec) -> Heuristic:
     return problem.heuristic if is_default else resolve_heuristic(problem, spec)
 
 
-def _clearly(larger: Cost, smaller: Cost) -> bool:
-    """Whether it is larger by more than rounding."""
-    exact = not (isinstance(larger, float) or isinstance(smaller, float))
-    if exact or larger == math.inf or larger % 1 == smaller % 1 == 0:
-        return bool(larger > smaller)
-    return float(larger) - float(smaller) > ROUNDING * abs(float(larger))
-
-
 def _contest(h: list[Cost], other: Heuristic, states: list[Any]) -> tuple[int, int]:
     """On how many states the first is higher, and on how many the second."""
     pairs = [
         (mine, checked_estimate(other(state), state, -math.inf))
         for mine, state in zip(h, states, strict=True)
     ]
-    return sum(a > b and _clearly(a, b) for a, b in pairs), sum(b > a and _clearly(b, a) for a, b in pairs)
+    return sum(a > b and is_clearly_above(a, b) for a, b in pairs), sum(
+        b > a and is_clearly_above(b, a) for a, b in pairs
+    )
 
 
 def _seeds(

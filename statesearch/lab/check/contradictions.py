@@ -9,14 +9,17 @@ from typing import Any
 
 from attrs import evolve
 
-from statesearch.algorithms.claims import ROUNDING, Move, asymmetry, first_unmatched, moves_in, not_reversible
-from statesearch.algorithms.explore import StateGraph, explore
 from statesearch.engine.contract import checked_estimate, checked_moves
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Space
 from statesearch.engine.python.mutation import guarded, may_change
+from statesearch.engine.rounding import is_same_cost
+from statesearch.engine.sampling import Move, moves_in
+from statesearch.enumeration.state_graph import StateGraph, explore
 from statesearch.hooks import is_reversible, optional_hook
 from statesearch.problem import Cost, state_label
+from statesearch.spaces.moves import first_unmatched, not_reversible
+from statesearch.spaces.symmetry import asymmetry
 
 _STATES_COPIED, _SECONDS_OF_COPYING, _STATES_PAIRED = 2000, 0.5, 400
 
@@ -60,9 +63,7 @@ def contradictions(
         return Counter((other, cost) for _, other, cost in checked_moves(which, state) if cost != math.inf)
 
     def joins(which: Space, state: object, other: object, cost: Cost) -> bool:
-        return any(
-            end == other and math.isclose(step, cost, rel_tol=ROUNDING) for end, step in links(which, state)
-        )
+        return any(end == other and is_same_cost(step, cost) for end, step in links(which, state))
 
     for k in sample:
         state = states[k]
@@ -80,7 +81,7 @@ def contradictions(
                 yield "predecessors", f"predecessors lacks {move} at cost {cost}"
             if space.heuristic_after and 0 < h[k] < math.inf:
                 after = space.heuristic_after(h[k], state, action, states[child])
-                if not math.isclose(after, h[child], rel_tol=ROUNDING):
+                if not is_same_cost(after, h[child]):
                     yield (
                         "after",
                         f"the incremental heuristic gives {after} for {move}, and the plain one {h[child]}",

@@ -8,10 +8,10 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.algorithms.base import Algorithm
-from statesearch.engine.contract import is_noise
+from statesearch.engine.rounding import is_noise
 from statesearch.errors import InputError
+from statesearch.heuristics.by_name import heuristic_name
 from statesearch.heuristics.recipes import NEVER_OVERESTIMATES, HeuristicSpec
-from statesearch.heuristics.spelling import heuristic_name
 from statesearch.lab.compare.setups import Setup, setups_for, solve_steadily
 from statesearch.problem import AnyProblem, Cost, Problem
 from statesearch.result import Result, Status

@@ -7,11 +7,11 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm
-from statesearch.algorithms.spelling import resolve_algorithm
+from statesearch.algorithms.by_name import resolve_algorithm
 from statesearch.engine.choice import Auto
 from statesearch.errors import InputError, unknown
+from statesearch.heuristics.by_name import find_heuristic, heuristic_name
 from statesearch.heuristics.recipes import HeuristicSpec
-from statesearch.heuristics.spelling import find_heuristic, heuristic_name
 from statesearch.plugins import is_file_spec, load_object
 from statesearch.problem import AnyProblem
 from statesearch.result import Result

@@ -12,7 +12,7 @@ from statesearch.lab.experiment.settings import Part, read_experiment
 from statesearch.lab.experiment.store import Store
 from statesearch.lab.records import Record
 from statesearch.lab.workers.batch import Task
-from statesearch.lab.workers.inputs import ON_LOADING, Ledger
+from statesearch.lab.workers.inputs import ON_LOADING, InputVersions
 from statesearch.lab.workers.machines import this_machine
 
 log = logging.getLogger("statesearch")
@@ -34,7 +34,7 @@ def run_experiment(
     for note in dict.fromkeys(note for part in experiment.parts for note in part.notes):
         on_note(note)
     with Store.opened(Path(out)) as store:
-        ledgers = [_ledger_of(part, store) for part in experiment.parts]
+        all_versions = [_versions_of(part, store) for part in experiment.parts]
         store.note_baseline(experiment.baseline)
         done = {
             _key(
@@ -48,11 +48,11 @@ def run_experiment(
         if started and scheduler is None:
             store.note_machine(started, this_machine())
         progress(count, len(wanted))
-        for part, ledger in zip(experiment.parts, ledgers, strict=True):
+        for part, versions in zip(experiment.parts, all_versions, strict=True):
             missing = [task for task in part.tasks if _key(part.variant, task) not in done]
             with closing(part.batch.run(missing, jobs, scheduler)) as finished:
                 for task, record in finished if missing else ():
-                    done[_key(part.variant, task)] = _stored(record, task, part, ledger, store, started)
+                    done[_key(part.variant, task)] = _stored(record, task, part, versions, store, started)
                     count += 1
                     progress(count, len(wanted))
     return [done[key] for key in wanted]
@@ -62,9 +62,11 @@ def _key(variant: dict[str, Any], task: Task) -> tuple[Any, Task]:
     return frozenset(variant.items()), task
 
 
-def _stored(record: Record, task: Task, part: Part, ledger: Ledger, store: Store, started: str) -> Record:
+def _stored(
+    record: Record, task: Task, part: Part, versions: InputVersions, store: Store, started: str
+) -> Record:
     inputs = part.inputs[str(task.algorithm)] | record.get("inputs", {})
-    _refuse_if_changed(store, ledger.enter(inputs))
+    _refuse_if_changed(store, versions.enter(inputs))
     if machine := record.pop("machine", None):
         store.note_machine(started, machine)
     run = record | {
@@ -82,7 +84,7 @@ def _stored(record: Record, task: Task, part: Part, ledger: Ledger, store: Store
     return run
 
 
-def _ledger_of(part: Part, store: Store) -> Ledger:
+def _versions_of(part: Part, store: Store) -> InputVersions:
     """What the stored runs have read. Anything that has changed since they were done is refused."""
     digests = part.heuristic_digests
     for run in store.runs:
@@ -95,13 +97,13 @@ def _ledger_of(part: Part, store: Store) -> Ledger:
             changed.append(f"source of {run['heuristic']}")
         _refuse(store, changed)
     own = (run for run in store.runs if run["variant"] == part.variant)
-    ledger = Ledger(
+    versions = InputVersions(
         run.get("inputs", {})
         for run in own
         if run["heuristic"] in digests and run["algorithm"] in part.inputs
     )
-    _refuse_if_changed(store, ledger.edited_since(part.batch.source.parcel.folder))
-    return ledger
+    _refuse_if_changed(store, versions.edited_since(part.batch.source.copies.folder))
+    return versions
 
 
 def _refuse_if_changed(store: Store, inputs: list[str]) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 from attrs import frozen
 
 from statesearch import cache
-from statesearch.algorithms.spelling import resolve_algorithm
+from statesearch.algorithms.by_name import resolve_algorithm
 from statesearch.engine.choice import ENGINES
 from statesearch.engine.limits import Limits
 from statesearch.errors import InputError, unknown
+from statesearch.heuristics.by_name import find_heuristic
 from statesearch.heuristics.recipes import Recipe
-from statesearch.heuristics.spelling import find_heuristic
 from statesearch.lab.compare.setups import heuristic_from, matching_setup, setup_name
 from statesearch.lab.experiment.variants import (
     Variant,
@@ -24,8 +24,8 @@ from statesearch.lab.experiment.variants import (
     variants_of,
 )
 from statesearch.lab.workers.batch import Batch, Task
+from statesearch.lab.workers.file_copies import FileCopies
 from statesearch.lab.workers.inputs import Inputs, copied_inputs
-from statesearch.lab.workers.parcels import Parcel
 from statesearch.plugins import is_file_spec, load_object
 from statesearch.reading import read_text
 from statesearch.reading.files import archived, relative_to
@@ -129,18 +129,18 @@ def _check_types(settings: dict[str, Any]) -> None:
 def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, str]]) -> Part:
     source, engine = variant.source, settings.get("engine", "auto")
     limits = Limits.named(**{key: value for key, value in settings.items() if key.endswith("_limit")})
-    with source.parcel.packing():
+    with source.copies.packing():
         instances = source.load()
     if instances.lacks_goal:
         raise InputError(instances.lacks_goal)
     names = (
-        [variant.origin] if variant.origin else list(source.parcel.files) or [settings.get("instances", "")]
+        [variant.origin] if variant.origin else list(source.copies.files) or [settings.get("instances", "")]
     )
     conditions = {
         "puzzle": settings["puzzle"],
         "options": settings.get("options", {}),
         "instances": cache.digest(
-            settings.get("instances") if not source.parcel.files else "", source.parcel.digest()
+            settings.get("instances") if not source.copies.files else "", source.copies.digest()
         ),
         "engine": engine,
         "time_limit": limits.time,
@@ -150,22 +150,22 @@ def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, st
     numbers = instances.pick(str(settings["pick"]) if "pick" in settings else None)
     heuristics, digests = {}, {}
     for name in dict.fromkeys(heuristic for _, heuristic in setups):
-        parcel = Parcel()
-        with parcel.packing():
+        copies = FileCopies()
+        with copies.packing():
             heuristics[name] = heuristic_from(name)
-        digests[name] = parcel.digest() if is_file_spec(name) else ""
-        source.parcel.include(parcel)
+        digests[name] = copies.digest() if is_file_spec(name) else ""
+        source.copies.include(copies)
     inputs = {}
     for name in dict.fromkeys(algorithm for algorithm, _ in setups):
-        parcel = Parcel()
-        with parcel.packing():
+        copies = FileCopies()
+        with copies.packing():
             if is_file_spec(name):
                 load_object(name)
-        inputs[name] = copied_inputs(parcel.files | dict(parcel.modules.values()), parcel.folder)
-        source.parcel.include(parcel)
-    early = set(source.parcel.files)
+        inputs[name] = copied_inputs(copies.files | dict(copies.modules.values()), copies.folder)
+        source.copies.include(copies)
+    early = set(source.copies.files)
     named = [heuristic for name, heuristic in heuristics.items() if name != "default"]
-    with archived(source.parcel.files):
+    with archived(source.copies.files):
         for _, problem in instances.sound(numbers):
             for algorithm in inputs:
                 resolve_algorithm(problem, algorithm)
@@ -175,7 +175,7 @@ def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, st
     # Repeats are far apart, so that a busy moment of the machine spoils only one of them.
     repeats = range(1, settings.get("repeats", 1) + 1)
     tasks = [Task(number, *setup, repeat) for repeat in repeats for number in numbers for setup in setups]
-    late = {name: data for name, data in source.parcel.files.items() if name not in early}
-    inputs = {name: own | copied_inputs(late, source.parcel.folder) for name, own in inputs.items()}
+    late = {name: data for name, data in source.copies.files.items() if name not in early}
+    inputs = {name: own | copied_inputs(late, source.copies.folder) for name, own in inputs.items()}
     batch = Batch(source, limits, engine, is_experiment=True)
     return Part(variant.values, batch, tasks, conditions, digests, inputs, names, instances.notes)

@@ -13,7 +13,7 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.errors import InputError, unknown
-from statesearch.lab.workers.parcels import Parcel, Source
+from statesearch.lab.workers.file_copies import FileCopies, Source
 from statesearch.plugins import find_plugin, is_file_spec, load_object
 
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
@@ -64,8 +64,8 @@ def filled(spelling: str, values: dict[str, Any]) -> str:
 def variants_of(settings: dict[str, Any], sweep: Sweep, swept: list[str]) -> list[Variant]:
     """A swept name is an option of the puzzle, of its generator, or of both."""
     puzzle, options, generating = settings["puzzle"], settings.get("options", {}), settings.get("generate")
-    parcel = Parcel()
-    with parcel.packing():
+    copies = FileCopies()
+    with copies.packing():
         load, source_name = _loader(puzzle)
     generate = None if generating is None else find_plugin(puzzle).generate
     if generating is not None and (generate is None or "instances" in settings):
@@ -89,7 +89,7 @@ def variants_of(settings: dict[str, Any], sweep: Sweep, swept: list[str]) -> lis
     for values in combinations_of(sweep, swept):
         own = options | {name: value for name, value in values.items() if name.replace("-", "_") in loading}
         source = Source(puzzle, _arguments(load, own, loading, f"solve {puzzle}"))
-        source.parcel.include(parcel)
+        source.copies.include(copies)
         origin = ""
         if generate:
             # A board is generated for the goal that it is solved for.
@@ -133,7 +133,7 @@ def _generate(
     else:
         texts = [generate(random.Random(seed + k), **arguments) for k in range(count)]
     source.generated = source_name, [f"generated-{seed + k}.txt" for k in range(len(texts))]
-    source.parcel.files |= {
+    source.copies.files |= {
         name: text.encode() for name, text in zip(source.generated[1], texts, strict=True)
     }
     return "generated with " + ", ".join(

@@ -12,10 +12,10 @@ from statesearch.engine.limits import Limits, setup_progress
 from statesearch.lab.compare.setups import Setup, heuristic_from, solve_steadily
 from statesearch.lab.records import Record, as_record, failure_record
 from statesearch.lab.workers.cluster import open_executor
+from statesearch.lab.workers.file_copies import Source
 from statesearch.lab.workers.inputs import Watcher
 from statesearch.lab.workers.local import Failure, Job
 from statesearch.lab.workers.machines import this_machine
-from statesearch.lab.workers.parcels import Source
 from statesearch.lab.workers.process import error_text
 from statesearch.plugins import Instances, file_of, plugin_path
 from statesearch.problem import AnyProblem
@@ -46,10 +46,10 @@ class Batch:
 
     def __call__(self) -> Callable[[Task], Record]:
         """Get a worker ready."""
-        self.source.parcel.unpack()
+        self.source.copies.unpack()
         if not self.is_experiment:
             return partial(self._record, self.source.load())
-        watcher = Watcher(self.source.parcel, plugin_path(self.source.puzzle))
+        watcher = Watcher(self.source.copies, plugin_path(self.source.puzzle))
         instances = self.source.load()
         watcher.has_loaded()
 

@@ -23,7 +23,7 @@ from attrs import define
 
 from statesearch import cache
 from statesearch.engine.limits import setting_up
-from statesearch.lab.workers.parcels import Parcel
+from statesearch.lab.workers.file_copies import FileCopies
 
 Inputs = dict[str, str | None]
 ON_LOADING = "(the files read on loading)"  # notices a file that joins or leaves a folder of instances
@@ -59,7 +59,7 @@ def digest_on_disk(name: str, folder: str) -> str:
         return ""
 
 
-class Ledger:
+class InputVersions:
     """The one version of each input that the runs of a folder have used."""
 
     def __init__(self, earlier: Iterable[Inputs]) -> None:
@@ -101,13 +101,13 @@ class Watcher:
     file that a heuristic opens by itself is kept apart, so that it can change with that heuristic alone.
     """
 
-    def __init__(self, parcel: Parcel, plugin_path: str | None) -> None:
-        self._folder, self._plugin_path = parcel.folder, plugin_path
-        self._copies = dict([*parcel.modules.values(), *parcel.spare_modules.values()])
+    def __init__(self, copies: FileCopies, plugin_path: str | None) -> None:
+        self._folder, self._plugin_path = copies.folder, plugin_path
+        self._sources = dict([*copies.modules.values(), *copies.spare_modules.values()])
         # The experiment has digests of its own for these.
-        self._covered = {os.path.abspath(os.path.join(parcel.folder, name)) for name in parcel.files}
-        self._covered |= {path for path, _ in parcel.modules.values()}
-        self._covered -= {path for path, _ in parcel.spare_modules.values()}
+        self._covered = {os.path.abspath(os.path.join(copies.folder, name)) for name in copies.files}
+        self._covered |= {path for path, _ in copies.modules.values()}
+        self._covered -= {path for path, _ in copies.spare_modules.values()}
         self._foreign = _foreign_folders()
         self._seen: dict[str, _Seen] = {}
         self._written: set[str] = set()
@@ -137,8 +137,8 @@ class Watcher:
     def _digest(self, path: str, seen: _Seen) -> str | None:
         if os.path.abspath(path) in self._written:
             return None
-        if path in self._copies:
-            return digest_of(self._copies[path])
+        if path in self._sources:
+            return digest_of(self._sources[path])
         if seen.digest is None:
             with setting_up("digests"):  # a big file takes a while
                 seen.digest = digest_on_disk(name_of(path, self._folder), self._folder)

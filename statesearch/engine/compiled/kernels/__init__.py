@@ -1,0 +1,1 @@
+"""The loops' parts in the compiled engine. Python never runs these files: the compiler translates them."""

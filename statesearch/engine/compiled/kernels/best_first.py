@@ -1,0 +1,162 @@
+"""The best-first loop over compiled parts, and the other functions that Python calls on them."""
+
+from collections.abc import Iterator
+
+from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, pointer, struct, unoptimised
+from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
+from statesearch.engine.compiled.kernels.context import (
+    COST,
+    PLACE,
+    ROW,
+    Budget,
+    Context,
+    Exit,
+    copy_words,
+    expand,
+    fetch_ahead,
+    list_moves,
+    state_index,
+)
+from statesearch.engine.compiled.kernels.frontier import Frontier
+from statesearch.engine.compiled.kernels.nodes import STATUS_BITS, Nodes
+from statesearch.engine.loops import CLOSED, NONE, Stop
+
+
+@struct
+class Meeting:
+    is_sought: int
+    other: Pointer[Nodes]
+    other_lowest: float
+    cost: float
+    node: int
+    twin: int
+
+
+@struct
+class PackedSpace:
+    """The hooks, as the loop calls them, on states that are rows."""
+
+    context: Shared[Context]
+    nodes: Shared[Nodes]
+    frontier: Shared[Frontier]
+    meeting: Shared[Meeting]
+    wanted: int  # the room that is needed, in nodes, when there is too little
+
+    def is_goal(self, row: int) -> int:
+        is_goal, meeting = self.context.is_goal(row), self.meeting
+        if meeting.is_sought:
+            return int(is_past_meeting(meeting, self.frontier.top, is_goal, self.nodes, meeting.other[0]))
+        return is_goal
+
+    def successors(self, row: int) -> Iterator[tuple[int, int, float]]:
+        """The moves are all listed before anything changes, so that it can be done again with more room."""
+        context = self.context
+        count = expand(context.data, context.scratch, row, context.entries, context.entries_end, self)
+        context.require_moves(count)
+        if self.nodes.stored + count > self.nodes.room or not self.frontier.has_room(count):
+            self.wanted = count
+            exit_with(Exit.NEEDS_ROOM)
+        return self._moves(count)
+
+    def heuristic(self, row: int) -> float:
+        parent_h = self.frontier.tie if self.frontier.tie_sign == 1 else 0.0
+        return self.context.estimate(parent_h, row - 8 * ROW, Exit.FAULT)  # type: ignore[no-any-return]
+
+    def _moves(self, count: int) -> Iterator[tuple[int, int, float]]:
+        """A move's place stands for its action."""
+        for place in range(count):
+            entry = self.context.entries + place * self.context.stride()
+            yield place, entry + 8 * ROW, pointer(float, entry)[COST]
+
+
+@struct
+class BestFirstMachine:
+    """Only the kernel touches this while it runs. Python calls its public methods."""
+
+    context: Context
+    budget: Budget
+    nodes: Nodes
+    frontier: Frontier
+    space: PackedSpace
+    meeting: Meeting
+    answer: int  # what a method gives, since what it returns is a `Stop` or an `Exit`
+    retraced: int
+    path_cost: float
+    goal: int
+
+    def take(self, entry: int) -> int:
+        self.nodes.expect(entry + 8 * ROW)
+        fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
+        return entry + self.context.stride()
+
+    def advance(self) -> int:
+        stop = best_first(self.space, self.nodes, self.frontier, self.budget)
+        if stop == Stop.GOAL:
+            self.goal = self.frontier.top
+            self.nodes.status[self.goal] = CLOSED
+        return stop
+
+    @unoptimised
+    def start(self) -> None:
+        """Add the state in the first entry."""
+        entry = self.context.entries
+        self.context.expanding = entry + 8 * ROW
+        self.frontier.push(self.nodes.start(entry + 8 * ROW), self.context.estimate(0.0, entry, Exit.FAULT))
+
+    def index_more(self, count: int) -> None:
+        self.nodes.index_more(count)
+
+    def clear_table(self) -> None:
+        self.nodes.clear_table()
+
+    @unoptimised
+    def find(self) -> None:
+        """The answer is the closed node with the state in the first entry, or NONE."""
+        node = self.nodes.find(self.context.entries + 8 * ROW)
+        self.answer = node if node != NONE and self.nodes.status[node] == CLOSED else NONE
+
+    @unoptimised
+    def settle(self) -> None:
+        """Bring the frontier's key up to date."""
+        first_open(self.nodes, self.frontier)
+
+    def narrow(self, width: int) -> None:
+        kept, ties = pointer(int, self.context.trace), pointer(float, self.context.trace + 8 * width)
+        self.answer = narrow(self.nodes, self.frontier, width, kept, ties)
+
+    def trace(self, last: int) -> None:
+        """Write an entry for each step on the way to a node, with its state and its place."""
+        context, count, node = self.context, 0, last
+        while node != NONE:
+            count, node = count + 1, self.nodes.header(node).parent
+        context.traced = count
+        if count * context.stride() > context.trace_room:
+            exit_with(Exit.NEEDS_ROOM)
+        node = last
+        for step in range(count - 1, -1, -1):
+            entry, header = context.trace + step * context.stride(), self.nodes.header(node)
+            copy_words(entry + 8 * ROW, self.nodes.state[node], context.width())
+            pointer(int, entry)[PLACE] = header.link >> STATUS_BITS
+            node = header.parent
+        self.retraced, self.path_cost = 1, 0.0
+
+    def retrace(self, count: int) -> None:
+        """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""
+        context, stride = self.context, self.context.stride()
+        for _ in range(min(count, context.traced - self.retraced)):
+            entry = context.trace + self.retraced * stride
+            context.expanding = row = entry - stride + 8 * ROW
+            context.require_moves(
+                list_moves(context.data, context.scratch, row, context.entries, context.entries_end)
+            )
+            copy_words(entry, context.entries + pointer(int, entry)[PLACE] * stride, stride >> 3)
+            self.path_cost += pointer(float, entry)[COST]
+            self.retraced += 1
+
+    def list_indices(self) -> None:
+        """Write each node's `state_index` where a trace would go."""
+        context = self.context
+        for node in range(self.nodes.stored):
+            pointer(int, context.trace)[node] = state_index(
+                context.data, context.scratch, self.nodes.state[node]
+            )

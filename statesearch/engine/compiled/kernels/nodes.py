@@ -1,0 +1,180 @@
+"""The compiled store of nodes.
+
+Nodes lie in one array in the order they were met, each a header and then its state's row. A state is
+the address of its row. An open-addressing table of 32-bit slots finds them: a slot holds the node's
+number plus one, and bits of its hash in the room that is left.
+"""
+
+import math
+from typing import Any
+
+from statesearch.compiler.kernels.structs import (
+    Int32,
+    Pointer,
+    Shared,
+    UInt32,
+    address_of,
+    exit_with,
+    pointer,
+    prefetch,
+    round_down,
+    struct,
+    view,
+)
+from statesearch.engine.best_first import takes_path
+from statesearch.engine.compiled.kernels.context import (
+    ROW,
+    SPARE,
+    Context,
+    Exit,
+    copy_words,
+    state_index,
+    tag_of,
+)
+from statesearch.engine.loops import CLOSED, NONE, OPEN, Revisit
+from statesearch.engine.rounding import NOISE
+
+HEADER_WORDS, STATUS_BITS = 2, 2
+STATUS_MASK = (1 << STATUS_BITS) - 1
+_LOOK_AHEAD = 16  # nodes, whose slots are fetched while earlier ones are filed
+
+
+@struct
+class Header:
+    g: float
+    parent: Int32
+    link: Int32  # the status, and above it the node's place among its parent's moves
+
+
+@struct
+class States:
+    """This and `Statuses` let the loop read the headers as it reads Python's lists."""
+
+    nodes: Shared[Any]
+
+    def __getitem__(self, node: int) -> Any:
+        return self.nodes.row(node)
+
+
+@struct
+class Statuses:
+    nodes: Shared[Any]
+
+    def __getitem__(self, node: int) -> Any:
+        return self.nodes.header(node).link & STATUS_MASK
+
+    def __setitem__(self, node: int, status: int) -> None:
+        header = self.nodes.header(node)
+        header.link = header.link & ~STATUS_MASK | status
+
+
+@struct
+class Nodes:
+    context: Shared[Context]
+    state: States
+    status: Statuses
+    rows: int
+    room: int
+    stored: int
+    table: Pointer[UInt32]
+    mask: int
+    indexed: int  # how many nodes the table has; it lags behind after the table has grown
+    is_dense: int  # then `state_index` is a perfect hash
+    revisit: int
+    generated: int
+    reopened: int
+
+    def header(self, node: int) -> Header:
+        return view(Header, self.rows + 8 * (HEADER_WORDS + self.context.width()) * node)
+
+    def row(self, node: int) -> int:
+        return address_of(self.header(node)) + 8 * HEADER_WORDS
+
+    def g(self, node: int) -> float:
+        return self.header(node).g
+
+    def hash(self, row: int) -> int:
+        index = state_index(self.context.data, self.context.second_scratch(), row) if self.is_dense else -1
+        return index if index >= 0 else self.context.hash_row(row)
+
+    def expect(self, row: int) -> None:
+        """Work out the hash of an entry's row, and fetch its slot while the other moves are listed."""
+        code = self.hash(row)
+        pointer(int, row)[SPARE - ROW] = code
+        prefetch(address_of(self.table) + 4 * (code & self.mask))
+
+    def find(self, row: int) -> int:
+        return self._probe(row, self.hash(row))[0]
+
+    def start(self, row: int) -> int:
+        code = self.hash(row)
+        node = self._add(row, code, self._probe(row, code)[1])
+        header = self.header(node)
+        header.g, header.parent, header.link = 0.0, NONE, OPEN
+        return node
+
+    def reach(self, row: int, parent: int, place: int, cost: float) -> int:
+        """The node of a row that was expected, if it takes this path; otherwise NONE."""
+        self.generated += 1
+        if cost == math.inf:
+            return NONE
+        g, code = self.g(parent) + cost, pointer(int, row)[SPARE - ROW]
+        node, slot = self._probe(row, code)
+        if node == NONE:
+            node = self._add(row, code, slot)
+        elif (g < self.g(node) or self.revisit == Revisit.DEEPEN) and self._takes(node, parent, g):
+            self.reopened += self.status[node] == CLOSED
+        else:
+            if g >= self.context.exact_below:
+                exit_with(Exit.INEXACT)
+            return NONE
+        header = self.header(node)
+        header.g, header.parent, header.link = g, parent, place << STATUS_BITS | OPEN
+        return node
+
+    def index_more(self, count: int) -> None:
+        for node in range(self.indexed, min(self.stored, self.indexed + count)):
+            if node + _LOOK_AHEAD < self.stored:
+                prefetch(address_of(self.table) + 4 * (self.hash(self.row(node + _LOOK_AHEAD)) & self.mask))
+            code = self.hash(self.row(node))
+            slot = code & self.mask
+            while self.table[slot]:
+                slot = (slot + 1) & self.mask
+            self._file(slot, code)
+
+    def clear_table(self) -> None:
+        """In time that depends on the search, not on the table."""
+        for node in range(self.indexed):
+            slot = self.hash(self.row(node)) & self.mask
+            while self.table[slot]:
+                self.table[slot] = 0
+                slot = (slot + 1) & self.mask
+
+    def _takes(self, node: int, parent: int, g: float) -> bool:
+        known = self.header(node)
+        are_whole = round_down(g) == g and round_down(known.g) == known.g
+        is_noise = not are_whole and known.g - g <= NOISE * known.g
+        return takes_path(self.revisit, self.status[node], known.parent == parent, g < known.g, is_noise)
+
+    def _probe(self, row: int, code: int) -> tuple[int, int]:
+        """The node with this row, or NONE; and the slot where the probing ended."""
+        slot, tag = code & self.mask, tag_of(code, self.mask)
+        while True:
+            found = self.table[slot]
+            node = (found & self.mask) - 1
+            if not found:
+                return NONE, slot
+            if found & ~self.mask == tag and self.context.same_row(self.row(node), row):
+                return node, slot
+            slot = (slot + 1) & self.mask
+
+    def _add(self, row: int, code: int, slot: int) -> int:
+        node = self.stored
+        self.stored += 1
+        self._file(slot, code)
+        copy_words(self.row(node), row, self.context.width())
+        return node
+
+    def _file(self, slot: int, code: int) -> None:
+        self.indexed += 1
+        self.table[slot] = tag_of(code, self.mask) | self.indexed

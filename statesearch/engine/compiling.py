@@ -1,0 +1,155 @@
+"""Gets machine code ready for a search: when to translate its hooks, and how long that may take."""
+
+import math
+import sys
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from time import thread_time
+from typing import Any
+
+from attrs import Factory, define
+
+from statesearch import cache
+from statesearch.engine.limits import Meter
+from statesearch.engine.loops import Space
+from statesearch.engine.memory import addresses_free
+from statesearch.errors import CannotCompile, TooSlowToPrepare
+from statesearch.locking import imported
+
+COMPILED_ENGINE = "statesearch.engine.compiled.interface"  # importing it loads NumPy and the compiler
+FIRST_WAIT = 0.15  # seconds in Python before translating; it is about what importing the compiler takes
+_BEFORE_ASKING_THE_CACHE = 0.01  # seconds; a search that ends sooner is not worth that import
+_GRANTED = 0.5  # translating may take so many seconds, and as many more as Python has had
+_FREE_PACKING = 0.001  # seconds that any search may take to hand its data to code that is there
+_SECONDS_TO_IMPORT, _SECONDS_TO_TRANSLATE = 0.3, 0.05  # with less time to spare, it is no use to begin
+_OVERDUE = 5.0  # after so many seconds in searches too short to translate in, that is done off the clock
+_BYTES_TO_IMPORT = 100 << 20
+_ADDRESSES_TO_IMPORT = 700 << 20  # NumPy and LLVM map this much, and abort the process if they cannot
+
+
+@define
+class History:
+    """What this process knows about one class of problem."""
+
+    python_seconds: float = 0.0  # of searching, since the class was last translated or run compiled
+    wait: float = FIRST_WAIT  # how long Python has to search before the hooks are translated
+    packing_seconds: float = 0.0  # what it takes to hand the latest data to code that is there, if much
+    programs: Any = None  # its `Programs`, once the compiler has been imported
+    has_asked_the_cache: bool = False
+    refusals: dict[Hashable, int] = Factory(dict)  # how many in a row, for each set of hooks
+    last_warning: str = ""
+
+
+@lru_cache(maxsize=64)
+def history_of(kind: Hashable) -> History:
+    return History()
+
+
+class Compilation:
+    """Takes the spaces of one run to machine code. Its methods raise if that cannot be done."""
+
+    compiled: Sequence[Any] = ()  # a `CompiledSpace` for each, once they are translated
+    is_ready = False  # whether those can run
+
+    def __init__(self, spaces: Sequence[Space], kernel: str, meter: Meter, is_off_the_clock: bool) -> None:
+        kind: type = type(spaces[0].problem)
+        self.spaces, self.kernel, self.history = spaces, kernel, history_of(kind)
+        self._meter, self._is_off_the_clock = meter, is_off_the_clock
+
+    def finish(self) -> None:
+        """Wait for the best code."""
+        self._translate((), math.inf)
+        for each in self.compiled:
+            each.program.load_best()
+        self._verify(())
+
+    def begin(self, was_ready: bool) -> None:
+        """At the start of a run. It `was_ready` if the run starts again because the code is there."""
+        history = self.history
+        if history.python_seconds >= max(history.wait, _OVERDUE):
+            self._is_off_the_clock = True
+        else:
+            self._meter.start()
+        if was_ready:
+            self.compiled = history.programs.find(self.spaces, self.kernel, math.inf)
+            if not self.compiled:
+                raise CannotCompile("cannot compile hooks or data that change from one start to the next")
+        elif history.programs and not self.is_due():
+            self._find()
+        if self.compiled or self.is_due():
+            self.go_on(())
+
+    def is_due(self) -> bool:
+        """Whether Python has searched for long enough to translate."""
+        history = self.history
+        if history.python_seconds >= _BEFORE_ASKING_THE_CACHE and not history.has_asked_the_cache:
+            history.has_asked_the_cache = True
+            if cache.has("code", self._mark()):
+                history.wait = 0.0
+        return history.python_seconds >= (history.packing_seconds or history.wait)
+
+    def go_on(self, seen: Iterable[Any]) -> None:
+        """Do what can be done without waiting for LLVM. `seen` has some states that the search has met."""
+        history = self.history
+        try:
+            if not self.compiled:
+                least = _SECONDS_TO_TRANSLATE if COMPILED_ENGINE in sys.modules else _SECONDS_TO_IMPORT
+                if self._seconds_to_spare() < least:
+                    return
+                if COMPILED_ENGINE not in sys.modules and self._meter.room() < _BYTES_TO_IMPORT:
+                    raise CannotCompile("the memory limit leaves no room to load the compiler")
+                seen = list(seen)
+                self._translate(seen, min(_GRANTED + history.python_seconds, self._seconds_to_spare()))
+                history.python_seconds, history.wait, history.packing_seconds = 0.0, FIRST_WAIT, 0.0
+            for each in self.compiled:
+                each.program.build_on(self._seconds_to_spare())
+        except TooSlowToPrepare as slow:
+            history.wait, history.packing_seconds = max(slow.seconds, 2 * history.python_seconds), 0.0
+            self.compiled = ()
+            return
+        if not self.is_ready and all(each.program.functions for each in self.compiled):
+            self._verify(seen)
+        if any(each.program.is_slow for each in self.compiled):
+            raise CannotCompile("compiled code is far slower than Python on this problem")
+
+    def _seconds_to_spare(self) -> float:
+        return math.inf if self._is_off_the_clock else self._meter.time_left() / 2
+
+    def _find(self) -> None:
+        """Use code that is there, if some fits. A short search does not repay packing big, new data."""
+        history = self.history
+        allowed = min(_FREE_PACKING + history.python_seconds / 4, self._seconds_to_spare())
+        if history.packing_seconds > allowed:
+            return
+        began = thread_time()  # which a busy machine does not stretch
+        try:
+            self.compiled = history.programs.find(self.spaces, self.kernel, allowed)
+        except TooSlowToPrepare as slow:
+            history.packing_seconds = slow.seconds
+            return
+        taken = thread_time() - began
+        history.packing_seconds = taken if self.compiled and taken > _FREE_PACKING else 0.0
+
+    def _translate(self, seen: Sequence[Any], seconds: float) -> None:
+        history = self.history
+        if history.programs is None:
+            if COMPILED_ENGINE not in sys.modules and addresses_free() < _ADDRESSES_TO_IMPORT:
+                raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
+            history.programs = imported(COMPILED_ENGINE).Programs()
+        self.compiled = history.programs.make(self.spaces, self.kernel, seen, seconds)
+
+    def _verify(self, seen: Iterable[Any]) -> None:
+        for each in self.compiled:
+            if not each.program.is_verified:
+                seen = list(seen)
+                imported(COMPILED_ENGINE).verify(each, seen, self._meter)
+                if cache.load("code", self._mark()) is None:
+                    cache.store("code", self._mark())
+        self.is_ready = True
+
+    def _mark(self) -> str:
+        """The key of an empty entry, which tells a later process that the cache probably has its code."""
+        space = self.spaces[0]
+        code = getattr(getattr(space.successors, "__code__", None), "co_code", b"")
+        length = len(space.starts[0]) if isinstance(space.starts[0], tuple) else 0
+        return cache.digest(type(space.problem).__qualname__, code, self.kernel, length)

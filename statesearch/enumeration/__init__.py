@@ -1,0 +1,1 @@
+"""Searches that list many things: every distance, every state, or every solution."""

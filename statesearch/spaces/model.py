@@ -1,0 +1,63 @@
+"""A problem with its hooks looked up once, and the space that they make."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve
+
+from statesearch.engine.contract import estimate
+from statesearch.engine.loops import Space
+from statesearch.hooks import is_proven, optional_hook, untouched_hooks
+from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
+
+
+class Model:
+    """The hooks that every search asks about. One that is missing, or has lapsed, is None."""
+
+    def __init__(self, problem: AnyProblem, given_starts: Sequence[Any] = ()) -> None:
+        self.problem, self.given_starts = problem, given_starts
+        self.starts = given_starts or [initial_state(problem)]
+        self._untouched = untouched = untouched_hooks(problem)
+        self.has_proven_heuristic = "heuristic" in untouched or is_proven(problem, "heuristic")
+        self.default_plan = self._hook("default_plan")
+        self.why_unsolvable = self._hook("why_unsolvable")
+        self.canonical = self._hook("canonical")
+        self.heuristic_after = self._hook("heuristic_after")
+        self.state_index = self._hook("state_index")
+
+    def _hook(self, name: str) -> Any:
+        hook = getattr(self.problem, name, None)
+        if not callable(hook):
+            return None
+        return hook if name in self._untouched else optional_hook(self.problem, name)
+
+    def space(self, heuristic: Heuristic | None, is_consistent: bool = False) -> Space:
+        problem = self.problem
+        is_own = heuristic is not None and heuristic == problem.heuristic
+        after = self.heuristic_after if is_own else getattr(heuristic, "after", None)
+        space = Space(
+            problem,
+            self.starts,
+            problem.successors,
+            problem.is_goal,
+            heuristic,
+            after,
+            self.state_index,
+            is_consistent,
+        )
+        return with_heuristic(space, heuristic) if hasattr(heuristic, "fetch_ahead") else space
+
+
+def forward(problem: AnyProblem, heuristic: Heuristic | None = None, starts: Sequence[Any] = ()) -> Space:
+    """A problem's space, from these states or else from its initial one."""
+    return Model(problem, starts).space(heuristic)
+
+
+def with_heuristic(space: Space, heuristic: Any) -> Space:
+    """For one that reads a big table, which compiled code can do sooner if it is told how."""
+    fetch_ahead, screen = (getattr(heuristic, name, None) for name in ("fetch_ahead", "screen"))
+    return evolve(space, heuristic=heuristic, fetch_ahead=fetch_ahead, screen=screen)
+
+
+def least_estimate(space: Space) -> Cost:
+    return min(estimate(space, start) for start in space.starts)
