@@ -1,6 +1,6 @@
-"""Problems written with no thought of the compiler: python -m benchmarks.everyday [NAME ...]
+"""Problems written with no thought of the compiler: python -m benchmarks.everyday [NAME ...] [WAY ...]
 
-Each way of solving each problem runs once, in a process of its own, with an empty cache. Needs Linux.
+Each way of solving each problem runs once, in a process of its own, and is timed by the clock. Needs Linux.
 """
 
 import json
@@ -19,7 +19,14 @@ from benchmarks.harness import ROOT, write_bytecode
 from statesearch import solve
 from tests import problems
 
-WAYS = ("heapq", "compiled", "auto", "python")
+GAINS = {
+    "compiled": "Compiled",
+    "empty": "Empty cache",
+    "first": "First solve",
+    "second": "Second solve",
+    "python": "In Python",
+}
+LONG = 1.0  # seconds that heapq needs, for a problem to count as a long one
 
 
 def megabytes(field):
@@ -33,45 +40,61 @@ def run_here(name, way):
         setup = solve(problems.sample(name, "large"), engine=way, expansion_limit=1).stats.setup_seconds
     problem = problems.sample(name, "large")
     Path("/proc/self/clear_refs").write_text("5")  # which starts the peak afresh
-    before, began = megabytes("VmRSS"), time.process_time()
-    cost = textbook.astar(problem)[0] if way == "heapq" else solve(problem, engine=way).cost
-    seconds, peak = time.process_time() - began, megabytes("VmHWM")
+    before, began = megabytes("VmRSS"), time.perf_counter()
+    engine = way if way in ("compiled", "python") else "auto"
+    cost = textbook.astar(problem)[0] if way == "heapq" else solve(problem, engine=engine).cost
+    seconds, peak = time.perf_counter() - began, megabytes("VmHWM")
     expected = problems.EXPECTED[name]["large"]
     assert cost == expected or math.isclose(cost, expected), (name, way, cost)
     print(json.dumps({"seconds": seconds, "setup": setup, "peak": peak, "growth": peak - before}))
 
 
-def measure(name, way):
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"STATESEARCH_CACHE": cache, "OPENBLAS_NUM_THREADS": "1"}
-        line = [sys.executable, "-m", "benchmarks.everyday", "--child", name, way]
-        return json.loads(
-            subprocess.run(line, stdout=subprocess.PIPE, check=True, cwd=ROOT, env=environment).stdout
-        )
-
-
-def report(names):
-    print(
-        "| Problem | heapq, seconds | Gain, compiled | Gain, by default | Gain, in Python |",
-        end="",
+def measure(name, way, cache):
+    environment = os.environ | {"STATESEARCH_CACHE": str(cache), "OPENBLAS_NUM_THREADS": "1"}
+    line = [sys.executable, "-m", "benchmarks.everyday", "--child", name, way]
+    return json.loads(
+        subprocess.run(line, stdout=subprocess.PIPE, check=True, cwd=ROOT, env=environment).stdout
     )
-    print(" Seconds to compile | MB for the search: heapq | compiled |\n|---|" + "--:|" * 7)
-    gains, peaks = {way: [] for way in WAYS[1:]}, {"heapq": [], "compiled": []}
+
+
+def measure_all(name, ways):
+    """Before the first solve, the cache has seen another problem. The second follows the first."""
+    with tempfile.TemporaryDirectory() as folder:
+        caches = {way: Path(folder, "used" if way in ("first", "second") else way) for way in ways}
+        if "first" in ways:
+            measure("water_jugs" if name == "crucible" else "crucible", "first", caches["first"])
+        return {way: measure(name, way, caches[way]) for way in ways}
+
+
+def report(names, ways):
+    print(f"| Problem | heapq, seconds | {' | '.join(map(GAINS.get, ways))} |", end="")
+    print(" Seconds to compile | MB for the search: heapq | compiled |\n|---|" + "--:|" * (4 + len(ways)))
+    everything = []
     for name in names:
-        runs = {way: measure(name, way) for way in WAYS if way != "compiled" or name in problems.COMPILE}
+        runs = measure_all(
+            name, ["heapq", *(way for way in ways if way != "compiled" or name in problems.COMPILE)]
+        )
+        everything.append(runs)
         cells = [name, f"{runs['heapq']['seconds']:.2f}"]
-        for way, found in gains.items():
-            found += [runs["heapq"]["seconds"] / runs[way]["seconds"]] if way in runs else []
-            cells.append(f"{found[-1]:.1f}" if way in runs else "-")
+        cells += [f"{gain(runs, way):.1f}" if way in runs else "-" for way in ways]
         cells.append(f"{runs['compiled']['setup']:.1f}" if "compiled" in runs else "-")
-        for way, found in peaks.items():
-            found += [runs[way]["peak"]] if way in runs else []
-            cells.append(f"{runs[way]['growth']:.1f}" if way in runs else "-")
+        cells += [f"{runs[way]['growth']:.1f}" if way in runs else "-" for way in ("heapq", "compiled")]
         print(f"| {' | '.join(cells)} |", flush=True)
-    means = (f"**{statistics.geometric_mean(found):.3g}**" for found in gains.values())
-    print(f"| **Geometric mean** | | {' | '.join(means)} | | | |\n")
-    for way, found in peaks.items():
-        print(f"Whole process, {way}: {min(found):.0f} to {max(found):.0f} MB")
+    long_ones = [runs for runs in everything if runs["heapq"]["seconds"] >= LONG]
+    for title, group in ("Geometric mean", everything), (f"Of the {len(long_ones)} long ones", long_ones):
+        gains = ([gain(runs, way) for runs in group if way in runs] for way in ways)
+        means = (f"**{statistics.geometric_mean(each):.3g}**" if each else "-" for each in gains)
+        print(f"| **{title}** | | {' | '.join(means)} | | | |")
+    print()
+    for way in "heapq", *ways:
+        found = [runs for runs in everything if way in runs]
+        peaks = [runs[way]["peak"] for runs in found]
+        loss = max(runs[way]["seconds"] - runs["heapq"]["seconds"] for runs in found)
+        print(f"{way}: peaks of {min(peaks):.0f} to {max(peaks):.0f} MB; the most lost to heapq {loss:.2f} s")
+
+
+def gain(runs, way):
+    return runs["heapq"]["seconds"] / runs[way]["seconds"]
 
 
 if __name__ == "__main__":
@@ -79,4 +102,5 @@ if __name__ == "__main__":
         run_here(*sys.argv[2:])
     else:
         write_bytecode()
-        report(sys.argv[1:] or sorted(problems.EXPECTED))
+        named = [each for each in sys.argv[1:] if each not in GAINS]
+        report(named or sorted(problems.EXPECTED), [way for way in GAINS if way in sys.argv] or list(GAINS))

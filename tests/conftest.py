@@ -30,6 +30,13 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data" in getattr(item, "fixturenames", ()):  # the public benchmark files are big
+            item.add_marker(pytest.mark.long)
+
+
 def pytest_addoption(parser):
     parser.addoption("--best-builds", action="store_true", help="optimise all compiled code, as users get it")
 

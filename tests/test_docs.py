@@ -38,6 +38,7 @@ def test_the_python_prints_what_it_says(page, write, tmp_path, monkeypatch):
     assert printed.getvalue().splitlines() == re.findall(r"^print\(.*  # (.*)", source, re.MULTILINE)
 
 
+@pytest.mark.long
 @pages_with("sh")
 def test_the_commands_succeed(page, tmp_path):
     skip_unless(shutil.which("sh"), "there is no shell")

@@ -9,6 +9,8 @@ import pytest
 
 from tests.conftest import ROOT, skip_unless
 
+pytestmark = pytest.mark.long
+
 PROGRAM = """
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import Builder, is_word, literal
-from statesearch.compiler.shapes import Operator, Value
+from statesearch.compiler.shapes import Context, Operator, Value
 from statesearch.compiler.types.numbers import (
     BOOL,
     EXACT,

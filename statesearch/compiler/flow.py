@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias, cast
+from typing import NamedTuple, NoReturn
 
 from statesearch.compiler.guesses import Guesses
-from statesearch.compiler.ir.builder import Block, Builder, PathEnds, Refused, literal
+from statesearch.compiler.ir.builder import Block, PathEnds, Refused, literal
 from statesearch.compiler.ir.module import Module
-from statesearch.compiler.shapes import Shape, Value
-from statesearch.compiler.types.absent import NO_VALUE, UNSETTLED
+from statesearch.compiler.shapes import Context, Label, Shape, Value, Variable
+from statesearch.compiler.types.absent import NO_VALUE, UNSETTLED, Opaque
 from statesearch.compiler.types.unions import join, join_all, widen
 
-if TYPE_CHECKING:
-    from statesearch.compiler.context import Context
-
-Variable: TypeAlias = tuple[int, str]  # the frame and the name
-Label: TypeAlias = list[tuple[Block, dict[Variable, Value]]]  # the paths that have jumped to it
 _RESULT = (-1, "")
 
 
@@ -28,7 +23,8 @@ class Handler(NamedTuple):
     label: Label | None
 
 
-class Flow(Builder):
+class Flow(Context):
+    guesses: Guesses
     nothing = NO_VALUE
 
     def __init__(self, module: Module, guesses: Guesses, failure: str) -> None:
@@ -41,13 +37,10 @@ class Flow(Builder):
         self._visits: dict[Hashable, int] = {}
         self._loop_count = 0
 
-    @property
-    def is_unchecked(self) -> bool:
-        """Whether this is our own code that needs no check on an index, a sum of integers or the time."""
-        raise NotImplementedError
+    def opaque(self, what: str, is_text: bool = False) -> Value:
+        return Value(Opaque(what, self.where, is_text))
 
     def place(self, node: Hashable) -> int:
-        """A number for this point in the inlined code, the same in every pass."""
         key = (self.current_place, node)
         self._visits[key] = visit = self._visits.get(key, 0) + 1
         return self.guesses.places.setdefault((key, visit), len(self.guesses.places))
@@ -61,7 +54,6 @@ class Flow(Builder):
             self.current_place = outer
 
     def forgive(self, count: int) -> None:
-        """Let all but the first so many refusals be faults. Code that is only a stand-in stays refused."""
         self.refusals[count:] = [note for note in self.refusals[count:] if note.reason == UNSETTLED]
 
     def leave(self, label: Label, result: Value = NO_VALUE) -> NoReturn:
@@ -76,7 +68,6 @@ class Flow(Builder):
             label.append((otherwise, {**self.variables, _RESULT: result}))
 
     def follow(self, label: Label, path: Callable[[], Value | None]) -> None:
-        """Translate a path; if it runs to its end, it goes on at the label."""
         try:
             result = path() or NO_VALUE
         except PathEnds:
@@ -84,7 +75,6 @@ class Flow(Builder):
         label.append((self.block, {**self.variables, _RESULT: result}))
 
     def land(self, label: Label) -> Value:
-        """Go on from where the label's paths meet, with the result that they bring."""
         if not label:
             raise Refused if self.refusals else PathEnds
         self.block, merged = label[0][0], dict(label[0][1])
@@ -157,7 +147,6 @@ class Flow(Builder):
         body: Callable[[str], None],
         is_short: bool = True,
     ) -> Value:
-        """A loop over an index, for as long as a bit that is worked out from it is set."""
         counter = self.variable(first)
         done: Label = []
 
@@ -195,7 +184,6 @@ class Flow(Builder):
 
     @property
     def is_catching(self) -> bool:
-        """Whether an exception here could be caught, so that no work which may raise can be left out."""
         return any(each.label is not None for each in self.handlers)
 
     def _handler_for(self, error: type | None) -> Label | None:
@@ -211,7 +199,7 @@ class Flow(Builder):
             for name, slot in slots.items():
                 value = variables.get(name)
                 if value and join(slot.shape, value.shape) == slot.shape:  # or else another pass follows
-                    words = widen(cast("Context", self), value, slot.shape).words
+                    words = widen(self, value, slot.shape).words
                     for variable, word in zip(slot.words, words, strict=True):
                         kind = slot.shape.register
                         self.do(f"store {kind} {self._cast(word, 'i64', kind)}, ptr {variable}")

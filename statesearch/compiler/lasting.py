@@ -2,9 +2,8 @@
 
 from types import FunctionType
 
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.classes import is_generated
-from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.shapes import Context, Shape, Value
 from statesearch.compiler.types.absent import Absent, Opaque, Postponed
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.unions import Union, widen

@@ -11,9 +11,18 @@ from typing import Any
 import numpy as np
 
 from statesearch.compiler import arithmetic, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Operator, Shape, Span, Value, dummy
+from statesearch.compiler.shapes import (
+    CHANGES_DATA,
+    Body,
+    Context,
+    Keywords,
+    Operator,
+    Shape,
+    Span,
+    Value,
+    dummy,
+)
 from statesearch.compiler.types.absent import NONE, Absent, Opaque, Postponed
 from statesearch.compiler.types.enums import is_stored, of_each_member
 from statesearch.compiler.types.known import MUTATORS, built_in, is_not_implemented

@@ -1,26 +1,32 @@
 """What the translator knows of a value: its shape. At run time a value is a few 64-bit words.
 
 `Shape` lists all that a type can do. Each file in `types` overrides the part that its type has.
+`Context` lists what a type may ask of the translator in turn.
 """
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from statesearch.compiler.context import Context
-    from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.ir.builder import Block, Builder
 
 Operator: TypeAlias = Callable[..., Any]
 Keywords: TypeAlias = Mapping[str, "Value"]
 Body: TypeAlias = Callable[["Value"], None]
 Columns: TypeAlias = Sequence[Sequence[int]]  # for each of a shape's words, that word of every value
+Variable: TypeAlias = tuple[int, str]  # the frame and the name
+Label: TypeAlias = list[tuple[Block, dict[Variable, "Value"]]]  # the paths that have jumped to it
 Survey: TypeAlias = Callable[[Collection[Any]], "Shape"]  # finds a shape that holds all of these values
 
 CHANGES_DATA = "a change to data that outlives the call; keep what changes in the state or in a local copy"
+# Sets keep their items in the order of their hashes. With this factor, small numbers and pairs ascend.
+_HASH_FACTOR = 0x9E3779B1
 
 
 class Misfit(Exception):
@@ -217,6 +223,103 @@ class Shape:
     def iterate(self, t: Context, value: Value, body: Body, node: Hashable) -> Value | None:
         """Translate a loop, with the body in it for each item."""
         return None
+
+
+class Context(Builder, ABC):
+    """`flow.py` has the branches and loops, and `walk/translator.py` the rest."""
+
+    nothing: Value  # what a statement gives
+    guesses: Any  # the `Guesses` of earlier passes
+    variables: dict[Variable, Value]
+
+    @property
+    @abstractmethod
+    def is_unchecked(self) -> bool:
+        """Whether this is our own code that needs no check on an index, a sum of integers or the time."""
+
+    @property
+    @abstractmethod
+    def is_catching(self) -> bool:
+        """Whether an exception here could be caught, so that no work which may raise can be left out."""
+
+    @abstractmethod
+    def place(self, node: Hashable) -> int:
+        """A number for this point in the inlined code, the same in every pass."""
+
+    @abstractmethod
+    def inside(self, node: Hashable) -> AbstractContextManager[int]:
+        """The places within the block lie inside this node's."""
+
+    @abstractmethod
+    def forgive(self, count: int) -> None:
+        """Let all but the first so many refusals be faults. Code that is only a stand-in stays refused."""
+
+    @abstractmethod
+    def leave(self, label: Label, result: Value = ...) -> NoReturn:
+        """Jump to a label."""
+
+    @abstractmethod
+    def leave_unless(self, test: Value, label: Label, result: Value = ...) -> None: ...
+
+    @abstractmethod
+    def follow(self, label: Label, path: Callable[[], Value | None]) -> None:
+        """Translate a path; if it runs to its end, it goes on at the label."""
+
+    @abstractmethod
+    def land(self, label: Label) -> Value:
+        """Go on from where the label's paths meet, with the result that they bring."""
+
+    @abstractmethod
+    def choose(
+        self, test: Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]
+    ) -> Value: ...
+
+    @abstractmethod
+    def count(
+        self,
+        node: Hashable,
+        first: str,
+        step: int,
+        goes_on: Callable[[str], str],
+        body: Callable[[str], None],
+        is_short: bool = True,
+    ) -> Value:
+        """A loop over an index, for as long as a bit that is worked out from it is set."""
+
+    @abstractmethod
+    def handling(self, handlers: tuple[Any, ...]) -> AbstractContextManager[None]:
+        """Within the block, these are the `except` clauses."""
+
+    @abstractmethod
+    def opaque(self, what: str, is_text: bool = False) -> Value:
+        """A value that is refused, naming this line, only if something depends on it."""
+
+    @abstractmethod
+    def use(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        """Call a function of the prelude."""
+
+    @abstractmethod
+    def call_known(self, known: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+        """Call a Python function or class that is at hand."""
+
+    @abstractmethod
+    def constant(self, value: object) -> Value:
+        """A number, a string or None, built into the code."""
+
+    @abstractmethod
+    def adopt(self, value: object) -> Shape:
+        """Make a class known, so that `reach` can start from it."""
+
+    @abstractmethod
+    def reach(self, known: Shape, key: Hashable, step: Callable[[Any], Any], constant: bool = False) -> Value:
+        """What a step from a known object finds. With `constant`, a number or string goes into the code."""
+
+    @abstractmethod
+    def new_list(self, kind: type, item: Shape, narrow: bool) -> Shape:
+        """The shape of the lists that are made at this place."""
+
+    def mix(self, total: str, word: str | int) -> str:
+        return self.raw("add", self.raw("mul", total, _HASH_FACTOR), word)
 
 
 def dummy(shape: Shape) -> Value:

@@ -62,6 +62,7 @@ class Compilation:
         for each in self.compiled:
             each.program.load_best()
         self._verify(())
+        self._meter.start()
 
     def begin(self, was_ready: bool) -> None:
         """At the start of a run. It `was_ready` if the run starts again because the code is there."""
@@ -104,8 +105,8 @@ class Compilation:
             for each in self.compiled:
                 each.program.build_on(self._seconds_to_spare())
         except TooSlowToPrepare as slow:
-            history.wait, history.packing_seconds = max(slow.seconds, 2 * history.python_seconds), 0.0
-            self.compiled = ()
+            history.wait = max(slow.seconds - _GRANTED, 2 * history.python_seconds, FIRST_WAIT)
+            self.compiled, history.packing_seconds = (), 0.0
             return
         if not self.is_ready and all(each.program.functions for each in self.compiled):
             self._verify(seen)

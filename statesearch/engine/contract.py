@@ -37,8 +37,8 @@ def checked_cost(value: object, state: object, action: object) -> Cost:
     return cost
 
 
-def checked_estimate(value: object, state: object, floor: float = 0) -> Cost:
-    estimate = _number(value)
+def checked_estimate(value: Any, state: object, floor: float = 0) -> Cost:
+    estimate = value if type(value) in PLAIN else _number(value)
     if estimate != estimate:
         hint = "is a `return` missing?" if value is None else "it must be a number"
         raise ProblemError(f"the heuristic gives {value!r} for {state!r}; {hint}")

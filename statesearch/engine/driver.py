@@ -102,6 +102,7 @@ class Driver:
                 done = f"{self.stats().expanded:,} states, at cost {plan.lower_bound()}"
                 raise LimitReached(limit, f"the {limit} limit was reached after {done}")
         finally:
+            self.end_loops()
             self.close()
         assert plan.run
         return plan.run
@@ -161,7 +162,7 @@ class Driver:
 
     def close(self) -> None:
         """The search is over, so give back its memory and stop any compiling for it."""
-        self.end_loops()
+        self._close_loops()
         self._choice.close()
 
     # How things stand.
@@ -185,6 +186,9 @@ class Driver:
         if len(self._loops) == 1:
             return self._loops[0].counters()
         return Counters.total(loop.counters() for loop in self._loops) if self._loops else _NO_WORK
+
+    def expanded_by_run(self) -> int:
+        return self._loops[0].expanded if len(self._loops) == 1 else self.work().expanded
 
     def counters(self) -> Counters:
         """Those of all the runs so far."""

@@ -28,7 +28,6 @@ from statesearch.heuristics.recipes import (
     knows_every_state,
     may_be_admissible,
 )
-from statesearch.hooks import is_vouched_for
 from statesearch.problem import Heuristic, Problem, zero
 from statesearch.spaces.backward_claims import require_claims_near
 from statesearch.spaces.model import Model, with_heuristic
@@ -62,6 +61,7 @@ class RunningAttempt:
     evidence = ""  # if a solution has shown that, where
     algorithm_assumes: Sequence[str] = ()
     heuristic_assumes: Sequence[str] = ()
+    assumes: Sequence[str] = ()  # both of those
     _is_reduced = False  # whether the space is of canonical states
     _table: TableRun[Heuristic | None] | None = None
 
@@ -73,7 +73,7 @@ class RunningAttempt:
         if not self.algorithm.informed:
             self._spec = zero
         elif is_default and not model.has_proven_heuristic:
-            self._spec = zero if is_vouched_for(model.problem, "heuristic") else self._spec  # it has lapsed
+            self._spec = zero if model.is_vouched_for else self._spec  # it has lapsed
         elif is_default:
             self._spec = None
         self.heuristic_name = heuristic_name(self._spec)
@@ -119,7 +119,8 @@ class RunningAttempt:
             require_symmetry(problem, model.starts)
             self._is_reduced = True
         self.algorithm_assumes = self.algorithm.assumptions(problem)
-        require_claims_near(problem, model.starts, self.algorithm_assumes)
+        if self.algorithm_assumes:
+            require_claims_near(problem, model.starts, self.algorithm_assumes)
         if self._spec is not None and self._spec is not zero:
             self._table = TableRun(
                 partial(checked_heuristic, problem, self._spec, model.given_starts), driver.meter
@@ -144,16 +145,15 @@ class RunningAttempt:
         if self._is_reduced:
             space = reduced(space)
             self.algorithm_assumes = [*self.algorithm_assumes, *symmetry_assumptions(problem)]
-        self.space = space
+        self.space, self.assumes = space, [*self.algorithm_assumes, *self.heuristic_assumes]
 
     def audit(self, path: Path, deadline: float) -> None:
         """Test what was taken on trust along this path, whose states are sure to be within reach.
 
         A false claim raises `FalseClaim`. A heuristic that overestimates there is trusted no more.
         """
-        require_claims_near(
-            self.model.problem, path.states, [*self.algorithm_assumes, *self.heuristic_assumes]
-        )
+        if self.assumes:
+            require_claims_near(self.model.problem, path.states, self.assumes)
         if self.heuristic_assumes and not self.overestimates:
             assert self.space
             self.evidence = overestimate_on(path, self.space, deadline)

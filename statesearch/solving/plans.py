@@ -14,8 +14,8 @@ from statesearch.heuristics.by_name import without_tables
 from statesearch.problem import Cost, zero
 from statesearch.result import Result
 from statesearch.solving.advice import Adviser
-from statesearch.solving.attempts import Attempt, RunningAttempt
-from statesearch.solving.results import result_of, unsolvable, unsolvable_assumptions, with_bound
+from statesearch.solving.attempts import Attempt, RunningAttempt, in_words
+from statesearch.solving.results import no_goal_in_reach, result_of, unsolvable_assumptions, with_bound
 from statesearch.spaces.model import Model
 from statesearch.spaces.starts import SIGNS_OF_A_STRANGER
 
@@ -98,9 +98,8 @@ class AttemptsInTurn(Plan):
     def result(self, limit: str | None) -> Result:
         """The answer; or, at a limit, how things stand."""
         if self._why_unsolvable:
-            return unsolvable(
-                self._why_unsolvable, unsolvable_assumptions(self.model.problem), self.current, self.driver
-            )
+            proof = result_of(Outcome(), self.current, self.driver, self._why_unsolvable)
+            return evolve(proof, assumes=in_words(unsolvable_assumptions(self.model.problem)))
         if limit is None:
             assert self.outcome
             return self._result_of(self.outcome)
@@ -159,7 +158,7 @@ class AttemptsInTurn(Plan):
         review = self.next_review(self._reviewed_at)
         if self.current.growth:
             review = min(review, next_checkpoint(self._reviewed_at))
-        return review if review == NO_LIMIT else review - self.driver.work().expanded
+        return review if review == NO_LIMIT else review - self.driver.expanded_by_run()
 
     def _at_checkpoint(self) -> None:
         current, work = self.current, self.driver.work()
@@ -172,7 +171,7 @@ class AttemptsInTurn(Plan):
 
     def _note_work(self) -> None:
         """A perimeter grows in step with the searches that use it."""
-        expanded = self.driver.work().expanded
+        expanded = self.driver.expanded_by_run()
         if self.current.growth:
             self.current.growth.note_search(max(0, expanded - self._reviewed_at))
         self._reviewed_at = expanded
@@ -208,6 +207,8 @@ class AttemptsInTurn(Plan):
                 self._on_solution(self._result_of(self._best))
 
     def _result_of(self, outcome: Outcome) -> Result:
+        if not (outcome.path or outcome.limit):
+            return result_of(outcome, self.current, self.driver, no_goal_in_reach(self.model))
         advice = ""
         if outcome.limit and not outcome.path:
             self._adviser = self._adviser or Adviser(self._is_named)

@@ -1,8 +1,5 @@
 """Turns what an algorithm found into a `Result`, which claims only what its attempt can be trusted for."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from statesearch.algorithms.base import ratio_rounded_up
 from statesearch.engine.driver import Driver
 from statesearch.engine.runs import Outcome
@@ -10,57 +7,47 @@ from statesearch.hooks import is_proven
 from statesearch.problem import AnyProblem, Cost
 from statesearch.result import Origin, Result, Status
 from statesearch.solving.attempts import RunningAttempt, in_words
+from statesearch.spaces.model import Model
 
 
-def result_of(outcome: Outcome, attempt: RunningAttempt, driver: Driver, advice: str = "") -> Result:
-    path, limit, problem = outcome.path, outcome.limit, attempt.model.problem
-    if path is None and not limit:
-        reason = "no goal can be reached"
-        if problem.is_goal(attempt.model.starts[0]) is None:
-            reason += " (is_goal returned None; is a `return` missing?)"
-        # A heuristic has a part in this only where it was infinite.
-        assumptions = [
-            *attempt.algorithm_assumes,
-            *(attempt.heuristic_assumes if outcome.met_dead_end else ()),
-        ]
-        return unsolvable(reason, assumptions, attempt, driver, outcome.closest)
+def result_of(outcome: Outcome, attempt: RunningAttempt, driver: Driver, reason: str = "") -> Result:
+    """The `reason` is advice; or, where there is no solution, why not."""
+    path, problem, algorithm = outcome.path, attempt.model.problem, attempt.algorithm
     factor, bound = (None, 0) if attempt.overestimates else (outcome.factor, outcome.lower_bound)
-    claims_nothing = factor is None and not bound
-    assumes = "" if claims_nothing else in_words([*attempt.algorithm_assumes, *attempt.heuristic_assumes])
-    if path is None:
-        closest = list(outcome.closest)
-        return _result(
-            Status.LIMIT,
-            attempt,
-            driver,
-            lower_bound=bound,
-            closest=closest,
-            reason=advice,
-            limit=limit,
-            assumes=assumes,
-        )
-    return _result(
-        Status.SOLVED,
-        attempt,
-        driver,
-        cost=path.cost,
-        states=path.states,
-        actions=path.actions,
-        path=problem.reconstruct_path(path.states, path.actions),
-        factor=factor,
-        lower_bound=path.cost if factor == 1 else bound,
-        reason=attempt.evidence or advice,
-        limit=limit,
-        assumes=assumes,
+    assumes = attempt.assumes if factor or bound else ()
+    if path:
+        status, bound, reason = Status.SOLVED, path.cost if factor == 1 else bound, attempt.evidence or reason
+        cost, states, actions, closest = path.cost, path.states, path.actions, []
+    else:
+        status = Status.LIMIT if outcome.limit else Status.UNSOLVABLE
+        cost, states, actions, closest = None, [], [], list(outcome.closest or attempt.model.starts[:1])
+        if not outcome.limit:  # a heuristic has a part in this only where it was infinite
+            bound, assumes = None, attempt.assumes if outcome.met_dead_end else attempt.algorithm_assumes
+    return Result(
+        status,
+        cost,
+        states,
+        actions,
+        problem.reconstruct_path(states, actions) if path else None,
+        driver.engine,
+        driver.stats(),
+        str(algorithm),
+        attempt.heuristic_name,
+        factor,
+        outcome.limit,
+        bound,
+        closest,
+        reason,
+        f"{algorithm} runs only in Python" if algorithm.has_own_loop else driver.why_python,
+        in_words(assumes),
+        Origin(problem),
     )
 
 
-def unsolvable(
-    reason: str, assumptions: list[str], attempt: RunningAttempt, driver: Driver, closest: Sequence[Any] = ()
-) -> Result:
-    path = list(closest or attempt.model.starts[:1])
-    return _result(
-        Status.UNSOLVABLE, attempt, driver, reason=reason, assumes=in_words(assumptions), closest=path
+def no_goal_in_reach(model: Model) -> str:
+    lacks_return = model.problem.is_goal(model.starts[0]) is None
+    return "no goal can be reached" + (
+        " (is_goal returned None; is a `return` missing?)" if lacks_return else ""
     )
 
 
@@ -74,17 +61,3 @@ def with_bound(best: Outcome, bound: Cost, limit: str | None) -> Outcome:
     assert best.path and best.factor
     bound = min(max(bound, best.lower_bound), best.path.cost)
     return Outcome(best.path, min(best.factor, ratio_rounded_up(best.path.cost, bound)), bound, limit=limit)
-
-
-def _result(status: Status, attempt: RunningAttempt, driver: Driver, **findings: Any) -> Result:
-    algorithm = attempt.algorithm
-    return Result(
-        status,
-        engine=driver.engine,
-        stats=driver.stats(),
-        algorithm=str(algorithm),
-        heuristic=attempt.heuristic_name,
-        why_python=f"{algorithm} runs only in Python" if algorithm.has_own_loop else driver.why_python,
-        origin=Origin(attempt.model.problem),
-        **findings,
-    )

@@ -7,29 +7,34 @@ from attrs import evolve
 
 from statesearch.engine.contract import estimate
 from statesearch.engine.loops import Space
-from statesearch.hooks import is_proven, optional_hook, untouched_hooks
+from statesearch.hooks import is_proven, is_vouched_for, optional_hook, untouched_hooks
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
+
+_LOOKED_UP = "default_plan", "why_unsolvable", "canonical", "heuristic_after", "state_index"
 
 
 class Model:
     """The hooks that every search asks about. One that is missing, or has lapsed, is None."""
 
+    is_vouched_for: bool  # whether its heuristic is a plug-in's, even if that has lapsed
+    default_plan: Any = None
+    why_unsolvable: Any = None
+    canonical: Any = None
+    heuristic_after: Any = None
+    state_index: Any = None
+
     def __init__(self, problem: AnyProblem, given_starts: Sequence[Any] = ()) -> None:
         self.problem, self.given_starts = problem, given_starts
         self.starts = given_starts or [initial_state(problem)]
-        self._untouched = untouched = untouched_hooks(problem)
-        self.has_proven_heuristic = "heuristic" in untouched or is_proven(problem, "heuristic")
-        self.default_plan = self._hook("default_plan")
-        self.why_unsolvable = self._hook("why_unsolvable")
-        self.canonical = self._hook("canonical")
-        self.heuristic_after = self._hook("heuristic_after")
-        self.state_index = self._hook("state_index")
-
-    def _hook(self, name: str) -> Any:
-        hook = getattr(self.problem, name, None)
-        if not callable(hook):
-            return None
-        return hook if name in self._untouched else optional_hook(self.problem, name)
+        untouched = untouched_hooks(problem)
+        self.is_vouched_for = "heuristic" in untouched or is_vouched_for(problem, "heuristic")
+        self.has_proven_heuristic = "heuristic" in untouched or (
+            self.is_vouched_for and is_proven(problem, "heuristic")
+        )
+        for name in _LOOKED_UP:
+            hook = getattr(problem, name, None)
+            if hook is not None and callable(hook):
+                setattr(self, name, hook if name in untouched else optional_hook(problem, name))
 
     def space(self, heuristic: Heuristic | None, is_consistent: bool = False) -> Space:
         problem = self.problem

@@ -2,10 +2,10 @@
 
 from time import perf_counter
 
-from statesearch.engine.contract import estimate
+from statesearch.engine.contract import checked_estimate
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.rounding import is_lost_in
-from statesearch.problem import Cost, state_label
+from statesearch.problem import Cost, state_label, zero
 from statesearch.spaces.playing import played
 
 _LEAST_SECONDS = 0.1
@@ -19,8 +19,9 @@ def overestimate_on(path: Path, space: Space, deadline: float) -> str:
     deadline = max(deadline, perf_counter() + _LEAST_SECONDS)
     steps = path.steps if len(path.steps) == len(path.actions) else played(space, path.states).steps
     remaining: Cost = 0
+    heuristic = space.heuristic or zero
     for state, step_before in zip(reversed(path.states), [*reversed(steps), 0], strict=True):
-        h = estimate(space, state)
+        h = checked_estimate(heuristic(state), state)
         if h > remaining and not is_lost_in(h - remaining, path.cost):
             return (
                 f"the heuristic overestimates: it gives {_text(h)} for {state_label(space.problem, state)}, "

@@ -24,6 +24,8 @@ from statesearch.heuristics import recent_tables
 from statesearch.solving import default_plan, plans
 from tests.graphs import assert_legal
 
+pytestmark = pytest.mark.long
+
 SIZE = 10_007  # a prime, so that each move is a permutation
 NOWHERE = -1
 

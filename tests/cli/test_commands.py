@@ -220,6 +220,7 @@ def test_a_full_disk_gives_no_traceback():
     assert (done.returncode, done.stderr) == (2, "error: No space left on device\n")
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_progress_shows_only_on_a_terminal(cli):
     import contextlib

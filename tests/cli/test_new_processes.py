@@ -19,6 +19,8 @@ from tests.compiler.test_fingerprints import Odd
 from tests.conftest import ROOT
 from tests.graphs import Named
 
+pytestmark = pytest.mark.long
+
 
 def test_an_assumption_is_shown_wherever_its_guarantee_is(write, cli, tmp_path):
     own = Named("S>A 1, A>G 1", A=1)

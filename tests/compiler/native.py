@@ -18,9 +18,11 @@ from statesearch.compiler.shapes import Value
 from statesearch.compiler.types.absent import Opaque, Postponed
 from statesearch.compiler.types.unions import widen
 from statesearch.compiler.unit import Entry, translate
+from statesearch.engine.compiled.ticker import TimedHooks, ticker
+from statesearch.engine.limits import Limits, Meter
 
-SCRATCH = np.zeros(SCRATCH_WORDS, np.int64)
-write_header(SCRATCH)
+SCRATCH = np.zeros(2 * SCRATCH_WORDS, np.int64)
+write_header(SCRATCH, clock=ticker.address)
 
 
 class Faulted(Exception):
@@ -67,7 +69,9 @@ def compiled(function, *example):
         if image is None:
             raise Faulted("the data does not fit")
         SCRATCH[MEMO_POOL] = memos.address
-        if call(image.address, SCRATCH.ctypes.data, out.ctypes.data):
+        with TimedHooks(SCRATCH, Meter(Limits(0.2))):
+            has_faulted = call(image.address, SCRATCH.ctypes.data, out.ctypes.data)
+        if has_faulted:
             raise Faulted(str(unit.faults[int(SCRATCH[FAULT_NUMBER])]))
         return result[-1].unpack([[word] for word in out[: result[-1].words].tolist()], 1)[0]
 

@@ -3,11 +3,14 @@
 import textwrap
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile
 from tests.compiler.native import Faulted, compiled, defined
+
+pytestmark = pytest.mark.long
 
 HEAD = "import attrs, collections, dataclasses, enum, math, typing\n"
 FIELDS = "    x: int\n    y: int\n"

@@ -4,11 +4,14 @@ import math
 import warnings
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile
 from tests.compiler.native import compare, compiled, defined
+
+pytestmark = pytest.mark.long
 
 EDGES = [0, 1, -1, 2, 3, -3, 7, 62, 63, 64, 255, 2**31, 2**53 + 1, 2**62, 2**63 - 1, -(2**63), -(2**63) + 1]
 SMALL = st.integers(-5, 5)

@@ -130,6 +130,7 @@ def program(lines, is_caught):
     return defined(f"def f(a, b):\n{textwrap.indent(body, '    ')}", **NAMES)
 
 
+@pytest.mark.long
 def test_iterators_are_read_when_python_reads_them():
     outcomes, pick = Counter(), st.sampled_from
 

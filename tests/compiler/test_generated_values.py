@@ -8,11 +8,14 @@ import random
 import re
 import warnings
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import CannotCompile
 from tests.compiler.native import compare, compiled, defined
+
+pytestmark = pytest.mark.long
 
 WORLD = {
     "itertools": itertools,

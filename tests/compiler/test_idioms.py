@@ -442,7 +442,7 @@ def test_an_idiom_means_what_it_means_in_python(body):
         ("return {math.nan * a}", "NaN"),
         ("d = dict.fromkeys(s)\nfor k in d:\n    d[k + 9] = None", "changes during"),
         ("try:\n    return a * 2**62\nexcept Exception:\n    return 0", "64 bits"),
-        ("while a:\n    b = 1\nreturn b", "never end"),
+        ("while a:\n    b = 1\nreturn b", "too long"),
     ],
 )
 def test_where_python_differs_there_is_a_fault_with_its_line(body, reason):

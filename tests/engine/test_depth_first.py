@@ -39,6 +39,7 @@ def test_cycles_are_still_found_after_the_stack_has_grown():
     assert compiled.stats.expanded == 30_000
 
 
+@pytest.mark.long
 def test_a_million_steps_deep():
     assert len(solve(Ladder(1_000_000), "ida", engine="compiled").actions) == 1_000_000
 

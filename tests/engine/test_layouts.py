@@ -97,6 +97,7 @@ def fresh(form):
     return type(form.__name__, (form,), {})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("form", FORMS)
 def test_every_search_finds_the_least_cost_or_is_refused(form):
     ran = []

@@ -111,6 +111,7 @@ def graph_class(form):
 NODES = st.integers(0, SIZE - 1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("form", FORMS)
 def test_both_engines_take_the_same_steps(form):
     @settings(max_examples=20)

@@ -44,6 +44,7 @@ def test_a_failure_to_translate_or_load(owner, name, error, eager, monkeypatch):
         solve(long_walk(), engine="compiled")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("megabytes", [300, 700])
 def test_too_little_address_space_for_llvm(megabytes, write, cli):
     write(

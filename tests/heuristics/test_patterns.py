@@ -76,6 +76,7 @@ def uncached(name, steps, *_):
     return memoryview((yield from steps))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", PATTERNS)
 @given(first=problems(), second=problems())
 def test_a_pattern_gives_its_true_cost_on_both_engines(kind, first, second):

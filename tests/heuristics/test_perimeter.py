@@ -78,6 +78,7 @@ def test_it_is_admissible_at_every_size_and_the_same_on_both_engines(problem, bi
         assert all(h <= least * (1 + 1e-9) for h, least in zip(estimates, true, strict=True))
 
 
+@pytest.mark.long
 @given(problems() | problems().map(Stepped), st.sampled_from(["astar", "ida"]), st.integers(0, 4))
 def test_a_search_with_colliding_filters_finds_the_least_cost(problem, algorithm, steps):
     *_, estimate = (

@@ -28,6 +28,7 @@ def test_the_verdicts_equal_brute_force(problem):
         assert_legal(problem, nearest.path)
 
 
+@pytest.mark.long
 def test_it_finds_the_seven_states_where_conflicts_per_pair_overestimate():
     problem = Tiles([1, 2, 3, 4, 5, 6, 7, 8, 0])
     lines = [(range(3 * k, 3 * k + 3), {3 * k + 1, 3 * k + 2, 3 * k + 3}) for k in range(3)]

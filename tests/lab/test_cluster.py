@@ -11,6 +11,8 @@ from statesearch.lab.experiment import run_experiment
 from statesearch.lab.parallel import solve_in_parallel
 from tests.conftest import command
 
+pytestmark = pytest.mark.long
+
 WAITING = """
 import os, pathlib, time
 from statesearch import Problem
@@ -188,3 +190,16 @@ def test_the_machines_that_are_recorded_are_those_that_ran(slow, cluster, tmp_pa
     assert [each["python"] for each in json.loads((tmp_path / "out" / "machines.json").read_text())] == [
         really
     ]
+
+
+def test_a_cluster_that_scales_on_demand_is_given_a_reason_to_start_a_worker(cluster):
+    cluster.scale(0)
+    until(lambda: not cluster.scheduler.workers)
+    adaptive = cluster.adapt(minimum=0, maximum=1, interval="200ms", wait_count=100)
+    try:
+        assert (
+            solve_in_parallel(Tiles([1, 2, 3, 4, 5, 6, 0, 7, 8]), scheduler=cluster.scheduler_address).cost
+            == 2
+        )
+    finally:
+        adaptive.stop()

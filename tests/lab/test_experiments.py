@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import random
 import subprocess
+import sys
 import time
 
 import psutil
@@ -15,6 +17,8 @@ from statesearch.lab.parallel import solve_in_parallel
 from statesearch.lab.report import write_report
 from tests.conftest import command
 from tests.graphs import assert_legal
+
+pytestmark = pytest.mark.long
 
 TOML = (
     'puzzle = "tiles"\ninstances = "boards.txt"\nalgorithms = ["astar", '
@@ -125,6 +129,12 @@ def test_other_conditions_are_never_mixed_in(name, content, message, tiles, writ
         (TOML + "oops", "line 5|end"),
         (TOML.replace("h.py:h", "h.py:g"), "unknown name"),
         (TOML + 'time_limit = "1"', "int or float"),
+        (
+            'puzzle = "tiles"\nalgorithms = ["weighted:{w}"]\nrepeats = 1000\n'
+            '[generate]\ncount = 20\nsize = "3x3"\n'
+            f"[sweep]\nw = {list(range(1, 1001))}",
+            "20,000,000 runs",
+        ),
     ],
 )
 def test_the_file_is_checked_before_anything_runs(text, message, tiles, write, tmp_path):
@@ -156,7 +166,12 @@ def test_a_killed_experiment_finishes_and_redoes_nothing(slow, tmp_path, cli):
     assert sorted(run["instance"] for run in stored(path.parent)) == list(range(1, 41))
 
 
-def test_an_unruly_hook_becomes_its_runs_outcome(write, tmp_path):
+@pytest.mark.parametrize("has_launcher", [False, True])
+def test_an_unruly_hook_becomes_its_runs_outcome(has_launcher, write, tmp_path, monkeypatch):
+    if has_launcher:  # as in a virtual environment on Windows
+        launcher = write("launcher", f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+        os.chmod(launcher, 0o755)
+        monkeypatch.setattr(sys, "executable", launcher)
     write("unruly.py", UNRULY)
     runs = run_experiment(
         write("exp.toml", 'puzzle = "unruly.py:all_vices"\ntime_limit = 1\nmemory_limit = "300MB"'),

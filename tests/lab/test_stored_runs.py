@@ -47,6 +47,7 @@ def run(write, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("body", "file", "content"),
     [

@@ -12,6 +12,8 @@ from statesearch.lab.report.groups import groups_of
 from statesearch.lab.report.summary import Summary
 from statesearch.views.sheet import Sheet
 
+pytestmark = pytest.mark.long
+
 SWEPT = """puzzle = "tiles"
 engine = "python"
 algorithms = ["astar", "weighted:{w}"]

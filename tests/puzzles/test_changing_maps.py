@@ -49,6 +49,7 @@ def histories(draw):
     return cells.reshape(height, width), draw(st.sampled_from(RULES)), draw(steps)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("algorithm", "heuristic"),
     [(each, None) for each in OPTIMAL + OTHERS]

@@ -10,6 +10,8 @@ from puzzles import graph, grid, rushhour, sokoban, tiles
 from statesearch import InputError, solve
 from statesearch.reading.files import archived
 
+pytestmark = pytest.mark.long
+
 ROADS = "from,to,cost\n1,2,1.5\n2,3,2\n"
 MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"
 READERS = {

@@ -173,6 +173,7 @@ def test_small_tables_are_not_taken_for_something_else(text, start, goal, cost, 
     assert solve(load(write("roads.csv", text), start=start, goal=[goal]).problem(1)).cost == cost
 
 
+@pytest.mark.long
 def test_a_gzip_bomb_is_refused(write):
     with pytest.raises(InputError, match="too big"):
         read_graph(write("bomb.gz", gzip.compress(b"a" * (1 << 20)) * 4000))

@@ -39,6 +39,7 @@ def test_parity_depends_on_the_shape():
     assert solve(load("1 2 3 0 5 4", size="2x3").problem(1)).status == "unsolvable"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "name", ["misplaced", "manhattan", "linear-conflict", "pdb:4-4", "pdb:7-1", "pdb:1.8/2.3.7"]
 )

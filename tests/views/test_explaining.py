@@ -18,6 +18,8 @@ from statesearch.lab.experiment import run_experiment
 from statesearch.lab.report import write_report
 from tests.graphs import Named
 
+pytestmark = pytest.mark.long
+
 DETOUR = load("S...#..../.##.#.##./.#9...#.G/.........", moves=4).problem(1)
 PHONE = (390, 720)
 

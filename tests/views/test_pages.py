@@ -12,6 +12,8 @@ from puzzles.tiles import Tiles
 from statesearch import InputError, show, solve
 from statesearch.views import recording
 
+pytestmark = pytest.mark.long
+
 NASTY = "</script><b>[red]"
 ROADS = [("S", NASTY, 4), ("S", "B", 1), ("B", NASTY, 2), (NASTY, "G", 5)]
 PLACES = {"S": (0, 0), "B": (1, 1), NASTY: (2, 0), "G": (5, 1)}

@@ -49,10 +49,15 @@ def seconds_to_pack(value: Any, depth: int = 0) -> float:
         return len(value) * sum(seconds_to_pack(part, depth + 1) for part in parts) / len(parts)
     count = min(len(value) // _LEAST_TO_SAMPLE, _MOST_IN_A_SAMPLE)
     sample = dict(_first(value.items(), count)) if type(value) in DICTS else _first(value, count)
+    # The first try may have to fill caches, or meet the garbage collector.
+    return _SLOWDOWN * min(_seconds_for(sample), _seconds_for(sample)) * len(value) / count
+
+
+def _seconds_for(sample: Any) -> float:
     began = thread_time()
     with contextlib.suppress(Misfit):
         shape_of(sample).pack(Packer(), sample)
-    return _SLOWDOWN * (thread_time() - began) * len(value) / count
+    return thread_time() - began
 
 
 def _items_in(value: Any, depth: int) -> float:

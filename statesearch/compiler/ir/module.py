@@ -75,11 +75,16 @@ class Module:
         self._definitions[name] = text
 
     def text(self, entries: Iterable[str]) -> str:
-        """These functions, and the definitions that they use. Earlier passes have left others behind."""
-        texts, included = list(entries), set()
+        """These functions, and the definitions that they use.
+
+        Earlier passes have left others behind. The names are given afresh, so that the text, and with it the
+        key in the cache, does not depend on how many passes there were.
+        """
+        texts = list(entries)
+        new_names: dict[str, str] = {}
         for text in texts:
             for name in _DEFINED_NAME.findall(text):
-                if name not in included:
-                    included.add(name)
+                if name not in new_names:
+                    new_names[name] = f"@d{len(new_names)}"
                     texts.append(self._definitions[name])
-        return "".join(texts) + _FROM_C
+        return _DEFINED_NAME.sub(lambda name: new_names[name[0]], "".join(texts)) + _FROM_C

@@ -7,9 +7,8 @@ import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
 from statesearch.compiler.kernels import structs
-from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.shapes import Context, Shape, Value
 from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.known import built_in

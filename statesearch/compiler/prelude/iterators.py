@@ -210,10 +210,9 @@ def _sliced(iterable: Iterable[Any], start: int, stop: Any, step: int) -> Iterat
 
 
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    for _ in range(1 << 26):
+    while True:
         yield start
         start = start + step
-    raise AssertionError("a loop that may never end")
 
 
 def repeat(item: Any, times: Any = None) -> Iterator[Any]:

@@ -16,13 +16,12 @@ from typing import Any, TypeAlias
 from attrs import evolve, frozen
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir import vectors
 from statesearch.compiler.ir.builder import STATE_POOL, literal
 from statesearch.compiler.ir.module import Cause
 from statesearch.compiler.lasting import interned
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Value
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NONE
 from statesearch.compiler.types.numbers import INT, Number

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Collection, Hashable
 from types import NoneType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import define, field, frozen
 
+from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.module import Note
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Survey, Value, dummy
-
-if TYPE_CHECKING:
-    from statesearch.compiler.context import Context
-    from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Survey, Value, dummy
 
 UNSETTLED = "a value whose kind does not settle"
 NONE_IS_USED = "None where a value is needed"
@@ -25,13 +22,13 @@ class Absent(Shape):
     def is_exact(self) -> bool:
         return True
 
-    def ready(self, t: "Context", value: Value) -> Value:
+    def ready(self, t: Context, value: Value) -> Value:
         t.fault(NONE_IS_USED)
 
-    def hash(self, t: "Context", value: Value, total: str) -> str:
+    def hash(self, t: Context, value: Value, total: str) -> str:
         return t.mix(total, 0x4E6F6E65_1F2E3D4C)
 
-    def interned(self, t: "Context", value: Value, pool: str) -> Value:
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
         return value
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
@@ -51,7 +48,7 @@ class NoneShape(Absent):
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:
         return NONE if kind is NoneType else None
 
-    def pack(self, packer: "Packer", value: Any) -> list[int]:
+    def pack(self, packer: Packer, value: Any) -> list[int]:
         if value is not None:
             raise Misfit
         return []
@@ -71,16 +68,16 @@ class Opaque(Shape):
     where: str = field(default="", eq=False)
     is_text: bool = False
 
-    def ready(self, t: "Context", value: Value) -> Value:
+    def ready(self, t: Context, value: Value) -> Value:
         t.refuse(self.why, self.where)
 
-    def hash(self, t: "Context", value: Value, total: str) -> str:
+    def hash(self, t: Context, value: Value, total: str) -> str:
         t.refuse(self.why, self.where)
 
-    def interned(self, t: "Context", value: Value, pool: str) -> Value:
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
         return value
 
-    def pack(self, packer: "Packer", value: Any) -> list[int]:
+    def pack(self, packer: Packer, value: Any) -> list[int]:
         return []
 
     def unpack(self, columns: Columns, count: int) -> list[Any]:
@@ -122,18 +119,18 @@ class Postponed(Shape):
     def is_outdated(self) -> bool:
         return all(want.is_wanted for want in self.wants)
 
-    def demand(self, t: "Context") -> None:
+    def demand(self, t: Context) -> None:
         for want in self.wants:
             want.demand()
         t.refusals.append(Note(t.where, UNSETTLED))
 
-    def ready(self, t: "Context", value: Value) -> Value:
+    def ready(self, t: Context, value: Value) -> Value:
         self.demand(t)
         return dummy(self.stand_in) if self.stand_in else t.fault("a value that is not made yet")
 
-    def hash(self, t: "Context", value: Value, total: str) -> str:
+    def hash(self, t: Context, value: Value, total: str) -> str:
         self.demand(t)
         return total
 
-    def interned(self, t: "Context", value: Value, pool: str) -> Value:
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
         return value

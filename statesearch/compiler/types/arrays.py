@@ -10,9 +10,8 @@ import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import arithmetic, operators
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import Body, Misfit, Shape, Survey, Value
+from statesearch.compiler.shapes import Body, Context, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.absent import Opaque
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.numbers import NUMBERS, Number, from_bit, from_double, integer

@@ -6,9 +6,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import Misfit, Shape, Survey, Value
+from statesearch.compiler.shapes import Context, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.numbers import FLOAT, Number, real, to_double
 from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.unions import join, widen

@@ -9,9 +9,8 @@ from typing import Any
 
 from attrs import frozen
 
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Survey, Value
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.methods import defined_in
 from statesearch.compiler.types.numbers import boolean, from_bit, integer
 

@@ -9,9 +9,8 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import Columns, Misfit, Operator, Shape, Survey, Value
+from statesearch.compiler.shapes import Columns, Context, Misfit, Operator, Shape, Survey, Value
 from statesearch.compiler.types.enums import Member, is_stored
 from statesearch.compiler.types.numbers import from_bit, integer
 

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from statesearch.compiler.context import Context
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import Span
+from statesearch.compiler.shapes import Context, Span
 
 OUT_OF_RANGE = "an index out of range"
 

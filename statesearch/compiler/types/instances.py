@@ -6,9 +6,8 @@ from typing import Any
 
 from attrs import Factory, define
 
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.fields import compares_by_fields, field_names
-from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.shapes import Context, Shape, Value
 from statesearch.compiler.types.absent import NEVER
 from statesearch.compiler.types.known import MISSING
 from statesearch.compiler.types.methods import class_attribute, defined_in

@@ -12,10 +12,9 @@ from typing import Any
 from attrs import field, frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.classes import PLAIN_METACLASSES
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.shapes import CHANGES_DATA, Body, Keywords, Misfit, Operator, Shape, Value
+from statesearch.compiler.shapes import CHANGES_DATA, Body, Context, Keywords, Misfit, Operator, Shape, Value
 from statesearch.compiler.types.absent import Opaque
 from statesearch.compiler.types.numbers import boolean
 

@@ -6,9 +6,9 @@ from typing import Any
 from attrs import define
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.ir import vectors
 from statesearch.compiler.shapes import (
+    Context,
     Shape,
     Value,
     dummy,
@@ -132,6 +132,6 @@ class List(Items):
 
 
 def new_list(t: Context, kind: type, item: Shape, narrow: bool) -> List:
-    shape = t.guesses.site(t.place(list), lambda: List(t.guesses.changed, kind, item, narrow))
+    shape: List = t.guesses.site(t.place(list), lambda: List(t.guesses.changed, kind, item, narrow))
     shape.learn(item, narrow)
     return shape

@@ -10,9 +10,8 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.classes import is_generated
-from statesearch.compiler.shapes import Keywords, Shape, Value
+from statesearch.compiler.shapes import Context, Keywords, Shape, Value
 from statesearch.compiler.types.known import MISSING, Known, built_in
 from statesearch.compiler.types.numbers import boolean
 from statesearch.compiler.types.unions import widen

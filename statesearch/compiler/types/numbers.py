@@ -11,10 +11,9 @@ import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import Builder
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Survey, Value, dummy
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Survey, Value, dummy
 from statesearch.compiler.types.absent import Opaque
 
 EXACT = 2**53  # floats hold every integer up to here

@@ -6,10 +6,9 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import Body, Misfit, Shape, Survey, Value
+from statesearch.compiler.shapes import Body, Context, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.numbers import INT, integer
 from statesearch.compiler.types.records import Record
 

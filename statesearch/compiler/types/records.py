@@ -10,7 +10,6 @@ import numpy as np
 from attrs import evolve, frozen
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.fields import (
     attribute_names,
     compares_by_fields,
@@ -19,7 +18,17 @@ from statesearch.compiler.data.fields import (
     ordering_fields,
 )
 from statesearch.compiler.data.packing import FEW, Packer
-from statesearch.compiler.shapes import CHANGES_DATA, Columns, Misfit, Operator, Shape, Survey, Value, dummy
+from statesearch.compiler.shapes import (
+    CHANGES_DATA,
+    Columns,
+    Context,
+    Misfit,
+    Operator,
+    Shape,
+    Survey,
+    Value,
+    dummy,
+)
 from statesearch.compiler.types.absent import Opaque
 from statesearch.compiler.types.numbers import boolean
 from statesearch.compiler.types.unions import join, widen

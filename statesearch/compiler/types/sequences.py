@@ -12,13 +12,13 @@ import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself, words_at
 from statesearch.compiler.ir import vectors
 from statesearch.compiler.shapes import (
     CHANGES_DATA,
     Body,
     Columns,
+    Context,
     Misfit,
     Operator,
     Shape,

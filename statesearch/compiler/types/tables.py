@@ -16,10 +16,9 @@ import numpy as np
 from attrs import evolve, frozen
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself
 from statesearch.compiler.prelude.tables import slots_for
-from statesearch.compiler.shapes import Misfit, Shape, Survey, Value
+from statesearch.compiler.shapes import Context, Misfit, Shape, Survey, Value
 from statesearch.compiler.types.absent import NEVER, Opaque
 from statesearch.compiler.types.numbers import INT
 from statesearch.compiler.types.records import Record, fields_of

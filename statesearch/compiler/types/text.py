@@ -16,12 +16,11 @@ import numpy as np
 from attrs import frozen
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data import characters
 from statesearch.compiler.data.packing import Packer, distinct_objects
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Span, Survey, Value
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Span, Survey, Value
 from statesearch.compiler.types.indexing import bounds
 from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.methods import bound

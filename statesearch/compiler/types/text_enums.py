@@ -7,8 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
-from statesearch.compiler.shapes import Operator, Shape, Survey, Value
+from statesearch.compiler.shapes import Context, Operator, Shape, Survey, Value
 from statesearch.compiler.types.enums import Member
 from statesearch.compiler.types.numbers import integer
 from statesearch.compiler.types.text import TEXT

@@ -8,11 +8,10 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.fields import compares_by_fields
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import literal
-from statesearch.compiler.shapes import Body, Columns, Misfit, Operator, Shape, Span, Survey, Value
+from statesearch.compiler.shapes import Body, Columns, Context, Misfit, Operator, Shape, Span, Survey, Value
 from statesearch.compiler.types import sequences
 from statesearch.compiler.types.absent import NEVER, NO_VALUE, Opaque
 from statesearch.compiler.types.indexing import OUT_OF_RANGE, position

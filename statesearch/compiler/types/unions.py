@@ -4,18 +4,15 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, reduce
 from itertools import combinations
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import frozen
 
 from statesearch.compiler.data.classes import is_generated
+from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import PathEnds, literal
-from statesearch.compiler.shapes import Columns, Misfit, Shape, Value, dummy
+from statesearch.compiler.shapes import Columns, Context, Misfit, Shape, Value, dummy
 from statesearch.compiler.types.absent import MIXED, NEVER, NONE_IS_USED, Absent, Opaque, Postponed
-
-if TYPE_CHECKING:
-    from statesearch.compiler.context import Context
-    from statesearch.compiler.data.packing import Packer
 
 _MOST_KINDS, _MOST_WORDS = 64, 400
 _TOO_BIG = Opaque("a value that nests deeper in every round; keep its items in one flat tuple or list")
@@ -51,10 +48,10 @@ class Union(Shape):
     def as_kind(self, value: Value, kind: Shape) -> Value:
         return Value(kind, value.words[1 : 1 + kind.words])
 
-    def is_kind(self, t: "Context", value: Value, kind: Shape) -> str:
+    def is_kind(self, t: Context, value: Value, kind: Shape) -> str:
         return t.compare("eq", value.word, self.kinds.index(kind))
 
-    def without(self, t: "Context", value: Value, unwanted: Callable[[Shape], bool], reason: str) -> Value:
+    def without(self, t: Context, value: Value, unwanted: Callable[[Shape], bool], reason: str) -> Value:
         """Fault if it is of an unwanted kind; otherwise it is one of the rest."""
         rest = [kind for kind in self.kinds if not unwanted(kind)]
         if not rest:
@@ -69,13 +66,13 @@ class Union(Shape):
         smaller = Union(tuple(rest))
         return Value(smaller, (tag, *value.words[1 : smaller.words]))
 
-    def ready(self, t: "Context", value: Value) -> Value:
+    def ready(self, t: Context, value: Value) -> Value:
         return self.without(t, value, lambda kind: isinstance(kind, Absent), NONE_IS_USED)
 
-    def convert(self, t: "Context", value: Value) -> Value:
+    def convert(self, t: Context, value: Value) -> Value:
         return rebuilt(t, value, self, lambda each: self._tagged(t, each))
 
-    def _tagged(self, t: "Context", value: Value) -> Value:
+    def _tagged(self, t: Context, value: Value) -> Value:
         for shape in (value.shape, value.shape.frozen()):
             for tag, kind in enumerate(self.kinds):
                 if _merged(kind, shape) == kind:
@@ -83,7 +80,7 @@ class Union(Shape):
                     return Value(self, (str(tag), *words, *["0"] * (self.words - 1 - len(words))))
         return dummy(self)
 
-    def hash(self, t: "Context", value: Value, total: str) -> str:
+    def hash(self, t: Context, value: Value, total: str) -> str:
         """As in `split`, a kind that cannot be hashed is a fault if another can."""
         mixed, earlier, got_through = t.variable(0), len(t.refusals), False
         for kind in self.kinds:
@@ -97,7 +94,7 @@ class Union(Shape):
     def frozen(self) -> Shape:
         return join_all(kind.frozen() for kind in self.kinds)
 
-    def interned(self, t: "Context", value: Value, pool: str) -> Value:
+    def interned(self, t: Context, value: Value, pool: str) -> Value:
         if self.has_equal_kinds:  # they would get different words
             t.refuse(f"a {self.name} at one place of a state or key; make it the same class everywhere")
         return rebuilt(t, value, self, lambda each: self._tagged(t, each.shape.interned(t, each, pool)))
@@ -105,7 +102,7 @@ class Union(Shape):
     def takes(self, value: object) -> bool:
         return any(kind.takes(value) for kind in self.kinds)
 
-    def pack(self, packer: "Packer", value: Any) -> list[int]:
+    def pack(self, packer: Packer, value: Any) -> list[int]:
         for tag, kind in enumerate(self.kinds):
             if kind.takes(packer.stand_in_for(value)):
                 return [tag, *kind.pack(packer, value), *[0] * (self.words - 1 - kind.words)]
@@ -188,7 +185,7 @@ def _including(kinds: list[Shape], new: Shape) -> list[Shape]:
     return [*kinds, new]
 
 
-def widen(t: "Context", value: Value, shape: Shape) -> Value:
+def widen(t: Context, value: Value, shape: Shape) -> Value:
     """The same value in a shape that `join` has made from its own."""
     old = value.shape
     if old is shape or old == shape or isinstance(shape, Opaque | Postponed):
@@ -203,7 +200,7 @@ def widen(t: "Context", value: Value, shape: Shape) -> Value:
     return shape.convert(t, value)
 
 
-def rebuilt(t: "Context", value: Value, shape: Shape, make: Callable[[Value], Value]) -> Value:
+def rebuilt(t: Context, value: Value, shape: Shape, make: Callable[[Value], Value]) -> Value:
     """A value of this shape, made from whichever kind the given one is."""
     old = value.shape
     if not isinstance(old, Union):
@@ -216,7 +213,7 @@ def rebuilt(t: "Context", value: Value, shape: Shape, make: Callable[[Value], Va
     return Value(shape, tuple(map(t.get, words)))
 
 
-def split(t: "Context", value: Value, use: Callable[[Value], Value | None]) -> Value:
+def split(t: Context, value: Value, use: Callable[[Value], Value | None]) -> Value:
     """Use a value, with code of its own for each kind that it may be.
 
     Python would often raise for a kind that is refused here, and the program never lets it come here.

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from attrs import frozen
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.source import Definition
-from statesearch.compiler.shapes import Keywords, Shape, Span, Value
+from statesearch.compiler.shapes import Context, Keywords, Shape, Span, Value
 from statesearch.compiler.types.numbers import integer
 from statesearch.compiler.types.tuples import tuple_of, unpack
 

@@ -1,7 +1,6 @@
 """Compiles `data.fingerprints.fingerprint`, step for step."""
 
 from statesearch.compiler import prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.fingerprints import (
     BITS,
     MEMBER,
@@ -14,7 +13,7 @@ from statesearch.compiler.data.fingerprints import (
     mark_of,
 )
 from statesearch.compiler.operators import computed
-from statesearch.compiler.shapes import Value
+from statesearch.compiler.shapes import Context, Value
 from statesearch.compiler.types import sequences, text
 from statesearch.compiler.types.absent import NEVER, NONE
 from statesearch.compiler.types.complexes import COMPLEX

@@ -12,15 +12,14 @@ from typing import Any, cast
 from attrs import Factory, define, field, frozen
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.bindings import Bindings
 from statesearch.compiler.data.source import Definition, survey
-from statesearch.compiler.flow import Handler, Label, Variable
+from statesearch.compiler.flow import Flow, Handler
 from statesearch.compiler.guesses import Guesses
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Module
 from statesearch.compiler.prelude.stubs import ROUTINES, UNCHECKED
-from statesearch.compiler.shapes import Body, Keywords, Shape, Value
+from statesearch.compiler.shapes import Body, Context, Keywords, Label, Shape, Value, Variable
 from statesearch.compiler.types.absent import NO_VALUE, UNSET, Postponed
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.methods import special
@@ -99,10 +98,10 @@ class Generator(Shape):
     def iterate(self, t: Context, value: Value, body: Body, node: Hashable) -> Value | None:
         """Translate it, with the body in place of each `yield`."""
         walker = cast(Walker, t)
-        if self.used or not set(t.loops) <= set(self.loops):
+        if self.used or not set(walker.loops) <= set(self.loops):
             t.refuse("an iterator that may be read twice; put its items in a list, and index that")
         self.used = True
-        reader, where, handlers = walker.current, t.where, t.handlers
+        reader, where, handlers = walker.current, t.where, walker.handlers
 
         def on_yield(item: Value) -> None:
             with walker.running(reader), t.handling(handlers), t.inside(node):
@@ -127,7 +126,7 @@ class Frame:
     loops: list[tuple[Label, Label]] = Factory(list)  # where `break` and `continue` go
 
 
-class Walker(Context):
+class Walker(Flow):
     """Where the walk is, and the ways in to its parts, which call one another."""
 
     def __init__(self, module: Module, guesses: Guesses, bindings: Bindings, failure: str) -> None:

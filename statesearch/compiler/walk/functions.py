@@ -10,11 +10,10 @@ from attrs import frozen
 
 from statesearch.compiler import prelude
 from statesearch.compiler.data.source import survey
-from statesearch.compiler.flow import Variable
 from statesearch.compiler.guesses import Guesses
 from statesearch.compiler.ir.builder import PathEnds, Refused
 from statesearch.compiler.ir.module import Note
-from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.shapes import Shape, Value, Variable
 from statesearch.compiler.types.absent import NEVER
 from statesearch.compiler.types.records import fields_of
 from statesearch.compiler.types.tuples import Tuple, tuple_of

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from statesearch.compiler import operators
-from statesearch.compiler.flow import Label
-from statesearch.compiler.shapes import Value
+from statesearch.compiler.shapes import Label, Value
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.numbers import integer
 from statesearch.compiler.types.unions import split

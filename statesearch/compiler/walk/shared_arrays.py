@@ -3,8 +3,7 @@
 import numpy as np
 
 from statesearch.compiler import operators
-from statesearch.compiler.context import Context
-from statesearch.compiler.shapes import Value
+from statesearch.compiler.shapes import Context, Value
 from statesearch.compiler.types.arrays import Array
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.numbers import from_bit, integer

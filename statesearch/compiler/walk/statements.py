@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from statesearch.compiler import operators
-from statesearch.compiler.flow import Handler, Label
+from statesearch.compiler.flow import Handler
 from statesearch.compiler.ir.builder import PathEnds, Refused
-from statesearch.compiler.shapes import CHANGES_DATA, Value
+from statesearch.compiler.shapes import CHANGES_DATA, Label, Value
 from statesearch.compiler.types.absent import ALREADY_REFUSED, NO_VALUE, UNSET, Opaque, Postponed
 from statesearch.compiler.types.known import Known
 from statesearch.compiler.types.methods import defined_in
@@ -17,7 +17,6 @@ from statesearch.compiler.walk import assignments, names, patterns
 from statesearch.compiler.walk.expressions import only_read, test
 from statesearch.compiler.walk.frames import Walker, define_function, holder
 
-_MOST_ROUNDS = 1 << 26  # a `while` in native code cannot be interrupted, so Python must take over
 _REFUSED = Value(Opaque(ALREADY_REFUSED))
 _REMEDIES = {
     ast.Try: "`finally`; do that work after the `try`",
@@ -118,12 +117,8 @@ def _loop(t: Walker, node: ast.For | ast.While) -> None:
 
     def while_loop(loop: ast.While) -> None:
         ended: Label = []
-        rounds = t.variable(0)
 
         def one_round(again: Label) -> None:
-            if not frame.function.is_ours:
-                t.set(rounds, t.raw("add", t.get(rounds), 1))
-                t.check(t.compare("ult", t.get(rounds), _MOST_ROUNDS), "a loop that may never end")
             t.leave_unless(test(t, loop.test), ended)
             body(again)
             raise PathEnds

@@ -8,9 +8,8 @@ from functools import reduce
 from types import FunctionType
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.context import Context
 from statesearch.compiler.data.classes import is_generated
-from statesearch.compiler.shapes import Shape, Value
+from statesearch.compiler.shapes import Context, Shape, Value
 from statesearch.compiler.types.absent import NONE, Opaque, Postponed
 from statesearch.compiler.types.numbers import BOOL, INT, Number, boolean, integer
 from statesearch.compiler.types.records import fields_of

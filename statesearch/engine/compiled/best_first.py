@@ -26,6 +26,7 @@ from statesearch.engine.compiled.kernels.queues import (
 )
 from statesearch.engine.compiled.loop import CompiledLoop
 from statesearch.engine.compiled.space import CompiledSpace
+from statesearch.engine.compiled.ticker import TimedHooks
 from statesearch.engine.faults import Fault
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import CLOSED, NONE, Counters, Order, Path, Space, Stop
@@ -85,9 +86,10 @@ class CompiledBestFirst(CompiledLoop):
             workspace.blank, workspace.blank_for = bytes(machine), setting
         if len(compiled.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
             self._fit(len(compiled.starts))
-        for row in dict(zip(space.starts, compiled.starts, strict=True)).values():
-            self._put_entry(compiled.interned(row, self.buffers["scratch"].array))
-            self.call("start")
+        with TimedHooks(self._scratch, meter):
+            for row in dict(zip(space.starts, compiled.starts, strict=True)).values():
+                self._put_entry(compiled.interned(row, self._scratch))
+                self.call("start")
 
     def _set_up(self, order: Order, count: int) -> None:
         frontier = self._frontier

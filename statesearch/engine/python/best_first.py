@@ -174,7 +174,7 @@ class PythonBestFirst:
         return [self.space.state_index(state) for _, state, _ in closed], [g for _, _, g in closed]
 
     def close(self) -> None:
-        vars(self).clear()
+        del self._nodes, self._frontier, self._hooks, self._watched
 
 
 def _priority(order: Order, counter: _Counter) -> Callable[[Cost, Cost], Cost] | None:

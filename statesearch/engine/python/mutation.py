@@ -14,12 +14,13 @@ from statesearch.engine.loops import Space
 from statesearch.errors import ChangedState, changed_state
 
 _FIXED = frozenset([int, float, complex, bool, str, bytes, type(None)])
+_CONTAINERS = tuple, frozenset
 _SMALL = 200  # items
 _FIRST_CALLS, _FIRST_SECONDS = 30, 0.005  # for each hook, after which its states are no longer copied
 
 
 def may_change(state: object) -> bool:
-    if isinstance(state, tuple | frozenset):
+    if isinstance(state, _CONTAINERS):
         return not _FIXED.issuperset(map(type, state)) and any(map(may_change, state))
     return type(state) not in _FIXED
 
@@ -29,7 +30,7 @@ def guarded(space: Space, calls: float = _FIRST_CALLS, seconds: float = _FIRST_S
 
     After those, only the hash of a state is compared, and only when it is expanded.
     """
-    if not any(map(may_change, space.starts[:1])):
+    if not (space.starts and may_change(space.starts[0])):
         return space
 
     def guard(name: str, hook: Any) -> _Guard:

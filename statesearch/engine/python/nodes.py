@@ -84,11 +84,10 @@ class Nodes:
         return takes_path(self._revisit, status, self.parents[node] == parent, g < old, is_noise(g, old))
 
     def path(self, node: int) -> Path:
-        trail = []
-        while node != NONE:
-            trail.append(node)
-            node = self.parents[node]
-        trail.reverse()
-        actions = [self.actions[node] for node in trail[1:]]
-        steps = [self.steps[node] for node in trail[1:]]
-        return Path.from_steps([self.state[node] for node in trail], actions, steps)
+        states, actions, steps = [self.state[node]], [], []
+        while (parent := self.parents[node]) != NONE:
+            states.append(self.state[parent])
+            actions.append(self.actions[node])
+            steps.append(self.steps[node])
+            node = parent
+        return Path.from_steps(states[::-1], actions[::-1], steps[::-1])

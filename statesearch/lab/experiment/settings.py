@@ -46,7 +46,7 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "expansion_limit": (int,),
     "memory_limit": (int, str),
 }
-_MOST_REPEATS = 1000
+_MOST_REPEATS, _MOST_RUNS = 1000, 10_000_000
 
 
 @frozen
@@ -98,9 +98,8 @@ def _checked(settings: dict[str, Any]) -> Experiment:
     setups, names = list(dict.fromkeys(pairs)), [setup_name(*pair) for pair in pairs]
     baseline = matching_setup(settings["baseline"], names) if "baseline" in settings else names[0]
     swept_options = [name for name in sweep if name not in placeholders(*algorithms, *heuristics)]
-    return Experiment(
-        [_part(settings, each, setups) for each in variants_of(settings, sweep, swept_options)], baseline
-    )
+    variants = variants_of(settings, sweep, swept_options)
+    return Experiment([_part(settings, each, setups, len(variants)) for each in variants], baseline)
 
 
 def _check_types(settings: dict[str, Any]) -> None:
@@ -126,7 +125,7 @@ def _check_types(settings: dict[str, Any]) -> None:
             )
 
 
-def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, str]]) -> Part:
+def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, str]], variants: int) -> Part:
     source, engine = variant.source, settings.get("engine", "auto")
     limits = Limits.named(**{key: value for key, value in settings.items() if key.endswith("_limit")})
     with source.copies.packing():
@@ -148,6 +147,12 @@ def _part(settings: dict[str, Any], variant: Variant, setups: list[tuple[str, st
         "memory_limit": limits.memory,
     }
     numbers = instances.pick(str(settings["pick"]) if "pick" in settings else None)
+    runs = variants * len(numbers) * len(setups) * settings.get("repeats", 1)
+    if runs > _MOST_RUNS:
+        raise InputError(
+            f"this experiment has {runs:,} runs, and the limit is {_MOST_RUNS:,}; "
+            "give it fewer instances, repeats or swept values"
+        )
     heuristics, digests = {}, {}
     for name in dict.fromkeys(heuristic for _, heuristic in setups):
         copies = FileCopies()

@@ -70,7 +70,11 @@ class DaskExecutor:
             future.add_done_callback(finished.put)
 
         # A worker that lacks statesearch dies of its first task, before it can be asked what it has.
+        # A cluster that scales on demand starts a worker only for a task, so it gets one of Python's own.
+        plain_task = None
         while not self._checked:
+            if plain_task is None or plain_task.done():
+                plain_task = self._client.submit(abs, 0, pure=False)
             sleep(_LOOK_SECONDS)
             self._look_at_workers()
             if self._client.status != "running":

@@ -19,6 +19,7 @@ from attrs import frozen
 from statesearch.engine.memory import memory_free
 from statesearch.errors import InputError
 from statesearch.lab.workers.process import MARK
+from statesearch.locking import imported
 
 _LOOK_SECONDS = 0.05
 _SECONDS_TO_END = 2.0  # a worker that takes longer is killed
@@ -85,13 +86,22 @@ class _Worker:
             self.process.stdin.write(pickle.dumps(message))
             self.process.stdin.flush()
 
-    def memory(self) -> int:
-        import psutil
-
+    def _processes(self) -> list[Any]:
+        """In a virtual environment on Windows, the process is a launcher, and Python is its child."""
+        psutil = imported("psutil")
         try:
-            return int(psutil.Process(self.process.pid).memory_info().rss)
+            process = psutil.Process(self.process.pid)
+            return [process, *process.children(recursive=True)]
         except psutil.Error:
-            return 0
+            return []
+
+    def memory(self) -> int:
+        """The most that any one of its processes has."""
+        most = 0
+        for process in self._processes():
+            with contextlib.suppress(imported("psutil").Error):
+                most = max(most, process.memory_info().rss)
+        return most
 
     def exit_status(self) -> int | None:
         """Its pipe closes a moment before it ends."""
@@ -107,7 +117,9 @@ class _Worker:
         assert self.process.stdin
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(patience)
-        self.process.kill()
+        for process in self._processes() if self.process.poll() is None else ():
+            with contextlib.suppress(imported("psutil").Error):
+                process.kill()
         with contextlib.suppress(OSError):
             self.process.stdin.close()
         self.process.wait()
