@@ -39,7 +39,7 @@ def solved(problems, *setup, **options):
     )
     costs = [each.cost for each in results]
     note = "; ".join(endings) + (f": {', '.join(map(str, costs))}" if any(costs) else "")
-    return Done(costs, note=note, seconds=time.perf_counter() - began)
+    return Done(costs, note=note, seconds=time.perf_counter() - began, is_here=True)
 
 
 def with_empty_cache(work, *arguments, **options):
@@ -70,13 +70,13 @@ def farthest_pocket_cubes():
     found = distances(Pocket())
     hardest = found.farthest()
     note = f"{len(hardest):,} of {len(found):,} positions take {found[hardest[0]]} turns"
-    return Done(note=note, seconds=time.perf_counter() - began)
+    return Done(note=note, seconds=time.perf_counter() - began, is_here=True)
 
 
 def corners_table():
     began = time.perf_counter()
     ALL_CORNERS.build(Cube(""))
-    return Done(seconds=time.perf_counter() - began)
+    return Done(seconds=time.perf_counter() - began, is_here=True)
 
 
 CUBES, RINGS = list(map(Cube, THIRTEEN_TURNS)), [shuffled(16, seed) for seed in range(1, 6)]

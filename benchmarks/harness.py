@@ -35,6 +35,7 @@ class Done:
     expanded: int = 0
     note: str = ""
     seconds: float | None = None  # if the contender has timed itself
+    is_here: bool = False  # whether it has timed work in this process, and not in a child
     one: int = 1
 
 
@@ -67,7 +68,13 @@ def run_here(work, who):
     seconds = time.process_time() - began if done.seconds is None else done.seconds
     # A child's peak is never reported as less than that of the process which started it.
     own, children = peak_bytes(), peak_bytes(resource.RUSAGE_CHILDREN)
-    peak = own if not children or done.seconds is None else children if children > 1.1 * own else None
+    peak = (
+        own
+        if done.is_here or not children or done.seconds is None
+        else children
+        if children > 1.1 * own
+        else None
+    )
     print(json.dumps(vars(done) | {"seconds": seconds, "peak": peak}))
 
 

@@ -1,1 +1,1 @@
-"""The algorithms. Each is a small value that says how to drive one of the engine's loops."""
+"""A file for each algorithm. `base` says what an algorithm is, and `by_name` finds one from its name."""

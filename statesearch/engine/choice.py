@@ -47,7 +47,6 @@ class EngineChoice:
     why_python = ""
     _compilation: Compilation | None = None  # for the latest loops, unless they have to stay in Python
     _python_loops: Sequence[Any] = ()
-    _python_seconds = 0.0  # that those have taken, as far as the history has been told
     _is_switching = False  # whether the search starts again because its machine code is there
 
     def __init__(self, engine: str, meter: Meter, is_watched: bool) -> None:
@@ -89,7 +88,7 @@ class EngineChoice:
         if compilation.compiled or compilation.is_due():
             self._prepare(compilation, lambda: compilation.go_on(self._python_loops[0].sample()))
         # Compiled code has to do Python's work again, and a last time limit may leave no room for that.
-        has_time = meter.is_resumable or meter.time_left() > self._python_seconds / 4
+        has_time = meter.is_resumable or meter.time_left() > compilation.python_seconds / 4
         self._is_switching = compilation.is_ready and has_time and self._compilation is not None
         return self._is_switching
 
@@ -124,7 +123,7 @@ class EngineChoice:
 
     def forget_loops(self) -> None:
         self._count_python_seconds()
-        self._compilation, self._python_loops, self._python_seconds = None, (), 0.0
+        self._compilation, self._python_loops = None, ()
 
     def close(self) -> None:
         while self._programs:
@@ -191,9 +190,7 @@ class EngineChoice:
 
     def _count_python_seconds(self) -> None:
         if self._compilation and self._python_loops:
-            seconds = sum([loop.seconds for loop in self._python_loops])
-            self._compilation.history.python_seconds += seconds - self._python_seconds
-            self._python_seconds = seconds
+            self._compilation.note_python(sum([loop.seconds for loop in self._python_loops]))
 
 
 def _hooks_of(compilation: Compilation) -> Hashable:

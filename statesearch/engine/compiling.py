@@ -18,7 +18,7 @@ from statesearch.locking import imported
 
 COMPILED_ENGINE = "statesearch.engine.compiled.interface"  # importing it loads NumPy and the compiler
 FIRST_WAIT = 0.15  # seconds in Python before translating; it is about what importing the compiler takes
-_BEFORE_ASKING_THE_CACHE = 0.01  # seconds; a search that ends sooner is not worth that import
+_BEFORE_ASKING_THE_CACHE = 0.02  # seconds; a search that ends sooner is not worth that import
 _GRANTED = 0.5  # translating may take so many seconds, and as many more as Python has had
 _FREE_PACKING = 0.001  # seconds that any search may take to hand its data to code that is there
 _SECONDS_TO_IMPORT, _SECONDS_TO_TRANSLATE = 0.3, 0.05  # with less time to spare, it is no use to begin
@@ -50,6 +50,7 @@ class Compilation:
 
     compiled: Sequence[Any] = ()  # a `CompiledSpace` for each, once they are translated
     is_ready = False  # whether those can run
+    python_seconds = 0.0
 
     def __init__(self, spaces: Sequence[Space], kernel: str, meter: Meter, is_off_the_clock: bool) -> None:
         kind: type = type(spaces[0].problem)
@@ -80,14 +81,19 @@ class Compilation:
         if self.compiled or self.is_due():
             self.go_on(())
 
-    def is_due(self) -> bool:
-        """Whether Python has searched for long enough to translate."""
+    def note_python(self, seconds: float) -> None:
+        """Python has searched these spaces for so long in all. A class that the cache knows need not wait."""
         history = self.history
-        if history.python_seconds >= _BEFORE_ASKING_THE_CACHE and not history.has_asked_the_cache:
+        history.python_seconds += seconds - self.python_seconds
+        self.python_seconds = seconds
+        if seconds >= _BEFORE_ASKING_THE_CACHE and not history.has_asked_the_cache:
             history.has_asked_the_cache = True
             if cache.has("code", self._mark()):
                 history.wait = 0.0
-        return history.python_seconds >= (history.packing_seconds or history.wait)
+
+    def is_due(self) -> bool:
+        """Whether Python has searched for long enough to translate."""
+        return self.history.python_seconds >= (self.history.packing_seconds or self.history.wait)
 
     def go_on(self, seen: Iterable[Any]) -> None:
         """Do what can be done without waiting for LLVM. `seen` has some states that the search has met."""
@@ -137,6 +143,7 @@ class Compilation:
             if COMPILED_ENGINE not in sys.modules and addresses_free() < _ADDRESSES_TO_IMPORT:
                 raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
             history.programs = imported(COMPILED_ENGINE).Programs()
+            imported("psutil")  # or else a compiled search would wait for it, to look at the memory
         self.compiled = history.programs.make(self.spaces, self.kernel, seen, seconds)
 
     def _verify(self, seen: Iterable[Any]) -> None:

@@ -1,1 +1,1 @@
-"""From a call to a `Result`: `search` has the ways in, the plans say what to try, and `course` runs it."""
+"""From a call to a `Result`: `search` has the ways in, and `plans` and `default_plan` say what to try."""

@@ -65,7 +65,8 @@ class DefaultPlan(AttemptsInTurn):
         return {}
 
     def next_review(self, reviewed_at: int) -> int:
-        return NO_LIMIT if self.current.attempt.algorithm == "bidirectional" else next_checkpoint(reviewed_at)
+        may_change = self.current.attempt.algorithm == "ida" if self.is_on_a_shortcut else self.model.goals
+        return next_checkpoint(reviewed_at) if may_change else NO_LIMIT
 
     def review(self, work: Counters) -> None:
         space = self.current.space

@@ -10,7 +10,7 @@ from statesearch.engine.loops import Space
 from statesearch.hooks import is_proven, is_vouched_for, optional_hook, untouched_hooks
 from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 
-_LOOKED_UP = "default_plan", "why_unsolvable", "canonical", "heuristic_after", "state_index"
+_LOOKED_UP = "default_plan", "why_unsolvable", "goals", "canonical", "heuristic_after", "state_index"
 
 
 class Model:
@@ -19,6 +19,7 @@ class Model:
     is_vouched_for: bool  # whether its heuristic is a plug-in's, even if that has lapsed
     default_plan: Any = None
     why_unsolvable: Any = None
+    goals: Any = None
     canonical: Any = None
     heuristic_after: Any = None
     state_index: Any = None

@@ -68,7 +68,7 @@ def test_a_class_that_the_cache_knows_does_not_wait(python_expansions):
     compiling.history_of.cache_clear()
     python_expansions.clear()
     assert solve(Walk(5000)).engine == "compiled"
-    assert len(python_expansions) <= 20
+    assert len(python_expansions) <= 30
 
 
 def test_slow_slices_never_send_it_back_to_python(monkeypatch):

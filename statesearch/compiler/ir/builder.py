@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from attrs import Factory, define
 
-from statesearch.compiler.ir.module import PLACE_SHIFT, Cause, Module, Note
+from statesearch.compiler.ir.module import PLACE_SHIFT, Cause, Fact, Module, Note
 from statesearch.errors import CannotCompile
 
 # Scratch memory begins with these words. The rest is for the values that one call makes.
@@ -166,6 +166,7 @@ class Builder:
 
     def look_at_the_clock(self) -> None:
         """Fault if this call has gone on for too long."""
+        self.module.facts.add(Fact.LOOKS_AT_THE_CLOCK)
         now = self.op(f"load volatile i64, ptr {self.pointer(self.load('%scratch', CLOCK))}")
         self.check(self.compare("sle", now, self.load("%scratch", LAST_TICK)), Cause.OVERRUN)
 

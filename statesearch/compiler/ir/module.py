@@ -16,6 +16,7 @@ class Fact(Enum):
 
     LOOPS_OVER_A_SET = auto()
     BUILDS_TEXT = auto()
+    LOOKS_AT_THE_CLOCK = auto()
     REMEMBERS = auto()
     REMEMBERS_WITHOUT_BOUND = auto()
 

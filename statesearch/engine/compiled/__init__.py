@@ -1,5 +1,5 @@
 """The loops in native code.
 
-Python never runs the files that end in `_kernel`, or `context`; the compiler translates them, once per
-machine. `hooks` translates a problem's hooks, `program` links the two, and the rest drives the result.
+The compiler translates `kernels` once per machine, and `hooks` for each problem. A `program` has the two as
+machine code, a `space` gives it a problem's data, and `best_first` and `depth_first` run it.
 """

@@ -6,12 +6,14 @@ import random
 import struct
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve
 
+from statesearch.compiler.ir.module import Fact
 from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.buffers import Buffer
 from statesearch.engine.compiled.kernels.best_first import BestFirstMachine
@@ -86,7 +88,8 @@ class CompiledBestFirst(CompiledLoop):
             workspace.blank, workspace.blank_for = bytes(machine), setting
         if len(compiled.starts) > min(self._nodes.room, _ROOM_AT_FIRST):
             self._fit(len(compiled.starts))
-        with TimedHooks(self._scratch, meter):
+        may_be_long = Fact.LOOKS_AT_THE_CLOCK in compiled.program.hooks.unit.facts
+        with TimedHooks(self._scratch, meter) if may_be_long else nullcontext():
             for row in dict(zip(space.starts, compiled.starts, strict=True)).values():
                 self._put_entry(compiled.interned(row, self._scratch))
                 self.call("start")
