@@ -14,9 +14,10 @@ from statesearch.spaces.model import least_estimate
 
 
 class Algorithm:
-    """Subclass it and write `run`. Its `str` is its name in results.
+    """A way to search. Its `str` is its name in results.
 
-    The bundled algorithms override `start_run` instead, and so run on both engines.
+    A user's subclass has `run`, a generator that does all of the searching, in Python. The bundled
+    algorithms have `start_run` instead, and build on the engines' loops.
     """
 
     @property

@@ -57,7 +57,7 @@ class EngineChoice:
         self._engine, self._meter = "python" if is_watched else engine, meter
         self._waits = engine == "compiled" or engine is Auto.FROM_THE_START  # for the best code, at the start
         self._refusals: dict[Hashable, str] = {}  # why each set of hooks stays in Python
-        self._programs: set[Any] = set()  # those that may have a helper process at work
+        self._building: set[Any] = set()  # the programs that may have a helper process at work
 
     def best_first(
         self, spaces: Sequence[Space], order: Order, observer: Observer | None
@@ -76,8 +76,8 @@ class EngineChoice:
         loop: DepthFirstLoop = loops[0]
         return loop
 
-    def has_changed(self) -> bool:
-        """Between two slices: see to the compiling, and say whether the other engine should take over."""
+    def prepare_switch(self) -> bool:
+        """Between two slices: go on with compiling, and say whether the other engine takes over now."""
         compilation, meter = self._compilation, self._meter
         if compilation is None or self._waits:
             return False
@@ -99,14 +99,16 @@ class EngineChoice:
             raise fault
         if isinstance(fault, WrongGuess) and compilation.history.programs.give_up(fault.guess):
             compilation.history.python_seconds = compilation.history.wait
-        elif isinstance(fault, Overrun) and (is_demanded or meter.longest_call < _LONGEST_CALL):
+        elif isinstance(fault, Overrun) and (
+            is_demanded or meter.longest_call < _LONGEST_CALL or meter.time_left() <= 0
+        ):
             meter.longest_call *= 4
         elif is_demanded:
             _raise_as_python_would(fault)
             raise CannotCompile(
                 f'{fault}: compiled code cannot match Python here; use engine="auto"'
             ) from None
-        elif meter.time_left() > 0:
+        else:
             if self._waits:
                 wasted = perf_counter() - self._prepared_at
                 meter.setup_seconds += wasted
@@ -126,15 +128,17 @@ class EngineChoice:
         self._compilation, self._python_loops = None, ()
 
     def close(self) -> None:
-        while self._programs:
-            self._programs.pop().stop_building()
+        while self._building:
+            self._building.pop().stop_building()
 
     def _compiled_loops(self, spaces: Sequence[Space], kernel: str, setting: object) -> list[Any]:
         """A compiled loop for each space; or none, if the search is to run in Python."""
         if self._engine == "python":
             return []
         self.forget_loops()
-        compilation = Compilation(spaces, kernel, self._meter, self._engine is Auto.IN_A_BATCH)
+        compilation = Compilation(
+            spaces, kernel, self._meter, self._engine is Auto.IN_A_BATCH, self._building
+        )
         history, was_ready, self._is_switching = compilation.history, self._is_switching, False
         self.why_python = self._refusals.get(_hooks_of(compilation), "") if self._refusals else ""
         if self.why_python or (self._engine is Auto.FROM_THE_START and _is_hopeless(compilation)):
@@ -175,7 +179,6 @@ class EngineChoice:
             history.refusals[_hooks_of(compilation)] = history.refusals.get(_hooks_of(compilation), 0) + 1
             self._stay_in_python(compilation, why)
         finally:
-            self._programs.update([each.program for each in compilation.compiled])
             self._prepared_at = perf_counter()
             self._meter.setup_seconds += self._prepared_at - began
             if self._engine is Auto.IN_A_BATCH:

@@ -52,10 +52,13 @@ class Compilation:
     is_ready = False  # whether those can run
     python_seconds = 0.0
 
-    def __init__(self, spaces: Sequence[Space], kernel: str, meter: Meter, is_off_the_clock: bool) -> None:
+    def __init__(
+        self, spaces: Sequence[Space], kernel: str, meter: Meter, is_off_the_clock: bool, building: set[Any]
+    ) -> None:
+        """It adds to `building` each program that may get a helper process."""
         kind: type = type(spaces[0].problem)
         self.spaces, self.kernel, self.history = spaces, kernel, history_of(kind)
-        self._meter, self._is_off_the_clock = meter, is_off_the_clock
+        self._meter, self._is_off_the_clock, self._building = meter, is_off_the_clock, building
 
     def finish(self) -> None:
         """Wait for the best code."""
@@ -68,9 +71,8 @@ class Compilation:
     def begin(self, was_ready: bool) -> None:
         """At the start of a run. It `was_ready` if the run starts again because the code is there."""
         history = self.history
-        if history.python_seconds >= max(history.wait, _OVERDUE):
-            self._is_off_the_clock = True
-        else:
+        is_overdue = history.python_seconds >= max(history.wait, _OVERDUE)
+        if not is_overdue:
             self._meter.start()
         if was_ready:
             self.compiled = history.programs.find(self.spaces, self.kernel, math.inf)
@@ -79,7 +81,7 @@ class Compilation:
         elif history.programs and not self.is_due():
             self._find()
         if self.compiled or self.is_due():
-            self.go_on(())
+            self.go_on((), is_overdue)
 
     def note_python(self, seconds: float) -> None:
         """Python has searched these spaces for so long in all. A class that the cache knows need not wait."""
@@ -95,24 +97,31 @@ class Compilation:
         """Whether Python has searched for long enough to translate."""
         return self.history.python_seconds >= (self.history.packing_seconds or self.history.wait)
 
-    def go_on(self, seen: Iterable[Any]) -> None:
+    def go_on(self, seen: Iterable[Any], is_overdue: bool = False) -> None:
         """Do what can be done without waiting for LLVM. `seen` has some states that the search has met."""
         history = self.history
+
+        def to_spare() -> float:
+            return math.inf if is_overdue else self._seconds_to_spare()
+
         try:
             if not self.compiled:
                 least = _SECONDS_TO_TRANSLATE if COMPILED_ENGINE in sys.modules else _SECONDS_TO_IMPORT
-                if self._seconds_to_spare() < least:
+                if to_spare() < least:
                     return
                 if COMPILED_ENGINE not in sys.modules and self._meter.room() < _BYTES_TO_IMPORT:
                     raise CannotCompile("the memory limit leaves no room to load the compiler")
                 seen = list(seen)
-                self._translate(seen, min(_GRANTED + history.python_seconds, self._seconds_to_spare()))
+                self._translate(seen, min(_GRANTED + history.python_seconds, to_spare()))
                 history.python_seconds, history.wait, history.packing_seconds = 0.0, FIRST_WAIT, 0.0
             for each in self.compiled:
-                each.program.build_on(self._seconds_to_spare())
+                self._building.add(each.program)
+                each.program.build_on(to_spare())
         except TooSlowToPrepare as slow:
             history.wait = max(slow.seconds - _GRANTED, 2 * history.python_seconds, FIRST_WAIT)
-            self.compiled, history.packing_seconds = (), 0.0
+            history.packing_seconds = 0.0
+            if not self.is_ready:
+                self.compiled = ()
             return
         if not self.is_ready and all(each.program.functions for each in self.compiled):
             self._verify(seen)
@@ -120,7 +129,9 @@ class Compilation:
             raise CannotCompile("compiled code is far slower than Python on this problem")
 
     def _seconds_to_spare(self) -> float:
-        return math.inf if self._is_off_the_clock else self._meter.time_left() / 2
+        """A search that can go on later needs no time left over for itself."""
+        share = 0.8 if self._meter.is_resumable else 0.5
+        return math.inf if self._is_off_the_clock else share * self._meter.time_left()
 
     def _find(self) -> None:
         """Use code that is there, if some fits. A short search does not repay packing big, new data."""

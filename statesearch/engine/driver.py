@@ -44,8 +44,9 @@ class Progress:
 class Driver:
     """Drives one search. It makes the loops that the search's runs ask for, and counts their work."""
 
-    earlier = _NO_WORK  # the work of the loops that have ended
-    _last_engine = "python"  # that of the last of those
+    earlier = _NO_WORK  # the work of the runs that have ended
+    _released = _NO_WORK  # that of the loops which the current run has given up
+    _last_engine = "python"  # that of the last loop to have gone
     _idle_seconds = 0.0
 
     def __init__(
@@ -69,7 +70,7 @@ class Driver:
         while True:
             try:
                 self._check_limits()
-                if self._choice.has_changed():
+                if self._choice.prepare_switch():
                     self._start_again(plan)
                 stop = plan.advance(self._next_slice())
                 if stop in FINAL:
@@ -88,7 +89,7 @@ class Driver:
             except MemoryError:
                 plan.drop_run()  # it was stopped halfway through an expansion
                 if not self._find_room(plan):
-                    self.end_loops()
+                    self.end_run()
                     return "memory"
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(f"interrupted after {self.stats()}")
@@ -102,7 +103,7 @@ class Driver:
                 done = f"{self.stats().expanded:,} states, at cost {plan.lower_bound()}"
                 raise LimitReached(limit, f"the {limit} limit was reached after {done}")
         finally:
-            self.end_loops()
+            self.end_run()
             self.close()
         assert plan.run
         return plan.run
@@ -119,7 +120,7 @@ class Driver:
         if self._loops:
             self.meter.start()
 
-    # What runs and plans ask for.
+    # What a run may ask for.
 
     def best_first(
         self,
@@ -150,13 +151,19 @@ class Driver:
         self.meter.start()
         return loop
 
-    def keep(self, loop: Loop) -> None:
-        """Hand a finished loop over to the caller, with its memory."""
-        self.earlier, self._last_engine = self.counters(), self.engine
+    def release(self, loop: Loop, closes: bool = True) -> None:
+        """The run is done with a loop, whose work still counts. Unless that `closes` it, the caller must."""
+        self._released, self._last_engine = self._released.then(loop.counters()), loop.engine
         self._loops.remove(loop)
+        if not self._loops:
+            self._choice.forget_loops()
+        if closes:
+            loop.close()
 
-    def end_loops(self) -> None:
-        """Close the loops of a run that is over. Their work still counts."""
+    # What a plan, or the driver's owner, may ask for.
+
+    def end_run(self) -> None:
+        """Close the loops of a run that is over. Its work still counts."""
         self.earlier, self._last_engine = self.counters(), self.engine
         self._close_loops()
 
@@ -184,11 +191,13 @@ class Driver:
     def work(self) -> Counters:
         """The counters of the current run."""
         if len(self._loops) == 1:
-            return self._loops[0].counters()
-        return Counters.total(loop.counters() for loop in self._loops) if self._loops else _NO_WORK
+            work = self._loops[0].counters()
+        else:
+            work = Counters.total([_NO_WORK, *(loop.counters() for loop in self._loops)])
+        return work if self._released is _NO_WORK else self._released.then(work)
 
     def expanded_by_run(self) -> int:
-        return self._loops[0].expanded if len(self._loops) == 1 else self.work().expanded
+        return self._released.expanded + sum([loop.expanded for loop in self._loops])
 
     def counters(self) -> Counters:
         """Those of all the runs so far."""
@@ -215,7 +224,7 @@ class Driver:
         """The next run will do the same work, so this one's counts only if there is no time for that."""
         plan.drop_run()
         if self.meter.time_left() <= 0:
-            self.end_loops()
+            self.end_run()
         self._close_loops()
 
     def _find_room(self, plan: Plan) -> bool:
@@ -226,6 +235,7 @@ class Driver:
 
     def _close_loops(self) -> None:
         self._choice.forget_loops()
+        self._released = _NO_WORK
         while self._loops:
             self._loops.pop().close()
 

@@ -238,7 +238,7 @@ class Sweep(Run):
         else:
             stop = loop.advance(budget)
         if stop is Stop.EMPTY:
-            self._driver.keep(loop)
+            self._driver.release(loop, closes=False)
         return stop
 
     def lower_bound(self) -> Cost:

@@ -23,7 +23,7 @@ class ClosestSearch(OneRun[BestFirstRun]):
     def __init__(self, proof: Result, space: Space, driver: Driver) -> None:
         super().__init__(partial(BestFirstRun, Order(1, 0), None, space, driver, is_watched=False))
         self._proof, self._driver = proof, driver
-        driver.end_loops()
+        driver.end_run()
 
     def result(self, limit: str | None) -> Result:
         proof, now = self._proof, self._driver.stats()

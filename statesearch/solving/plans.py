@@ -149,7 +149,7 @@ class AttemptsInTurn(Plan):
         return Outcome(None, None, self.lower_bound(), self.closest())
 
     def _end_run(self) -> None:
-        self.driver.end_loops()
+        self.driver.end_run()
         self.run, self._reviewed_at = None, 0
 
     def _expansions_until_review(self) -> int:
@@ -195,7 +195,7 @@ class AttemptsInTurn(Plan):
                 self.switch_to(evolve(current.attempt, heuristic=zero))
                 return Stop.PAUSED
         self.outcome = current.as_played(outcome)
-        return Stop.GOAL
+        return Stop.GOAL if outcome.path else Stop.EMPTY
 
     def _note_solution(self, outcome: Outcome) -> None:
         """After a change of engine the run finds its earlier solutions again, which are no news."""

@@ -58,7 +58,7 @@ class _Solutions(Iterator[Ranked]):
 
     def _explore_with(self, heuristic: Heuristic | None, assumptions: list[str]) -> None:
         self._space, self._assumptions = forward(self._problem, heuristic), assumptions
-        self._driver.end_loops()
+        self._driver.end_run()
         self._exploring = OneRun(partial(ExploringRun, self._explored, self._space, self._driver))
         self._explored.must_grow = True
 

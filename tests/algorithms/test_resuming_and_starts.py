@@ -16,6 +16,10 @@ from puzzles.rushhour import RushHour
 from puzzles.sokoban import Sokoban
 from puzzles.tiles import Tiles
 from statesearch import Abstraction, InputError, Problem, Search, Steps, distances, solve
+from statesearch.algorithms.base import Algorithm
+from statesearch.algorithms.best_first import BestFirstRun
+from statesearch.engine.compiling import Compilation
+from statesearch.engine.loops import Order, Stop
 from tests.graphs import Named, Numbered, bellman_ford, observable, problems, to_goal
 
 ALGORITHMS = [
@@ -193,3 +197,34 @@ def test_a_start_on_which_only_the_heuristic_fails_is_refused(engine):
 def test_starts_is_a_list_of_some(starts):
     with pytest.raises(InputError, match="starts is"):
         solve(Named("S>G 1"), starts=starts)
+
+
+class TwoRounds(Algorithm):
+    """Weighted A*, and then A*."""
+
+    def start_run(self, space, driver):
+        return TwoRoundsRun(Order(1, 2), None, space, driver)
+
+
+class TwoRoundsRun(BestFirstRun):
+    def __init__(self, order, factor, space, driver):
+        super().__init__(order, factor, space, driver)
+        self.driver = driver
+
+    def advance(self, budget):
+        stop = super().advance(budget)
+        if stop is not Stop.GOAL or self.factor:
+            return stop
+        self.driver.release(self.loop)
+        self.outcome = None
+        super().__init__(Order(), 1, self.space, self.driver)
+        return Stop.PAUSED
+
+
+def test_a_loop_that_a_run_gives_back_counts_once_whatever_the_engine(eager, monkeypatch):
+    board = Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1])
+    rounds = [solve(board, each, engine="python").stats for each in ("weighted:2/reopen", "astar")]
+    monkeypatch.setattr(Compilation, "is_due", lambda self: self.python_seconds > 0.01)
+    for engine in "python", "auto", "compiled":
+        stats = solve(board, TwoRounds(), engine=engine).stats
+        assert (stats.expanded, stats.stored) == (sum(each.expanded for each in rounds), rounds[1].stored)

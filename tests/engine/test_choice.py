@@ -1,5 +1,6 @@
 """When `auto` changes engine. Python's loops are charged a millisecond for each expansion."""
 
+import math
 import time
 
 import pytest
@@ -115,6 +116,13 @@ def little_time(monkeypatch):
 
 def test_compiling_that_would_not_fit_the_time_limit_waits_until_it_is_overdue(little_time):
     assert [solve(Walk(2000)).engine for _ in range(4)] == ["python"] * 3 + ["compiled"]
+
+
+def test_a_search_in_slices_of_half_a_second_gets_compiled(monkeypatch):
+    monkeypatch.setattr(compiling, "_SECONDS_TO_TRANSLATE", compiling._SECONDS_TO_IMPORT)
+    monkeypatch.setattr(Meter, "time_left", lambda self: 0.5)
+    monkeypatch.setattr(builds, "_QUICK_CHARACTERS_A_SECOND", math.inf)
+    assert Search(Walk(1000)).run().engine == "compiled"
 
 
 def test_a_batch_compiles_off_the_clock(little_time):
