@@ -15,6 +15,7 @@ from puzzles.grid.moves import NAMES, OPPOSITES, STEPS, Cell, Corners, may_step,
 from puzzles.grid.terrain import GridMap
 from statesearch import InputError, Problem, vouch
 from statesearch.immutable import ImmutableArray
+from statesearch.locking import imported
 
 Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
 _ANYWHERE = 8  # the direction of the start
@@ -135,8 +136,7 @@ def _bettered(is_open: Any, first: int, second: int, moves: int, corners: Corner
 
 def _jump_table(grid: GridMap, moves: int, corners: Corners) -> Any:
     """For each cell and direction, the steps to the next jump point; or minus the steps to the wall."""
-    import numpy as np
-
+    np = imported("numpy")
     onward = _onward(moves, corners)
     around = np.frombuffer(grid.around, np.uint8).reshape(grid.height, grid.width)
     table = np.zeros((grid.height, grid.width, 8), np.int16 if max(around.shape) < 2**15 else np.int32)

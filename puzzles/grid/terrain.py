@@ -14,6 +14,7 @@ from statesearch import InputError
 from statesearch.cache import digest
 from statesearch.edits import Edits
 from statesearch.immutable import ImmutableArray
+from statesearch.locking import imported
 
 MOST_CELLS = 8192 * 8192
 
@@ -171,8 +172,7 @@ class GridMap:
     @cached_property
     def around(self) -> Any:
         """For each cell, a bit for each neighbour of its own kind, in the order of `STEPS`."""
-        import numpy as np
-
+        np = imported("numpy")
         kinds = np.frombuffer(self.kinds, np.uint8).reshape(self.height, self.width)
         padded, bits = np.pad(kinds, 1), np.zeros_like(kinds)
         for k, (dx, dy) in enumerate(STEPS):

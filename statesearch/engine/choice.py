@@ -127,7 +127,7 @@ class EngineChoice:
         self._count_python_seconds()
         self._compilation, self._python_loops = None, ()
 
-    def close(self) -> None:
+    def stop_building(self) -> None:
         while self._building:
             self._building.pop().stop_building()
 

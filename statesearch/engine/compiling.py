@@ -78,7 +78,7 @@ class Compilation:
             self.compiled = history.programs.find(self.spaces, self.kernel, math.inf)
             if not self.compiled:
                 raise CannotCompile("cannot compile hooks or data that change from one start to the next")
-        elif history.programs and not self.is_due():
+        elif history.programs:
             self._find()
         if self.compiled or self.is_due():
             self.go_on((), is_overdue)
@@ -153,7 +153,8 @@ class Compilation:
         if history.programs is None:
             if COMPILED_ENGINE not in sys.modules and addresses_free() < _ADDRESSES_TO_IMPORT:
                 raise CannotCompile("the limit on address space (ulimit -v) leaves no room to load LLVM")
-            history.programs = imported(COMPILED_ENGINE).Programs()
+            programs = imported(COMPILED_ENGINE).Programs()
+            history.programs = history.programs or programs  # another thread may have come first
             imported("psutil")  # or else a compiled search would wait for it, to look at the memory
         self.compiled = history.programs.make(self.spaces, self.kernel, seen, seconds)
 

@@ -64,7 +64,6 @@ class Distances(Mapping[Any, Cost]):
         self._count, self._limits = loop.expanded, driver.meter.limits
         self._index: dict[Any, tuple[int, Cost]] | None = None
         self._asked = 0
-        weakref.finalize(self, loop.close).atexit = False
 
     def __getitem__(self, state: object) -> Cost:
         return self._find(state)[1]
@@ -317,5 +316,8 @@ def distances(
     state_names = optional_hook(problem, "state_names")
     if state_names and by_name:
         name_of, state_of = state_names()
-        return _NamedDistances(loop, space, driver, name_of, state_of, as_walked)
-    return Distances(loop, space, driver, as_walked)
+        found: Distances = _NamedDistances(loop, space, driver, name_of, state_of, as_walked)
+    else:
+        found = Distances(loop, space, driver, as_walked)
+    weakref.finalize(found, loop.close).atexit = False  # so that the next search can use its buffers
+    return found

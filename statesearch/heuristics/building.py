@@ -99,13 +99,23 @@ def searched(
 
 def swept(space: Space, size_is_known: bool, **options: Any) -> Building[Distances]:
     """Each state's cost from the starts. The options are those of `searched`."""
+    return (yield from _sweep(space, size_is_known, **options)).distances()
+
+
+def costs_by_index(space: Space) -> Building[tuple[Any, Any]]:
+    """For a space of known size: each state's index and its cost. The next search gets the buffers."""
+    run = yield from _sweep(space, size_is_known=True)
+    with closing(run.loop):
+        return run.loop.by_index()
+
+
+def _sweep(space: Space, size_is_known: bool, **options: Any) -> Building[Sweep]:
     try:
-        run = yield from searched(partial(Sweep, space), size_is_known, **options)
+        return (yield from searched(partial(Sweep, space), size_is_known, **options))
     except Exception as error:
         if not may_be_at_a_goal(error, space):
             raise
-        run = yield from searched(partial(Sweep, forgiving_goals(space)), size_is_known, **options)
-    return run.distances()
+    return (yield from searched(partial(Sweep, forgiving_goals(space)), size_is_known, **options))
 
 
 def listed(found: Distances) -> Building[list[tuple[Any, Cost]]]:

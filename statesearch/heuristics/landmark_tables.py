@@ -10,7 +10,7 @@ from attrs import evolve
 from statesearch.edits import edits_of
 from statesearch.engine.limits import setup_progress
 from statesearch.heuristics import recent_tables
-from statesearch.heuristics.building import Building, finish, listed, swept
+from statesearch.heuristics.building import Building, costs_by_index, finish, listed, swept
 from statesearch.heuristics.tables import Report, cached_table, require_room
 from statesearch.hooks import is_proven, optional_hook
 from statesearch.inspection.footprint import footprint
@@ -183,12 +183,12 @@ class TableBuilder:
 
     def _column(self, side: int, pivot: object, count: int) -> Building[Any]:
         np = imported("numpy")
-        found = yield from swept(evolve(self.spaces[side], starts=[pivot]), self.dense)
+        space = evolve(self.spaces[side], starts=[pivot])
         column = np.full(count, math.inf, object if self._exact else float)
         if self.dense:
-            indices, costs = found.by_index()
+            indices, costs = yield from costs_by_index(space)
         else:
-            pairs = yield from listed(found)
+            pairs = yield from listed((yield from swept(space, size_is_known=False)))
             known = {self.index(state): cost for state, cost in pairs if state in self._numbers}
             indices, costs = list(known), list(known.values())
         column[indices] = costs

@@ -82,6 +82,7 @@ def cached_building(
     key = start and f"{start}-{footprint(code, data=False).digest[:16]}"
     table = (recent_tables.recall(key) or cache.load("tables", key)) if key else None
     while table is None:
+        imported("numpy")  # a builder may import it, and a Ctrl-C there would leave it broken
         # No lock is held while the search waits at a limit, so another process may finish the table first.
         with setting_up(name), cache.building("tables", key) if key else nullcontext():
             table = cache.load("tables", key) if key else None

@@ -94,6 +94,10 @@ class Search(Generic[State, Action]):
         self._new_plan = partial(_plan_for, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._begin()
 
+    def __del__(self) -> None:
+        if hasattr(self, "_driver"):
+            self._driver.stop_building()
+
     def _begin(self) -> None:
         self._driver = Driver(self._engine, Meter(Limits(), self._jobs, is_resumable=True), self._observer)
         self._plan: AttemptsInTurn | ClosestSearch = self._new_plan(self._driver)

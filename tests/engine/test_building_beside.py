@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -14,6 +15,7 @@ from statesearch import Problem, Search, solve
 from statesearch.compiler.ir import builds, llvm
 from statesearch.engine import compiling
 from statesearch.engine.compiled import program
+from statesearch.engine.limits import Meter
 from tests import problems
 from tests.graphs import observable
 
@@ -82,6 +84,40 @@ def test_a_helper_ends_with_its_search_unless_a_batch_needs_it(monkeypatch):
         thread.join()
     assert not helpers()
     assert solve(Count(5)).engine == "compiled"
+
+
+def test_a_helper_ends_with_a_search_that_is_dropped():
+    search = Search(Count(), "astar")
+    run_until(search, lambda _: helpers())
+    del search
+    assert not (helpers() or our_threads())
+
+
+def test_a_batch_with_no_time_to_translate_still_takes_up_a_build(monkeypatch):
+    monkeypatch.setattr(compiling.Compilation, "is_due", lambda self: True)
+    solve(Count(5))
+    monkeypatch.setattr(Meter, "time_left", lambda self: 0.01)
+    solve(Count(5))
+    for thread in our_threads():
+        thread.join()
+    assert solve(Count(5)).engine == "compiled"
+
+
+def test_threads_that_are_the_first_to_compile_a_class_share_its_programs(monkeypatch):
+    both_are_importing, load = threading.Barrier(2), compiling.imported
+
+    def slowly(name):
+        if compiling.history_of(Count).programs is None and name == compiling.COMPILED_ENGINE:
+            both_are_importing.wait(60)
+        return load(name)
+
+    monkeypatch.setattr(compiling, "imported", slowly)
+    searches = [Search(Count(), algorithm) for algorithm in ("astar", "beam:1")]
+    with ThreadPoolExecutor(2) as pool:
+        results = pool.map(
+            lambda each: run_until(each, lambda r: r.engine == "compiled" or r.why_python), searches
+        )
+    assert [result.engine for result in results] == ["compiled"] * 2
 
 
 @pytest.mark.parametrize("executable", ["", "/nowhere/python", "blender"])
