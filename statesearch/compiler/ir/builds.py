@@ -49,7 +49,8 @@ class Build:
         texts = self._texts(seconds_to_spare)
         rate = _QUICK_CHARACTERS_A_SECOND if self._is_quick else _CHARACTERS_A_SECOND
         can_wait = sum(map(len, texts)) / rate <= seconds_to_spare
-        if self._may_have_a_helper and not (can_wait and _cores() == 1):
+        # On one core a helper takes its time from the search, so it serves only to keep to a limit.
+        if self._may_have_a_helper and (_cores() > 1 or (self._is_quick and not can_wait)):
             try:
                 self._helper = _Helper([texts, self._exports, self._is_quick])
                 return None
