@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -57,7 +58,11 @@ def the_program():
 
 
 def helpers():
-    return [child for child in psutil.Process().children() if llvm.__file__ in child.cmdline()]
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):  # it has just ended
+            found += [child] if llvm.__file__ in child.cmdline() else []
+    return found
 
 
 def our_threads():
