@@ -62,14 +62,15 @@ def command(
             return _batch(screen, loaded, records, json)
 
         problem, number = loaded.one(), loaded.numbers[0]
-        last = attempts_for(Model(problem), algorithm, estimate)[-1]
+        model = Model(problem)
+        last = attempts_for(model, algorithm, estimate)[-1]
         steps = Trace(problem) if trace else None
         if spread and str(last.algorithm) == "ida":
             from statesearch.lab.parallel import solve_in_parallel
 
             result = solve_in_parallel(problem, last.heuristic, jobs=jobs, scheduler=scheduler, **settings)
         else:
-            if scheduler is None and is_left_to_us(Model(problem), algorithm):
+            if scheduler is None and is_left_to_us(model, algorithm):
                 settings["jobs"] = jobs
             elif spread:
                 complain("note: only ida can share one instance between jobs")

@@ -170,7 +170,7 @@ class Driver:
     def close(self) -> None:
         """The search is over, so give back its memory and stop any compiling for it."""
         self._close_loops()
-        self._choice.stop_building()
+        self.stop_building()
 
     def stop_building(self) -> None:
         self._choice.stop_building()

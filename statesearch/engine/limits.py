@@ -56,9 +56,7 @@ class Meter:
     """Measures one search against its limits. With no memory limit, it leaves the machine some room."""
 
     deadline = math.inf  # until the clock is started
-    setup_seconds = (
-        0.0  # spent on compiling, on checking compiled code and on tables, and so not on searching
-    )
+    setup_seconds = 0.0  # spent on compiling, on checking compiled code and on tables
     longest_call = 1.0  # seconds after which a compiled hook is stopped, so that Ctrl-C is heard
     _spare: float | None = None
 

@@ -111,10 +111,8 @@ class EveryOptimumRun(Run):
                 self._best = path.cost
                 loop.restrict(ceiling=path.cost * (1 + NOISE) if isinstance(path.cost, float) else path.cost)
         elif stop is Stop.EMPTY:
-            self.found, self.met_dead_end = (
-                _collected(loop, best, self._space, self._driver),
-                loop.met_dead_end,
-            )
+            self.found = _collected(loop, best, self._space, self._driver)
+            self.met_dead_end = loop.met_dead_end
         return Stop.PAUSED if stop is Stop.GOAL else stop
 
     def _shows_overestimate(self, path: Path) -> bool:

@@ -21,9 +21,10 @@ from statesearch.heuristics.recipes import (
     TableRecipe,
     Viewed,
     default_heuristic,
+    is_zero,
 )
 from statesearch.hooks import is_proven, optional_hook
-from statesearch.problem import AnyProblem, Heuristic, Problem, initial_state, zero
+from statesearch.problem import AnyProblem, Heuristic, initial_state, zero
 from statesearch.spaces.backward_claims import require_claims_near
 
 
@@ -123,9 +124,7 @@ def checked_heuristic(
     """Test the hooks that its tables rely on, and build it. One that is always zero becomes None."""
     require_claims_near(problem, starts or [initial_state(problem)], heuristic_assumptions(problem, spec))
     heuristic = yield from _building(problem, spec, starts)
-    return (
-        None if heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic else heuristic
-    )
+    return None if is_zero(heuristic) else heuristic
 
 
 def heuristic_assumptions(problem: AnyProblem, spec: HeuristicSpec) -> list[str]:

@@ -136,7 +136,11 @@ def heuristic_has_lapsed(problem: AnyProblem) -> bool:
     return not is_proven(problem, "heuristic") and is_vouched_for(problem, "heuristic")
 
 
+def is_zero(heuristic: Heuristic) -> bool:
+    """Whether it is `zero`, or the hook of a problem that has written none."""
+    return heuristic is zero or getattr(heuristic, "__func__", None) is Problem.heuristic
+
+
 def default_heuristic(problem: AnyProblem) -> Heuristic:
     """What a search uses when no heuristic is named."""
-    has_none = getattr(problem.heuristic, "__func__", None) is Problem.heuristic
-    return zero if has_none or heuristic_has_lapsed(problem) else problem.heuristic
+    return zero if is_zero(problem.heuristic) or heuristic_has_lapsed(problem) else problem.heuristic

@@ -25,10 +25,11 @@ from statesearch.heuristics.recipes import (
     HeuristicSpec,
     claims_consistency,
     heuristic_has_lapsed,
+    is_zero,
     knows_every_state,
     may_be_admissible,
 )
-from statesearch.problem import Heuristic, Problem, zero
+from statesearch.problem import Heuristic, zero
 from statesearch.spaces.backward_claims import require_claims_near
 from statesearch.spaces.model import Model, with_heuristic
 from statesearch.spaces.overestimates import overestimate_on
@@ -108,10 +109,8 @@ class RunningAttempt:
             return
         assert isinstance(run, GrowthStep) and self.growth and self.space and self.space.heuristic
         self.growth.end_step(run)
-        self.space, self.is_growing = (
-            with_heuristic(self.space, with_grown_perimeter(self.space.heuristic)),
-            False,
-        )
+        self.space = with_heuristic(self.space, with_grown_perimeter(self.space.heuristic))
+        self.is_growing = False
 
     def _prepare(self, driver: Driver) -> None:
         model, problem = self.model, self.model.problem
@@ -125,7 +124,7 @@ class RunningAttempt:
             self._table = TableRun(
                 partial(checked_heuristic, problem, self._spec, model.given_starts), driver.meter
             )
-        elif self._spec is zero or getattr(problem.heuristic, "__func__", None) is Problem.heuristic:
+        elif self._spec is zero or is_zero(problem.heuristic):
             self._use(None, [])
         else:
             self._use(problem.heuristic, [] if model.has_proven_heuristic else [NEVER_OVERESTIMATES])
@@ -173,11 +172,8 @@ class RunningAttempt:
         """The same with real states in place of canonical ones."""
         if not self._is_reduced:
             return outcome
-        play, path, closest = (
-            partial(real_path, self.model.problem, self.model.starts),
-            outcome.path,
-            outcome.closest,
-        )
+        play = partial(real_path, self.model.problem, self.model.starts)
+        path, closest = outcome.path, outcome.closest
         return evolve(
             outcome, path=path and play(path), closest=closest and play(Path(list(closest), [], None)).states
         )

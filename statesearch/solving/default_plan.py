@@ -157,7 +157,7 @@ class DefaultPlan(AttemptsInTurn):
 
     def _gains_by_going_backward(self, work: Counters) -> bool:
         """Not if there are more goals than states so far. With none, A* will find out whether that is so."""
-        goals = optional_hook(self.model.problem, "goals")
+        goals = self.model.goals
         if not (goals and self._can_go_backward):
             return False
         listed = goals()

@@ -85,12 +85,8 @@ class Search(Generic[State, Action]):
         if isinstance(starts, Iterator):  # it is read again after an exception
             starts = list(starts)
         imported("psutil")  # or else a slice would have to wait for it, to look at the memory
-        self._problem, self._engine, self._observer, self._jobs = (
-            problem,
-            engine,
-            observer,
-            _checked_jobs(jobs),
-        )
+        self._problem, self._engine, self._observer = problem, engine, observer
+        self._jobs = _checked_jobs(jobs)
         self._new_plan = partial(_plan_for, problem, algorithm, heuristic, starts, on_solution=on_solution)
         self._begin()
 

@@ -63,6 +63,7 @@ class Build:
         if self._helper and not self._was_stopped:
             self._was_stopped = True
             self._stop_helper()
+            self._found()  # it may have finished, and then its code is kept
 
     def _found(self) -> bytes | None:
         helper, self._helper = self._helper, None
@@ -89,7 +90,6 @@ class Build:
         if self._helper and self._helper.is_running():
             self._helper.stop()
             self._helper = None
-        self._found()
 
 
 class _Helper:

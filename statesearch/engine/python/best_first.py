@@ -87,10 +87,8 @@ class PythonBestFirst:
 
     def advance(self, budget: Budget) -> Stop:
         nodes, frontier, counter = self._nodes, self._frontier, self._counter
-        counter.pause_at, counter.limit = (
-            counter.expanded + budget.pause_after,
-            counter.expanded + budget.limit,
-        )
+        counter.pause_at = counter.expanded + budget.pause_after
+        counter.limit = counter.expanded + budget.limit
         began, was_collecting = perf_counter(), gc.isenabled()
         counter.deadline = began + budget.seconds
         try:
