@@ -1,9 +1,25 @@
 """For data that problems share and that may change, as a map does when a door opens."""
 
-from collections.abc import Callable, Hashable
+from collections import deque
+from collections.abc import Callable, Hashable, Sized
+from itertools import islice
 from typing import Any, NamedTuple
 
 from statesearch.errors import ProblemError
+from statesearch.hooks import optional_hook
+
+_MOST_REMEMBERED = 100_000  # items, in all the changes together
+
+
+class Edit(NamedTuple):
+    """What has changed while a search was waiting."""
+
+    touched: set[Any]  # the states whose moves may differ
+    gained: set[Any]  # those of them that may have a new move, or a cheaper one
+
+
+class Outdated(Exception):
+    """An edit has spoilt what a waiting search has found, so it has to start again."""
 
 
 class _Moment(NamedTuple):
@@ -21,25 +37,42 @@ class Edits:
     """Counts the changes to one space, and keeps the tables that were worked out from it.
 
     A problem holds it in an attribute named `edits`, and the owner of the data calls `note` after each
-    change. A waiting `Search` then starts again.
+    change. A waiting `Search` then starts again, unless the problem's `states_touched_by(change)` lets
+    it go on.
     """
 
     def __init__(self) -> None:
         self.count = 0
-        self.expansions = 0  # of the searches so far
+        self.searches = self.expansions = 0  # so far
         self._last_edit = self.last_saving = _Moment()
         self._kept: dict[Hashable, _Kept] = {}
+        self._latest: deque[tuple[Sized, bool]] = deque()  # each change, and whether it is a saving
+        self._size_of_latest = 0
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy builds its own tables, since some cannot be pickled."""
         return vars(self) | {"_kept": {}}
 
-    def note(self, is_saving: bool = True) -> None:
-        """A change is no saving if it only took moves away or made them dearer."""
+    def note(self, is_saving: bool = True, change: Sized = ()) -> None:
+        """A change is no saving if it only took moves away or made them dearer.
+
+        `change` lists what has changed, such as cells, for the hook `states_touched_by`. Leave it out if
+        an estimate that was made before could now be too high.
+        """
         self.count += 1
         self._last_edit = _Moment(self.count, self.expansions)
         if is_saving:
             self.last_saving = self._last_edit
+        self._latest.append((change, is_saving))
+        self._size_of_latest += len(change)
+        while self._latest and (not change or self._size_of_latest > _MOST_REMEMBERED):
+            self._size_of_latest -= len(self._latest.popleft()[0])
+
+    def since(self, count: int) -> list[tuple[Sized, bool]] | None:
+        """The changes after the first `count`, each with whether it is a saving. None if one is unknown."""
+        if self.count - count > len(self._latest):
+            return None
+        return list(islice(reversed(self._latest), self.count - count))
 
     def table(
         self, key: Hashable, build: Callable[[], tuple[Any, int]], is_lower_bound: bool = False
@@ -85,6 +118,18 @@ class Watch:
     def has_changed(self) -> bool:
         return self._edits.count != self._count
 
+    def catch_up(self, problem: object) -> Edit | None:
+        """Watch from now on. Returns what has changed so far; or None if that could be anything."""
+        changes, self._count = self._edits.since(self._count), self._edits.count
+        states_touched_by = optional_hook(problem, "states_touched_by")
+        if changes is None or states_touched_by is None:
+            return None
+        edit = Edit(set(), set())
+        for change, is_saving in changes:
+            (edit.gained if is_saving else edit.touched).update(states_touched_by(change))
+        edit.touched.update(edit.gained)
+        return edit
+
     def has_saving(self) -> bool:
         """Whether a move may have been added, or made cheaper."""
         return self._edits.last_saving.edits > self._count
@@ -92,6 +137,7 @@ class Watch:
     def end_search(self, expansions: int) -> None:
         """A search's answer stands only if the data is as it was."""
         self.require_unchanged()
+        self._edits.searches += 1
         self._edits.expansions += expansions
 
     def require_unchanged(self) -> None:

@@ -27,6 +27,7 @@ _RESTS_ON = {
     "as_state": ("successors",),
     "space_key": ("successors",),
     "state_index": ("successors",),
+    "states_touched_by": ("successors", "is_goal", "heuristic"),
 }
 _HOOKS = frozenset([*_RESTS_ON, "successors", "is_goal"])
 _NO_HOOKS: frozenset[str] = frozenset()

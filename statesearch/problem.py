@@ -38,6 +38,7 @@ class Problem(Generic[State, Action]):
     - `closest_by()`: the function of a state by which `closest` is chosen, if there is no solution.
     - `has_free_moves = True`: among paths of equal cost, prefer fewer steps.
     - `edits`: an `Edits`, if the data may change between searches.
+    - `states_touched_by(change)`: the states whose moves an edit changes, so that a `Search` can go on.
     - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
     - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
     - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
+from attrs import evolve
+
 from puzzles.grid.moves import NAMES, OPPOSITES, STEPS, Cell, Corners, may_step, neighbourhood
 from puzzles.grid.terrain import GridMap
 from statesearch import InputError, Problem, vouch
@@ -32,20 +34,18 @@ def jump_points(grid: Any, heuristic: Callable[[Cell], float]) -> "JumpPoints | 
     if grid.map.least != grid.map.most:
         raise InputError("jps needs every open cell to cost the same; use astar on this map")
     price = _PRICE_OF_A_CELL * grid.state_count
-    jumps, is_up_to_date = grid.edits.table(
-        "jumps", lambda: (_jump_table(grid.map, grid.moves, grid.corners), price)
+    (around, jumps), is_up_to_date = grid.edits.table(
+        "jumps", lambda: ((bytes(grid.map.around), _jump_table(grid.map, grid.moves, grid.corners)), price)
     )
-    return JumpPoints(grid, jumps, heuristic) if is_up_to_date else None
+    return JumpPoints(grid, around, jumps, heuristic) if is_up_to_date else None
 
 
 class JumpPoints(Problem[Arrival, int]):
-    def __init__(self, grid: Any, jumps: Any, heuristic: Callable[[Cell], float]) -> None:
-        self.width, self.around, self.targets, self.estimate = (
-            grid.width,
-            grid.map.around,
-            grid.targets,
-            heuristic,
-        )
+    """It has the map as it was when the table was built."""
+
+    def __init__(self, grid: Any, around: bytes, jumps: Any, heuristic: Callable[[Cell], float]) -> None:
+        self.width, self.around, self.targets, self.estimate = grid.width, around, grid.targets, heuristic
+        self.nearest = grid.nearest
         self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
         self.jumps, self.has_free_moves = jumps, grid.has_free_moves
         self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
@@ -71,6 +71,10 @@ class JumpPoints(Problem[Arrival, int]):
                     steps, stops = ahead, True
             if stops:
                 yield way, (at + steps * (dy * self.width + dx), way), steps * cost
+
+    def least_cost_through(self, cell: Cell) -> float:
+        from_the_start = evolve(self.nearest, goals=(self.original(self.initial),))
+        return float(from_the_start(cell) + self.nearest(cell))
 
     def original(self, state: Arrival) -> Cell:
         return state[0] % self.width, state[0] // self.width

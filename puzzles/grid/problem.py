@@ -77,6 +77,16 @@ class Grid(Problem[Cell, str]):
         x, y = self.initial
         return None if self.map.kinds[y * self.width + x] else f"the start {x},{y} has become a wall"
 
+    def states_touched_by(self, cells: Iterable[Cell]) -> list[Cell]:
+        """A step into a cell, or past its corner, begins beside it."""
+        width, height = self.width, self.map.height
+        return [
+            (near_x, near_y)
+            for x, y in cells
+            for near_x in range(max(x - 1, 0), min(x + 2, width))
+            for near_y in range(max(y - 1, 0), min(y + 2, height))
+        ]
+
     def closest_by(self) -> Callable[[Cell], float]:
         return self.nearest.gap if self.has_free_moves else self.heuristic
 

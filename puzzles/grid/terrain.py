@@ -126,12 +126,13 @@ class GridMap:
         editor = self._editor
         editor.set_cost(changed, cost)
         least, most = editor.open_costs.extremes()
+        keeps_estimates = least == self.least
         vars(self).update(
             kinds=editor.kinds, costs=editor.costs, around=editor.around, least=least, most=most
         )
         vars(self).pop("key", None)
         for edits in self._edits.values():
-            edits.note(is_saving)
+            edits.note(is_saving, changed if keeps_estimates else ())
 
     def copy(self) -> "GridMap":
         """The map as it is now. A change to one of the two does not reach the other."""

@@ -11,15 +11,18 @@ from attrs import evolve, field, frozen
 from statesearch.algorithms.base import Algorithm, checked_factor, ratio_rounded_up
 from statesearch.algorithms.iterative_deepening import DeepeningRun
 from statesearch.algorithms.rankings import as_ranking, with_public_states
+from statesearch.batched import batched_form
+from statesearch.edits import Edit
 from statesearch.engine.batches import in_batches
 from statesearch.engine.contract import estimate, require_ranks
 from statesearch.engine.driver import Driver
-from statesearch.engine.loops import Budget, Order, Revisit, Space, Stop
+from statesearch.engine.loops import Budget, Order, Path, Revisit, Space, Stop
 from statesearch.engine.runs import Outcome, Run
 from statesearch.errors import InputError, unknown
 from statesearch.problem import Cost
 from statesearch.result import Event
 from statesearch.spaces.model import least_estimate
+from statesearch.spaces.touched import Touched
 
 # Among states of equal f: what h counts for, and then whether the newest goes first.
 TIES = {
@@ -171,6 +174,8 @@ class DepthFirst(Algorithm):
 class BestFirstRun(Run):
     """Runs the best-first loop to its first goal. `factor` is what the order promises, if anything."""
 
+    touched: Touched | None = None  # once it has outlived an edit
+
     def __init__(
         self,
         order: Order,
@@ -186,10 +191,28 @@ class BestFirstRun(Run):
     def advance(self, budget: Budget) -> Stop:
         stop = self.loop.advance(budget)
         if stop is Stop.GOAL:
-            self.outcome = Outcome(self.loop.solution(), self.factor)
+            edited = self.touched and self._after_edits(self.touched, self.loop.states_to_goal())
+            self.outcome = Outcome(edited or self.loop.solution(), self.factor)
         elif stop is Stop.EMPTY:
+            if self.touched:
+                self._after_edits(self.touched, self.loop.closest())
             self.outcome = Outcome(closest=self.closest())
         return stop
+
+    def outlives(self, edit: Edit) -> bool:
+        """A state that has gained a move is expanded again, if the order lets it pass on what it gains."""
+        closed = [state for state in edit.gained if self.loop.find(state)]
+        if batched_form(self.space.heuristic) or (closed and self.order.revisit is not Revisit.REOPEN):
+            return False
+        if closed:
+            self.loop.reopen(closed)
+        self.touched = self.touched or Touched(self.space)
+        self.touched.states |= edit.touched
+        return True
+
+    def _after_edits(self, touched: Touched, states: list[Any]) -> Path | None:
+        found = self.loop.find(states[-1])
+        return touched.replayed(states, found[1] if found else 0)
 
     def lower_bound(self) -> Cost:
         """Some open state lies on a cheapest path. Its priority is at most the larger weight times that."""
@@ -200,4 +223,4 @@ class BestFirstRun(Run):
         return max(at_the_start, lowest if weight == 1 else lowest / weight)
 
     def closest(self) -> Sequence[Any]:
-        return self.loop.closest()
+        return self.touched.walkable(self.loop.closest()) if self.touched else self.loop.closest()

@@ -11,7 +11,7 @@ from attrs import define, frozen
 from statesearch.engine.contract import checked_moves, estimate
 from statesearch.engine.loops import Budget, Counters, Path, Space, Stop
 from statesearch.engine.python.mutation import guarded
-from statesearch.errors import ProblemError
+from statesearch.errors import InputError, ProblemError
 from statesearch.problem import Cost
 from statesearch.result import Event, Kind, Observer
 
@@ -49,6 +49,8 @@ class CustomLoop:
     def __init__(self, run: Callable[[Task], UsersSearch], space: Space, observer: Observer | None) -> None:
         space = guarded(space)
         assert space.is_goal
+        if space.start_costs:
+            raise InputError(f"{run.__qualname__} is told of no costs at its starts; give a list of starts")
         self._space, self._observer, self._name = space, observer, run.__qualname__
         self._task = Task(list(space.starts), space.is_goal, self._estimate)
         self._work = run(self._task)

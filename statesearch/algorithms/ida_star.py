@@ -16,6 +16,7 @@ from statesearch.engine.runs import Outcome, Run
 from statesearch.enumeration.state_graph import explore
 from statesearch.errors import InputError, LimitReached
 from statesearch.problem import Cost
+from statesearch.spaces.model import estimate_from
 
 _SUSPICIOUS, _FEW_STATES = 1_000_000, 10_000
 _MOST_REMEMBERED = 1_000_000_000
@@ -48,13 +49,13 @@ class IDAStar(Algorithm):
 class IDAStarRun(Run):
     def __init__(self, loop: DepthFirstLoop, space: Space, meter: Meter) -> None:
         self._loop, self._space, self._meter = loop, space, meter
-        self._estimates = {start: estimate(space, start) for start in space.starts}
+        self._estimates = {start: estimate_from(space, start) for start in space.starts}
         self._iteration = self._iteration_to(min(self._estimates.values()))
         self._has_looked_for_proof = False
 
     def _iteration_to(self, bound: Cost) -> Iteration:
-        within = [start for start, h in self._estimates.items() if h <= bound < math.inf]
-        return Iteration(self._loop, within, bound)
+        within = [start for start, f in self._estimates.items() if f <= bound < math.inf]
+        return Iteration(self._loop, within, bound, self._space.start_cost)
 
     def advance(self, budget: Budget) -> Stop:
         loop, iteration = self._loop, self._iteration
@@ -66,7 +67,7 @@ class IDAStarRun(Run):
         if stop is Stop.GOAL:
             self.outcome = Outcome(loop.solution(), 1)
         elif stop is Stop.EMPTY:
-            bound = min([iteration.next_bound, *(h for h in self._estimates.values() if h > iteration.bound)])
+            bound = min([iteration.next_bound, *(f for f in self._estimates.values() if f > iteration.bound)])
             if bound != math.inf:
                 self._iteration = self._iteration_to(bound)
                 return Stop.PAUSED

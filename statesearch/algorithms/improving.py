@@ -3,6 +3,7 @@
 import math
 
 from statesearch.algorithms.best_first import BestFirstRun
+from statesearch.edits import Edit
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Budget, Order, Path, Space, Stop
 from statesearch.engine.rounding import is_noise
@@ -40,6 +41,9 @@ class ImprovingRun(BestFirstRun):
             self.best = path
             self.outcome = Outcome(path, self.factor or math.inf, self.lower_bound())
         return Stop.PAUSED
+
+    def outlives(self, edit: Edit) -> bool:
+        return False
 
     def lower_bound(self) -> Cost:
         least = super().lower_bound()

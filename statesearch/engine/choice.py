@@ -133,6 +133,14 @@ class EngineChoice:
         self._stay_in_python(self._compilation, "compiled code ran out of memory")
         return True
 
+    def rebind(self) -> bool:
+        """Give compiled code the data as it is after an edit. Returns whether the loops can go on."""
+        compilation = self._compilation
+        if compilation is None or all(each.rebind() for each in compilation.compiled):
+            return True
+        compilation.compiled, compilation.is_ready = (), False
+        return bool(self._python_loops)
+
     def counters_kept(self) -> list[Any]:
         """The `Counters` that the user's hooks keep, as far as translating has shown them."""
         return [each.counters for each in self._latest.compiled if each.counters] if self._latest else []

@@ -132,6 +132,11 @@ class Driver:
         if self._loops:
             self.meter.start()
 
+    def limits_left(self) -> Limits:
+        limits, most = self.meter.limits, self._most_expansions
+        seconds = None if limits.time is None else max(0.0, self.meter.time_left())
+        return Limits(seconds, None if most is None else most - self.counters().expanded, limits.memory)
+
     # What a run may ask for.
 
     def best_first(
@@ -188,6 +193,10 @@ class Driver:
         """The search is over, so give back its memory and stop any compiling for it."""
         self._close_loops()
         self._choice.stop_building()
+
+    def rebind(self) -> bool:
+        """The problem's data has been edited. Returns whether the loops can go on with it."""
+        return self._choice.rebind()
 
     def stop_building(self) -> None:
         self._choice.stop_building()

@@ -2,19 +2,25 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from statesearch.engine.contract import estimate
 from statesearch.engine.loops import Budget, DepthFirstLoop, Space, Stop
-from statesearch.problem import Cost
+from statesearch.problem import Cost, zero
 
 
 class Iteration:
     """Goes through all that lies within a bound on g + h, from each start in turn."""
 
-    def __init__(self, loop: DepthFirstLoop, starts: Iterable[Any], bound: Cost) -> None:
-        self.bound = bound
+    def __init__(
+        self,
+        loop: DepthFirstLoop,
+        starts: Iterable[Any],
+        bound: Cost,
+        start_cost: Callable[[Any], Cost] = zero,
+    ) -> None:
+        self.bound, self._start_cost = bound, start_cost
         self.next_bound: Cost = math.inf  # the least g + h that has been over the bound
         self._loop, self._starts = loop, deque(starts)
         self._has_begun = False  # from the first of those starts
@@ -23,7 +29,7 @@ class Iteration:
         if not self._starts:
             return Stop.EMPTY
         if not self._has_begun:
-            self._loop.begin([self._starts[0]], 0, self.bound)
+            self._loop.begin([self._starts[0]], self._start_cost(self._starts[0]), self.bound)
             self._has_begun = True
         stop = self._loop.advance(budget)
         if stop is not Stop.EMPTY:

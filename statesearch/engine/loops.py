@@ -1,7 +1,7 @@
 """What the two engines have in common: the space to search, its order, and the loops' interface."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -15,6 +15,7 @@ COST_LIMIT = 1e280
 
 Ranking: TypeAlias = Callable[[Cost, Cost, Any], Cost]  # of g, h and the state; the least goes first
 
+NO_START_COSTS: Mapping[Any, Cost] = {}
 NONE = -1  # in place of a node
 # A state is set aside if it cannot lead to a better solution, or while it waits for its estimate.
 OPEN, CLOSED, SET_ASIDE = range(3)
@@ -43,6 +44,10 @@ class Space:
     batched: Batched | None = None  # in place of a heuristic; new nodes wait for it
     fetch_ahead: Callable[[Any], object] | None = None  # starts reading what the heuristic will need
     screen: Heuristic | None = None  # with `fetch_ahead`: a quick estimate, never above the heuristic's
+    start_costs: Mapping[Any, Cost] = NO_START_COSTS  # of the starts that are not free
+
+    def start_cost(self, start: object) -> Cost:
+        return self.start_costs.get(start, 0) if self.start_costs else 0
 
     def without_heuristic(self) -> "Space":
         return evolve(self, heuristic=None, heuristic_after=None, fetch_ahead=None, screen=None)
@@ -154,8 +159,10 @@ class Path:
     steps: Sequence[Cost] = field(default=(), eq=False, repr=False)  # each move's cost, where it is known
 
     @classmethod
-    def from_steps(cls, states: list[Any], actions: list[Any], steps: Sequence[Cost]) -> "Path":
-        cost = 0
+    def from_steps(
+        cls, states: list[Any], actions: list[Any], steps: Sequence[Cost], start_cost: Cost = 0
+    ) -> "Path":
+        cost = start_cost
         for step in steps:  # not sum(), which rounds floats otherwise than a search does
             cost += step
         return cls(states, actions, cost, steps)
@@ -211,6 +218,12 @@ class BestFirstLoop(Loop, Protocol):
         """The least key on the frontier; infinity if it is empty."""
 
     def path(self, node: int) -> Path: ...
+
+    def states_to_goal(self) -> list[Any]:
+        """Those of `solution`. This asks nothing of the hooks, whose data may have been edited."""
+
+    def reopen(self, states: Collection[Any]) -> None:
+        """Put these closed states back on the frontier."""
 
     def can_find(self, state: object) -> bool:
         """False if `find` could miss it, as a compiled loop misses 1.0 where it holds 1."""

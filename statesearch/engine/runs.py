@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from attrs import define
 
+from statesearch.edits import Edit
 from statesearch.engine.loops import Budget, Path, Stop
 from statesearch.problem import Cost
 
@@ -40,6 +41,10 @@ class Run:
 
     def outlives_its_loops(self) -> bool:
         """Its loops are about to be closed. Say whether it will start their work again by itself."""
+        return False
+
+    def outlives(self, edit: Edit) -> bool:
+        """The problem's data has changed. Say whether it can go on. If so, it may raise `Outdated` later."""
         return False
 
     def find_room(self) -> bool:

@@ -29,7 +29,7 @@ from statesearch.spaces.model import forward
 from statesearch.spaces.moves import first_unmatched, not_reversible
 from statesearch.spaces.past_goals import forgiving_goals, may_be_at_a_goal
 from statesearch.spaces.playing import confirmed
-from statesearch.spaces.starts import checked_starts
+from statesearch.spaces.starts import checked_starts, starts_with_costs
 
 _MOVES_TRIED = 600
 _BATCH = 20_000  # states built between two looks at the limits
@@ -275,12 +275,17 @@ def _require_reversible(space: Space) -> None:
             raise ProblemError(not_reversible(space.problem, one_way))
 
 
-def _way_to_walk(problem: AnyProblem) -> Callable[[Path], Path]:
+def _way_to_walk(problem: AnyProblem, end_costs: Mapping[Any, Cost]) -> Callable[[Path], Path]:
     """What turns a path from the goals round. Unless that is proven right, it plays the path too."""
     if is_proven(problem, "predecessors"):
         return turned_round
     successors = detached(problem.successors)
-    return lambda path: confirmed(Space(problem, path.states[-1:], successors), turned_round(path))
+
+    def walked(path: Path) -> Path:
+        first, paid = path.states[-1], end_costs.get(path.states[0], 0)
+        return confirmed(Space(problem, [first], successors, start_costs={first: paid}), turned_round(path))
+
+    return walked
 
 
 def distances(
@@ -299,8 +304,9 @@ def distances(
 ) -> Distances:
     """Map every state within `budget` of the start, or of the nearest of `starts`, to its cost.
 
-    With `backward`, it is each state's cost to the goals, or to `starts`. With `until`, it stops soon
-    after it has all of those states. A limit raises `LimitReached`.
+    `starts` may be a dict that gives each the cost so far. With `backward`, it is each state's cost to the
+    goals, or to `starts`. With `until`, it stops soon after it has all of those states. A limit raises
+    `LimitReached`.
 
     Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
     is false.
@@ -308,16 +314,17 @@ def distances(
     if not (budget is None or budget >= 0):
         raise InputError(f"the budget must be zero or more, not {budget!r}")
     driver = Driver(engine, Meter(Limits(time_limit, expansion_limit, memory_limit)), progress=progress)
-    chosen, as_walked = checked_starts(problem, starts), None
+    (chosen, start_costs), as_walked = starts_with_costs(problem, starts), None
     if backward:
         space = backward_space(problem, "distances with backward=True", None if starts is None else chosen)
         _require_reversible(space)
-        as_walked = _way_to_walk(problem)
+        as_walked = _way_to_walk(problem, start_costs)
     else:
         space = forward(problem, None, chosen)
     if not space.starts:
         raise InputError("goals() lists no state, so there is nothing to measure the distances to")
     wanted, watch = () if until is None else checked_starts(problem, until, "until"), watch_on(problem)
+    space = evolve(space, start_costs=start_costs)
     loop = _swept(evolve(space, lasting=True), driver, math.inf if budget is None else budget, wanted).loop
     watch.require_unchanged()
     state_names = optional_hook(problem, "state_names")

@@ -7,12 +7,14 @@ from attrs import evolve, frozen
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.by_name import resolve_algorithm
+from statesearch.edits import Edit
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.runs import Outcome, Run
 from statesearch.heuristics.building import TableRun
 from statesearch.heuristics.by_name import (
     checked_heuristic,
+    find_heuristic,
     heuristic_assumptions,
     heuristic_name,
     without_tables,
@@ -23,6 +25,7 @@ from statesearch.heuristics.perimeter_table import GrowthStep
 from statesearch.heuristics.recipes import (
     NEVER_OVERESTIMATES,
     HeuristicSpec,
+    Recipe,
     claims_consistency,
     heuristic_has_lapsed,
     is_zero,
@@ -146,6 +149,15 @@ class RunningAttempt:
             self.algorithm_assumes = [*self.algorithm_assumes, *symmetry_assumptions(problem)]
         self.space, self.assumes = space, [*self.algorithm_assumes, *self.heuristic_assumes]
 
+    def outlives(self, edit: Edit) -> bool:
+        """After a saving, a table's estimates may be too high, and so may those of a caller's function."""
+        if not self.is_searching or self._is_reduced:
+            return False
+        if not edit.gained or self._spec in (None, zero):
+            return True
+        is_a_table = isinstance(find_heuristic(self.model.problem, self._spec), Recipe)
+        return isinstance(self._spec, str) and not is_a_table
+
     def audit(self, path: Path, deadline: float) -> None:
         """Test what was taken on trust along this path, whose states are sure to be within reach.
 
@@ -172,7 +184,7 @@ class RunningAttempt:
         """The same with real states in place of canonical ones."""
         if not self._is_reduced:
             return outcome
-        play = partial(real_path, self.model.problem, self.model.starts)
+        play = partial(real_path, self.model.space(None))
         path, closest = outcome.path, outcome.closest
         return evolve(
             outcome, path=path and play(path), closest=closest and play(Path(list(closest), [], None)).states

@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
+from statesearch.edits import Edit
 from statesearch.engine.driver import Driver
 from statesearch.engine.limits import NO_LIMIT
 from statesearch.engine.loops import FINAL, Budget, Counters, Stop
@@ -80,6 +81,13 @@ class AttemptsInTurn(Plan):
         current.is_growing = False
         self._end_run()
         return True
+
+    def outlives(self, edit: Edit) -> bool:
+        model, current = self.model, self.current
+        if model.why_unsolvable and not model.given_starts and model.why_unsolvable():
+            return False
+        self._known = _NOTHING_KNOWN
+        return bool(self.run and current.outlives(edit) and self.driver.rebind() and self.run.outlives(edit))
 
     def lower_bound(self) -> Cost:
         if self.current.overestimates:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic
 
@@ -9,9 +10,11 @@ from statesearch.algorithms.anytime import Anytime
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.best_first import BestFirst
 from statesearch.algorithms.by_name import DEFAULT, resolve_algorithm
-from statesearch.edits import watch_on
+from statesearch.edits import Outdated, watch_on
 from statesearch.engine.driver import STEP, Driver, Progress
+from statesearch.engine.faults import Fault
 from statesearch.engine.limits import Limits, Meter, limits_named
+from statesearch.errors import LimitReached
 from statesearch.heuristics.by_name import find_heuristic
 from statesearch.heuristics.recipes import (
     HeuristicSpec,
@@ -24,7 +27,7 @@ from statesearch.solving.closest import ClosestSearch, closest_search
 from statesearch.solving.default_plan import DefaultPlan
 from statesearch.solving.plans import AttemptsInTurn
 from statesearch.spaces.model import Model
-from statesearch.spaces.starts import checked_starts
+from statesearch.spaces.starts import starts_with_costs
 
 _PLAIN_A_STAR = Attempt(BestFirst())
 
@@ -46,6 +49,7 @@ def solve(
 ) -> Result[State, Action]:
     """Find a path from the problem's initial state, or from the nearest of `starts`, to a goal.
 
+    `starts` is a list of states, or a dict that gives each the cost so far.
     `algorithm` defaults to the problem's own plan. Without one it is A*, from which a big search may
     move on to other optimal algorithms. `heuristic` is a function of a state, or a name that the problem
     offers. `engine` is "auto", "python" or "compiled". `memory_limit`, in bytes or as "2GB", bounds the
@@ -108,7 +112,7 @@ class Search(Generic[State, Action]):
     ) -> Result[State, Action]:
         """Search until the end or a limit, which counts from this call. The counters are those of all calls.
 
-        After an exception, Ctrl-C or an edit to a map, the next call starts the search again.
+        After an exception, Ctrl-C or an edit that spoils what it has found, the search starts again.
         """
         limits = Limits(time_limit, expansion_limit, memory_limit)
         result = self._go_on(limits, is_new=True)
@@ -118,26 +122,38 @@ class Search(Generic[State, Action]):
 
     def _go_on(self, limits: Limits, is_new: bool) -> Result | None:
         """It gives None if it has only taken a step. The limits count from now if they are new."""
-        if self._watch.has_changed():
-            self._driver.close()
-            self._begin()
-            is_new = True
-        if self._answer is not None:
-            return self._answer
-        driver, plan = self._driver, self._plan
-        if is_new:
-            driver.resume(limits)
         try:
-            limit = driver.drive(plan)
-            result = None if limit == STEP else plan.result(limit)
+            if self._watch.has_changed() and not self._outlives_edits():
+                self._start_again()
+                is_new = True
+            if self._answer is not None:
+                return self._answer
+            if is_new:
+                self._driver.resume(limits)
+            limit = self._driver.drive(self._plan)
+            result = None if limit == STEP else self._plan.result(limit)
             self._watch.require_unchanged()
             return self._at_end(result) if result is not None and limit is None else result
+        except Outdated:
+            left = self._driver.limits_left()
+            self._start_again()
+            self._driver.resume(left)
+            return None
         except BaseException:
-            driver.close()
-            self._begin()
+            self._start_again()
             raise
         finally:
-            driver.suspend()
+            self._driver.suspend()
+
+    def _outlives_edits(self) -> bool:
+        edit = self._watch.catch_up(self._problem)
+        with suppress(Fault, LimitReached):  # a state does not fit compiled code, or there is no room for it
+            return edit is not None and self._answer is None and self._plan.outlives(edit)
+        return False
+
+    def _start_again(self) -> None:
+        self._driver.close()
+        self._begin()
 
     def _at_end(self, result: Result) -> Result | None:
         is_proof = result.status is Status.UNSOLVABLE
@@ -206,6 +222,6 @@ def _plan_for(
     on_solution: Callable[[Result], object] | None,
 ) -> AttemptsInTurn:
     algorithm = None if algorithm == DEFAULT else algorithm
-    model = Model(problem, () if starts is None else checked_starts(problem, starts))
+    model = Model(problem) if starts is None else Model(problem, *starts_with_costs(problem, starts))
     kind = DefaultPlan if driver.observer is None and is_left_to_us(model, algorithm) else AttemptsInTurn
     return kind(model, attempts_for(model, algorithm, heuristic), driver, on_solution, algorithm is not None)

@@ -1,12 +1,13 @@
 """A problem with its hooks looked up once, and the space that they make."""
 
-from collections.abc import Container, Sequence
+import math
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
 
 from statesearch.engine.contract import estimate
-from statesearch.engine.loops import Space
+from statesearch.engine.loops import NO_START_COSTS, Space
 from statesearch.hooks import (
     function_of,
     has_vouched,
@@ -21,8 +22,13 @@ from statesearch.problem import AnyProblem, Cost, Heuristic, initial_state
 class Model:
     """The hooks that every search asks about. One that is missing, or has lapsed, is None."""
 
-    def __init__(self, problem: AnyProblem, given_starts: Sequence[Any] = ()) -> None:
-        self.problem, self.given_starts = problem, given_starts
+    def __init__(
+        self,
+        problem: AnyProblem,
+        given_starts: Sequence[Any] = (),
+        start_costs: Mapping[Any, Cost] = NO_START_COSTS,
+    ) -> None:
+        self.problem, self.given_starts, self.start_costs = problem, given_starts, start_costs
         self.starts = given_starts or [initial_state(problem)]
         self.heuristic = problem.heuristic
         self.is_vouched_for = False  # whether its heuristic is a plug-in's, even if that has lapsed
@@ -56,6 +62,7 @@ class Model:
             self.state_index,
             is_consistent,
         )
+        space.start_costs = self.start_costs
         return with_heuristic(space, heuristic) if hasattr(function_of(heuristic), "fetch_ahead") else space
 
 
@@ -70,5 +77,11 @@ def with_heuristic(space: Space, heuristic: Any) -> Space:
     return evolve(space, heuristic=heuristic, fetch_ahead=fetch_ahead, screen=screen)
 
 
+def estimate_from(space: Space, start: object) -> Cost:
+    """For the whole cost of a solution that begins there."""
+    h = estimate(space, start)
+    return h if h == math.inf else space.start_cost(start) + h
+
+
 def least_estimate(space: Space) -> Cost:
-    return min(estimate(space, start) for start in space.starts)
+    return min(estimate_from(space, start) for start in space.starts)

@@ -26,7 +26,7 @@ def played(space: Space, states: Sequence[Any], key: Callable[[Any], Any] = lamb
         visited.append(child)
         actions.append(action)
         steps.append(cost)
-    return Path.from_steps(visited, actions, steps)
+    return Path.from_steps(visited, actions, steps, space.start_cost(states[0]))
 
 
 def confirmed(space: Space, path: Path) -> Path:

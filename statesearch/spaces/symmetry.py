@@ -15,7 +15,7 @@ from statesearch.problem import AnyProblem, Cost, state_label
 from statesearch.spaces.backward import relies_on_undoing
 from statesearch.spaces.moves import move_in_words
 from statesearch.spaces.playing import played
-from statesearch.spaces.starts import SIGNS_OF_A_STRANGER
+from statesearch.spaces.starts import SIGNS_OF_A_STRANGER, cheapest
 
 _MOVES_TRIED = 200
 
@@ -39,9 +39,11 @@ def reduced(space: Space) -> Space:
     canonical = optional_hook(space.problem, "canonical")
     if canonical is None:
         return space
+    costs = cheapest((canonical(start), space.start_cost(start)) for start in space.starts)
     return evolve(
         space,
-        starts=list(dict.fromkeys(map(canonical, space.starts))),
+        starts=list(costs),
+        start_costs=space.start_costs and costs,
         successors=_Canonical(space.successors, canonical).successors,
         heuristic_after=None,
         is_consistent=False,
@@ -80,10 +82,12 @@ def _require_alike(problem: Any, state: object, moves_from: Any) -> None:
         raise ProblemError(fault)
 
 
-def real_path(problem: Any, starts: Sequence[Any], path: Path) -> Path:
-    """The player's own way through the same classes."""
-    space = Space(problem, starts, problem.successors)
-    start = next(start for start in starts if problem.canonical(start) == path.states[0])
+def real_path(space: Space, path: Path) -> Path:
+    """The player's own way through the same classes, in the space as it was before it was reduced."""
+    problem = space.problem
+    start = min(
+        (each for each in space.starts if problem.canonical(each) == path.states[0]), key=space.start_cost
+    )
     real = played(space, [start, *path.states[1:]], problem.canonical)
     is_dearer = path.cost is not None and real.cost > path.cost and not is_same_cost(real.cost, path.cost)
     for state in real.states if is_dearer else real.states[-1:]:

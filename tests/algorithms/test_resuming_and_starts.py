@@ -4,6 +4,7 @@ import array
 import copy
 import gc
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -129,6 +130,82 @@ def test_distances_and_landmarks_from_several_starts(problem, data):
         assert dict(distances(problem, starts=starts, engine=engine)) == pytest.approx(true)
     result = solve(problem, heuristic="differential:2", starts=starts)
     assert (result.cost if result else math.inf) == pytest.approx(min(to_goal(problem)[k] for k in starts))
+
+
+def start_costs(problem):
+    nodes, costs = st.integers(0, len(problem.estimates) - 1), st.sampled_from([0, 1, 4, 2.5, 6000])
+    return st.dictionaries(nodes, costs, min_size=1, max_size=3)
+
+
+@pytest.mark.parametrize(
+    "algorithm", [None, "ida", "bidirectional", "anytime", "anytime:2", "bfs", "iddfs", "greedy", "beam:2"]
+)
+@FEWER
+@given(problem=problems(), data=st.data())
+def test_a_start_may_have_a_cost(algorithm, problem, data):
+    starts = data.draw(start_costs(problem))
+    least = min(cost + to_goal(problem)[start] for start, cost in starts.items())
+    result, compiled = (
+        solve(problem, algorithm, starts=starts, engine=each) for each in ("python", "compiled")
+    )
+    assert (compiled.cost, type(compiled.cost), compiled.states) == (
+        result.cost,
+        type(result.cost),
+        result.states,
+    )
+    if result:
+        assert result.cost == pytest.approx(
+            starts[result.states[0]] + sum(problem.costs[k] for k in result.actions)
+        )
+    if algorithm in (None, "ida", "bidirectional", "anytime", "anytime:2"):
+        assert (result.cost if result else math.inf) == pytest.approx(least)
+    assert (solve(problem, algorithm, starts=starts, expansion_limit=1).lower_bound or 0) <= least + 1e-9
+
+
+@pytest.mark.parametrize("backward", [False, True])
+@FEWER
+@given(problem=problems(), data=st.data())
+def test_distances_count_the_costs_of_the_starts(backward, engine, problem, data):
+    starts, count = data.draw(start_costs(problem)), len(problem.estimates)
+    edges = [(b, a, cost) if backward else (a, b, cost) for a, b, cost in problem.edges]
+    true = bellman_ford(count + 1, edges + [(count, *pair) for pair in starts.items()], [count])
+    found = distances(problem, starts=starts, backward=backward, engine=engine)
+    assert dict(found) == pytest.approx({node: true[node] for node in range(count) if true[node] < math.inf})
+    assert [found.path(node).cost for node in found] == pytest.approx(list(found.values()))
+
+
+def test_symmetric_starts_keep_the_least_cost(engine):
+    class Line(Problem):
+        initial = 0
+
+        def is_goal(self, place):
+            return abs(place) == 5
+
+        def successors(self, place):
+            return [(step, place + step, 1) for step in (-1, 1)]
+
+        def canonical(self, place):
+            return abs(place)
+
+    result = solve(Line(), starts={3: 7, -3: 2, 0: 1}, engine=engine)
+    assert (result.cost, result.states) == (4, [-3, -4, -5])
+
+
+def test_the_cost_of_a_start_stays_exact_and_infinity_is_no_start():
+    line = Named("S>A 1, A>G 1")
+    assert Search(line, starts={"S": Fraction(1, 3), "G": math.inf}).run().cost == Fraction(7, 3)
+    assert next(Steps(line, starts={"A": 5})).g == 5
+
+
+@pytest.mark.parametrize("cost", [-1, math.nan, "3", None, math.inf])
+def test_a_bad_cost_of_a_start_is_refused(cost):
+    with pytest.raises(InputError, match="cost"):
+        solve(Named("S>G 1"), starts={"S": cost})
+
+
+def test_a_users_algorithm_refuses_the_costs_that_it_would_miss():
+    with pytest.raises(InputError, match="no costs at its starts"):
+        solve(Named("S>G 1"), Focal(), starts={"S": 2})
 
 
 def test_hooks_that_speak_of_the_initial_state_lapse():

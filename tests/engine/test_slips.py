@@ -8,7 +8,6 @@ import pytest
 
 from statesearch import (
     Abstraction,
-    InputError,
     Pattern,
     Problem,
     ProblemError,
@@ -21,7 +20,6 @@ from statesearch import (
     solve,
 )
 from statesearch.views.trace import Trace
-from tests.graphs import Named
 
 ALGORITHMS = [None, "astar", "ida", "iddfs", "dfs", "dfs:9", "bfs", "beam:5", "anytime", "bidirectional"]
 
@@ -223,11 +221,6 @@ def test_any_other_state_must():
 
     with pytest.raises(IndexError):
         distances(Short())
-
-
-def test_starts_with_costs_are_refused():
-    with pytest.raises(InputError, match="starts cannot have costs"):
-        distances(Named("S>A 1"), starts={"S": 0, "A": 5})
 
 
 def test_a_beam_takes_the_cheapest_goal_of_its_layer(engine):

@@ -130,7 +130,7 @@ def test_landmarks_outlast_a_door_that_closes():
     assert solve(problem, "astar", "differential:4").stats.expanded == before
 
 
-def test_a_waiting_search_starts_again(engine):
+def test_a_waiting_search_answers_for_the_map_as_it_is(engine):
     ground = GridMap.from_array(np.ones((3, 40), bool))
     problem = Grid(ground, (0, 0), (39, 0), moves=4)
     search, on_a_copy = (

@@ -22,7 +22,7 @@ from statesearch.compiler.data.classes import dict_base_of
 from statesearch.compiler.data.counters import WORDS_OF_ONE, Cell
 from statesearch.compiler.data.effort import TimeAllowed
 from statesearch.compiler.data.fields import compares_by_fields, field_names
-from statesearch.compiler.data.packing import Packer, Snapshot, itself
+from statesearch.compiler.data.packing import Copying, Packer, Snapshot, itself
 from statesearch.compiler.data.steps import Step, Test, Walk, walk_of
 from statesearch.compiler.guesses import Guesses
 from statesearch.compiler.ir.builder import is_word
@@ -71,7 +71,7 @@ class Slot:
     snapshot: Snapshot | None = None
     spare: int = 0  # words that are kept free after it, for a shape that may yet widen
 
-    def fill(self, value: Any, copying: bool, budget: TimeAllowed) -> bool:
+    def fill(self, value: Any, copying: Copying, budget: TimeAllowed) -> bool:
         if self.shape is INT and type(value) is int:
             self.words, self.constant = [value], value
             return True
@@ -267,12 +267,9 @@ class Bindings:
         self._first_slots.clear()
 
     def bind(
-        self, root: object, reserved: list[int], copying: bool = False, seconds: float = math.inf
+        self, root: object, reserved: list[int], copying: Copying = Copying.NOTHING, seconds: float = math.inf
     ) -> Image | None:
-        """Pack the data that this root leads to; None if the translation does not fit it.
-
-        With `copying`, the image shares no memory with data that could change.
-        """
+        """Pack the data that this root leads to; None if the translation does not fit it."""
         with shared_data:
             self._walk = self._walk or walk_of(self._steps)
             try:

@@ -3,6 +3,7 @@
 import array
 import ctypes
 from collections.abc import Callable, Collection, Iterable
+from enum import Enum, auto
 from itertools import chain
 from operator import is_
 from typing import Any, TypeAlias
@@ -14,13 +15,18 @@ FEW = 32  # values; more are packed a column at a time
 _PADDING = bytes(16)  # memory is copied 16 bytes at a time, so a little past the end must be readable
 
 
+class Copying(Enum):
+    """Which arrays are copied. The others are read in place."""
+
+    NOTHING = auto()
+    RESIZABLE = auto()  # those whose memory could move
+    MUTABLE = auto()  # all that could change
+
+
 class Packer:
-    """The memory that packed words point to lives as long as `kept`.
+    """The memory that packed words point to lives as long as `kept`."""
 
-    Arrays are read in place. With `copying`, those that could change later are copied first.
-    """
-
-    def __init__(self, copying: bool = False, functions: dict[int, Any] | None = None) -> None:
+    def __init__(self, copying: Copying = Copying.NOTHING, functions: dict[int, Any] | None = None) -> None:
         self.copying, self._functions = copying, functions
         self.kept: list[object] = []
         self.shared: dict[tuple[int, int], list[int]] = {}  # an object that comes twice is packed once

@@ -9,7 +9,7 @@ from enum import Enum
 from types import BuiltinFunctionType
 from typing import Any, NamedTuple, TypeAlias
 
-Walk: TypeAlias = Callable[[object, bool, Any], bool]  # from a root; its other arguments are for `Slot.fill`
+Walk: TypeAlias = Callable[[object, Any, Any], bool]  # from a root; its other arguments are for `Slot.fill`
 
 
 class Test(Enum):

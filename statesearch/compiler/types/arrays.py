@@ -16,7 +16,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from statesearch.compiler import arithmetic, operators, prelude
-from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.data.packing import Copying, Packer
 from statesearch.compiler.shapes import Body, Columns, Context, Misfit, Shape, Survey, Value, dummy
 from statesearch.compiler.types.absent import NONE, Absent, Opaque
 from statesearch.compiler.types.indexing import position
@@ -148,7 +148,8 @@ class Array(Shape):
             raise Misfit
         if not _never_changes(value):
             packer.is_volatile = True
-            if packer.copying:
+            stays_in_place = packer.copying is Copying.RESIZABLE and isinstance(value, ReadOnlyArray)
+            if packer.copying is not Copying.NOTHING and not stays_in_place:
                 value = np.array(value if isinstance(value, np.ndarray) else memoryview(value))
         elif isinstance(value, memoryview) and value.nbytes > _MOST_HELD_BYTES:
             packer.is_volatile = True

@@ -5,13 +5,14 @@ import math
 import random
 import sys
 from array import array
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve
 
+from statesearch.compiler.types.numbers import float_word
 from statesearch.engine.batches import Batches
 from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.buffers import Buffer
@@ -92,9 +93,7 @@ class CompiledBestFirst(CompiledLoop):
         if space.batched:
             self._batches, self._frontier.batch = Batches(space.batched), 1
             self._fit(0)
-        rows = compiled.starts
-        if len(rows) > 1:
-            rows = list(dict(zip(space.starts, rows, strict=True)).values())
+        rows = dict(zip(space.starts, compiled.starts, strict=True))
         if len(rows) > min(self._nodes.room, _ROOM_AT_FIRST):
             self._fit(len(rows))
         if compiled.program.looks_at_the_clock:
@@ -103,10 +102,11 @@ class CompiledBestFirst(CompiledLoop):
         else:
             self._start_at(rows)
 
-    def _start_at(self, rows: list[list[int]]) -> None:
-        for row in rows:
+    def _start_at(self, rows: dict[Any, list[int]]) -> None:
+        costs = self.space.start_costs
+        for start, row in rows.items():
             self._put_entry(self.compiled.interned(row, self._scratch))
-            self.call_and_count("start")
+            self.call_and_count("start", float_word(costs.get(start, 0)) if costs else 0)
 
     def _set_up(self, order: Order, count: int) -> None:
         frontier = self._frontier
@@ -269,13 +269,16 @@ class CompiledBestFirst(CompiledLoop):
 
     def path(self, node: int) -> Path:
         machine, compiled = self._machine, self.compiled
-        entries = self._moves_to(node)
+        entries, start_g = self._moves_to(node), 0
+        if self.space.start_costs:
+            (start,) = compiled.states(entries[: 8 * compiled.entry_words], ROW, compiled.entry_words)
+            start_g = self.space.start_cost(start)
         if not compiled.space.lasting:
-            return paths.checked_path(compiled, entries, machine.path_cost, 0, self.meter)
+            return paths.checked_path(compiled, entries, machine.path_cost, start_g, self.meter)
         if self._detached is None:
-            return paths.decoded_path(compiled, entries, machine.path_cost)
+            return paths.decoded_path(compiled, entries, machine.path_cost, start_g)
         try:
-            return paths.replayed_path(compiled, self._detached, entries, 0, math.inf)
+            return paths.replayed_path(compiled, self._detached, entries, start_g, math.inf)
         except Fault:
             raise ProblemError("the moves have changed since these distances were found") from None
 
@@ -289,8 +292,21 @@ class CompiledBestFirst(CompiledLoop):
     def solution(self) -> Path:
         return paths.check_goal(self.compiled, self.path(self._machine.goal))
 
+    def states_to_goal(self) -> list[Any]:
+        return self._states_to(self._machine.goal)
+
+    def reopen(self, states: Collection[Any]) -> None:
+        self._fit(len(states))
+        self._finish_table()
+        for state in states:
+            self._put_entry(self.row_of(state))
+            self.call("start")
+
     def closest(self) -> list[Any]:
-        compiled, entries = self.compiled, self.traced(self._frontier.nearest)
+        return self._states_to(self._frontier.nearest)
+
+    def _states_to(self, node: int) -> list[Any]:
+        compiled, entries = self.compiled, self.traced(node)
         return paths.real_states(compiled, compiled.states(entries, ROW, compiled.entry_words))
 
     def sample(self) -> Iterator[Any]:

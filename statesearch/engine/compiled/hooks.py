@@ -17,6 +17,7 @@ from statesearch.compiler.rows.layout import Layout, Spans
 from statesearch.compiler.shapes import Shape, Value
 from statesearch.compiler.types.absent import NEVER, Opaque
 from statesearch.compiler.types.numbers import (
+    EXACT,
     FLOAT,
     INT,
     Number,
@@ -72,6 +73,7 @@ class CompiledHooks:
     amount: type  # what costs and estimates are in memory: `int` or `float`
     has_effects: bool
     copies_states: bool  # by `deepcopy`
+    starts_at_a_float: bool  # whether a start's cost is one
 
 
 def translate_hooks(
@@ -136,7 +138,15 @@ def translate_hooks(
         int if writer.is_whole() else float,
         has_effects(bindings.needs),
         NoSharing() in bindings.needs,
+        starts_at_a_float(space),
     )
+
+
+def starts_at_a_float(space: Space) -> bool:
+    kinds = set(map(type, space.start_costs.values()))
+    if not kinds <= {int, float} or max(space.start_costs.values(), default=0) > EXACT:
+        raise CannotCompile("cannot compile a start's cost unless it is an integer or a float, up to 2**53")
+    return float in kinds
 
 
 class _Writer:
@@ -185,6 +195,8 @@ class _Writer:
 
     def _expand(self, t: Translator) -> str:
         cursor, count = t.variable("%entries"), t.variable(0)
+        if starts_at_a_float(self._space):
+            self.shared.learn("cost", FLOAT)
 
         def leave_if(bit: str, code: int) -> None:
             taken, t.block = t.fork(t.unlikely(bit))

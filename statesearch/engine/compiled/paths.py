@@ -26,7 +26,7 @@ _GRACE_SECONDS = 0.5  # a solution is worth this much past the time limit
 _DEEPEST_REPLAY = 8000  # frames, which a stack of 8 MB holds
 
 
-def decoded_path(compiled: CompiledSpace, entries: memoryview, cost: float, start_g: Cost = 0) -> Path:
+def decoded_path(compiled: CompiledSpace, entries: memoryview, cost: float, start_g: Cost) -> Path:
     """The path as compiled code has it. Its actions are None if they cannot be decoded."""
     moves = entries[8 * compiled.entry_words :]
     steps = compiled.costs(moves)

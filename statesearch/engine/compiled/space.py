@@ -13,7 +13,7 @@ from attrs import define, evolve
 from statesearch.compiler.data.bindings import Image
 from statesearch.compiler.data.counters import Counters
 from statesearch.compiler.data.identities import holds_a_container_twice
-from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.data.packing import Copying, Packer
 from statesearch.compiler.data.undoing import Undoing
 from statesearch.compiler.ir.builder import (
     COUNTERS,
@@ -28,7 +28,7 @@ from statesearch.compiler.ir.module import Cause, Fact
 from statesearch.compiler.pools import Pool
 from statesearch.compiler.shapes import Misfit
 from statesearch.compiler.types.numbers import float_word
-from statesearch.engine.compiled.hooks import where_is
+from statesearch.engine.compiled.hooks import starts_at_a_float, where_is
 from statesearch.engine.compiled.kernels.context import COST, ROW
 from statesearch.engine.compiled.program import Program
 from statesearch.engine.compiled.ticker import ticker
@@ -71,6 +71,16 @@ class CompiledSpace:
         return evolve(
             self, shared=SharedPool(), counters=self.counters and Counters(self.counters.cells), memos=None
         )
+
+    def rebind(self) -> bool:
+        """Take the data as it is after an edit. Returns False if the program does not fit it."""
+        program = self.program
+        image = program.hooks.bindings.bind(self.space, program.sizes(self.lengths), _copying_for(self.space))
+        if image is None or program.hooks.has_effects:
+            return False
+        self.image.words[:] = image.words  # the loop and its verifier have this address
+        self.image = image._replace(words=self.image.words)
+        return True
 
     def prepare_scratch(self, scratch: Any, meter: Meter) -> None:
         """Tell both areas of scratch how much a hook may use, and where the clock and the pools are."""
@@ -169,6 +179,8 @@ class CompiledSpace:
 def bind(program: Program, space: Space, shared: SharedPool, seconds: float) -> CompiledSpace | None:
     """Give a program the data of a space. It gives None if the program does not fit that space."""
     hooks, packer = program.hooks, Packer()
+    if hooks.starts_at_a_float != (starts_at_a_float(space) if space.start_costs else False):
+        return None
     try:
         lengths = hooks.layout.lengths_in(space.starts[0]) if hooks.layout.runs else ()
         if not all(map(contains, program.spans, lengths)):
@@ -181,7 +193,7 @@ def bind(program: Program, space: Space, shared: SharedPool, seconds: float) -> 
     if hooks.copies_states and any(map(holds_a_container_twice, space.starts)):
         _refuse(space, "deepcopy() of a start that holds the same list twice; give each place its own")
     sizes = program.sizes(lengths)
-    image = hooks.bindings.bind(space, sizes, space.lasting or space.pauses, seconds)
+    image = hooks.bindings.bind(space, sizes, _copying_for(space), seconds)
     if image is None:
         return None
     entry_words = ROW + sizes[0] + hooks.action_words
@@ -190,6 +202,10 @@ def bind(program: Program, space: Space, shared: SharedPool, seconds: float) -> 
     return CompiledSpace(
         program, space, image, lengths, sizes[0], entry_words, shared, starts, packer, counters, as_a_check
     )
+
+
+def _copying_for(space: Space) -> Copying:
+    return Copying.MUTABLE if space.lasting else Copying.RESIZABLE if space.pauses else Copying.NOTHING
 
 
 def _refuse(space: Space, what: str) -> NoReturn:

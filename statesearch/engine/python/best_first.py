@@ -3,7 +3,7 @@
 import gc
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -68,7 +68,8 @@ class PythonBestFirst:
             self.successors = _announced(space, self._watched)
         self._waiting = Waiting(self._frontier, self._nodes.status) if space.batched else None
         for state in dict.fromkeys(space.starts) if len(space.starts) > 1 else space.starts:
-            (self._waiting or self._frontier).push(self._nodes.start(state), self.heuristic(state))
+            node = self._nodes.start(state, space.start_cost(state) if space.start_costs else 0)
+            (self._waiting or self._frontier).push(node, self.heuristic(state))
         if space.batched:
             self._batches = Batches(space.batched)
         if space.heuristic_after and space.heuristic and order.tie == 1:
@@ -187,6 +188,15 @@ class PythonBestFirst:
         path = self._nodes.path(self._goal)
         require_still_filed(() if self.space.is_keyed else path.states, self._nodes.numbers)
         return path
+
+    def states_to_goal(self) -> list[Any]:
+        return self.path(self._goal).states
+
+    def reopen(self, states: Collection[Any]) -> None:
+        nodes, heuristic = self._nodes, self.space.heuristic or zero
+        for node in map(nodes.find, states):
+            nodes.reopen(node)
+            self._frontier.push(node, heuristic(nodes.state[node]))
 
     def closest(self) -> list[Any]:
         return self.path(self._frontier.nearest).states

@@ -22,6 +22,10 @@ class WatchedNodes(Nodes):
         super().refile(node, number)
         self.estimates[number] = self.estimates[node]
 
+    def reopen(self, node: int) -> None:
+        super().reopen(node)
+        self.changes[node] = Kind.REOPEN
+
     def reach(self, state: object, parent: int, action: object, cost: Cost) -> int:
         known, before = self.find(state), self.state[parent]
         step = checked_cost(cost, before, action)

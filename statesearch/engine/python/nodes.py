@@ -42,15 +42,19 @@ class Nodes:
     def find(self, state: object) -> int:
         return self.numbers.get(state, NONE)
 
-    def start(self, state: object) -> int:
+    def start(self, state: object, g: Cost) -> int:
         node = self.numbers.setdefault(state, len(self.state))
         self.state.append(state)
-        self.costs.append(0)
+        self.costs.append(g)
         self.status.append(OPEN)
         self.parents.append(NONE)
         self.actions.append(None)
         self.steps.append(0)
         return node
+
+    def reopen(self, node: int) -> None:
+        self.status[node] = OPEN
+        self.reopened += 1
 
     def reach(self, state: object, parent: int, action: object, cost: Cost) -> int:
         """The state's node if it takes this path, and otherwise NONE."""
@@ -114,4 +118,4 @@ class Nodes:
         states.reverse()
         actions.reverse()
         steps.reverse()
-        return Path.from_steps(states, actions, steps)
+        return Path.from_steps(states, actions, steps, self.costs[node])

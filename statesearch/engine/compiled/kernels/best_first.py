@@ -3,7 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, pointer, struct, unoptimised
+from statesearch.compiler.kernels.structs import (
+    Pointer,
+    Shared,
+    exit_with,
+    float_with_bits,
+    pointer,
+    struct,
+    unoptimised,
+)
 from statesearch.engine.best_first import best_first, first_open, is_past_meeting, narrow
 from statesearch.engine.compiled.kernels.context import (
     COST,
@@ -103,11 +111,12 @@ class BestFirstMachine:
         return stop
 
     @unoptimised
-    def start(self) -> None:
-        """Add the state in the first entry."""
+    def start(self, cost_bits: int) -> None:
+        """Put the state in the first entry on the frontier."""
         entry = self.context.entries
         self.context.expanding = entry + 8 * ROW
-        self.frontier.push(self.nodes.start(entry + 8 * ROW), self.context.estimate(0.0, entry, Exit.FAULT))
+        node = self.nodes.start(entry + 8 * ROW, float_with_bits(cost_bits))
+        self.frontier.push(node, self.context.estimate(0.0, entry, Exit.FAULT))
 
     def file_waiting(self, estimates: int) -> None:
         """It is given the address of a float for each waiting node."""
@@ -163,8 +172,8 @@ class BestFirstMachine:
             entry, header = context.trace + step * context.stride(), self.nodes.header(node)
             copy_words(entry + 8 * ROW, self.nodes.state[node], context.width())
             pointer(int, entry)[PLACE] = header.link >> STATUS_BITS
-            node = header.parent
-        self.retraced, self.path_cost = 1, 0.0
+            node, self.path_cost = header.parent, header.g  # in the end, the start's
+        self.retraced = 1
 
     def retrace(self, count: int) -> None:
         """Nodes hold no actions or costs of moves, so find those by expanding each traced state again."""

@@ -109,11 +109,17 @@ class Nodes:
     def has_expected(self, row: int) -> bool:
         return self._probe(row, pointer(int, row)[SPARE - ROW])[0] != NONE
 
-    def start(self, row: int) -> int:
+    def start(self, row: int, g: float) -> int:
+        """A state that is there already is opened again, with the path that it has."""
         code = self.hash(row)
-        node = self._add(row, code, self._probe(row, code)[1])
+        node, slot = self._probe(row, code)
+        if node != NONE:
+            self.status[node] = OPEN
+            self.reopened += 1
+            return node
+        node = self._add(row, code, slot)
         header = self.header(node)
-        header.g, header.parent, header.link = 0.0, NONE, OPEN
+        header.g, header.parent, header.link = g, NONE, OPEN
         return node
 
     def reach(self, row: int, parent: int, place: int, cost: float) -> int:
