@@ -44,6 +44,7 @@ class Edits:
     def __init__(self) -> None:
         self.count = 0
         self.searches = self.expansions = 0  # so far
+        self.searches_to_come = 0  # where a batch has said so
         self._last_edit = self.last_saving = _Moment()
         self._kept: dict[Hashable, _Kept] = {}
         self._latest: deque[tuple[Sized, bool]] = deque()  # each change, and whether it is a saving
@@ -73,6 +74,10 @@ class Edits:
         if self.count - count > len(self._latest):
             return None
         return list(islice(reversed(self._latest), self.count - count))
+
+    def expected_expansions(self) -> float:
+        """In the searches to come. Unless more is known, as many are expected as there have been."""
+        return self.expansions * max(1.0, self.searches_to_come / max(self.searches, 3))
 
     def table(
         self, key: Hashable, build: Callable[[], tuple[Any, int]], is_lower_bound: bool = False
@@ -107,6 +112,12 @@ class Edits:
 def edits_of(problem: object) -> Edits | None:
     edits = getattr(problem, "edits", None)
     return edits if isinstance(edits, Edits) else None
+
+
+def expect_searches(problem: object, count: int) -> None:
+    """Say how many searches are to come on this problem's data, which may make a table worth building."""
+    if edits := edits_of(problem):
+        edits.searches_to_come = count
 
 
 class Watch:

@@ -28,6 +28,10 @@ class FalsePath(ProblemError):
     """A path that was found with the help of optional hooks cannot be played forward."""
 
 
+class GivesWay(StateSearchError):
+    """A problem's own algorithm leaves this search to A*. Any message goes into the result's `reason`."""
+
+
 class CannotCompile(StateSearchError):
     """The compiled engine cannot promise Python's answer. The message has file, line and remedy."""
 

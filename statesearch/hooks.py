@@ -26,6 +26,7 @@ _RESTS_ON = {
     "default_plan": ("successors", "is_goal", "heuristic"),
     "as_state": ("successors",),
     "space_key": ("successors",),
+    "describe_path": ("successors",),
     "state_index": ("successors",),
     "states_touched_by": ("successors", "is_goal", "heuristic"),
 }

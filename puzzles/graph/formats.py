@@ -3,7 +3,7 @@
 import math
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Annotated, Any
 
 from puzzles.graph import dimacs, networkx_formats, node_tables
@@ -18,7 +18,7 @@ from puzzles.graph.recognition import Format, format_of
 from puzzles.graph.tables import Layout, Named, read_graph_table, without_counts
 from statesearch import InputError
 from statesearch.plugins import Instance, Instances
-from statesearch.reading import Decimals, Table, Text, read_table, read_text
+from statesearch.reading import Decimals, Table, Text, read_table, read_text, two_numbers
 
 _Path = str | os.PathLike[str]
 _WITH_ATTRIBUTES = {
@@ -36,8 +36,10 @@ def load(
         str, "A table, DIMACS, GraphML, GEXF, GML, JSON, Matrix Market, or - for standard input."
     ],
     *,
-    start: Annotated[str | None, "The node to start from."] = None,
-    goal: Annotated[list[str] | None, "The node to reach. Repeat it for the nearest of several."] = None,
+    start: Annotated[str | None, "The node to start from, or a place: X,Y or LATITUDE,LONGITUDE."] = None,
+    goal: Annotated[
+        list[str] | None, "The node or place to reach. Repeat it for the nearest of several."
+    ] = None,
     queries: Annotated[str | None, "A table of starts and goals, or DIMACS .p2p."] = None,
     undirected: Annotated[bool, "Every edge runs both ways."] = False,
     weight: Annotated[str | None, "The column or attribute that holds the weights."] = None,
@@ -72,7 +74,7 @@ def load(
         table = node_tables.read_estimates(_table(read_text(estimates), notes), graph, decimals)
     if queries:
         return Instances(_queries(read_text(queries), graph, table, notes), notes)
-    names = [unicodedata.normalize("NFC", name.strip()) for name in [start or "", *(goal or [])]]
+    names = [_node_at(text, graph, notes) for text in [start or "", *(goal or [])]]
     route = Route(graph, names[0], goals=names[1:], estimates=table)
     if route.heuristic_overestimates:
         notes.append(
@@ -80,6 +82,26 @@ def load(
             "`statesearch check` shows which"
         )
     return Instances([route], notes, "" if goal else "give --goal, the node to reach")
+
+
+def _node_at(text: str, graph: Graph, notes: list[str]) -> Hashable:
+    """Two numbers are a place, unless a node has that name."""
+    name = unicodedata.normalize("NFC", text.strip())
+    where = two_numbers(name)
+    if where is None or graph.find(name) is not None:
+        return name
+    if graph.places is None:
+        raise InputError(f"no node is called {name!r}; for a place, the nodes need --coordinates")
+    node = graph.nearest(where)
+    distance, label = graph.distance(where, node), graph.label(graph.number(node))
+    away = f"{distance:,.6g} away"
+    if graph.places.is_geographic:
+        away = f"{distance:,.0f} m away" if distance < 1000 else f"{distance / 1000:,.1f} km away"
+        swapped = where[::-1]
+        if abs(swapped[0]) <= 90 and 10 * graph.distance(swapped, graph.nearest(swapped)) + 1000 < distance:
+            away += "; are latitude and longitude swapped? Latitude goes first"
+    notes.append(f"the nearest node to {name} is {label}, {away}")
+    return node
 
 
 def _queries(text: Text, graph: Graph, estimates: Any, notes: list[str]) -> list[Instance]:

@@ -2,16 +2,24 @@
 
 import math
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from itertools import islice
+from typing import Any, TypeAlias
 
+import numpy as np
+
+from puzzles.graph.hierarchy.buckets import BucketRows
+from puzzles.graph.hierarchy.table import hierarchy_of, is_there, will_pay
 from puzzles.graph.network import Graph, as_graph
-from puzzles.graph.problem import Route
-from statesearch import InputError, distances
+from puzzles.graph.rows import DijkstraRows, ExactRows
+from statesearch import InputError
 
-_NODES_FOR_A_LOOK_UP = 2000  # looking up one node takes as long as putting so many in an array
+_Filler: TypeAlias = Callable[[], Callable[[int, int], None]]
 _NODES_FOR_THREADS, _MOST_THREADS = 20_000, 8  # a smaller search is mostly Python, which threads cannot share
+_PRICE_OF_A_CLIMB = 500  # a search up a hierarchy takes as long as so many expansions of Dijkstra's
+_SAMPLED_ROWS = 2
 
 
 def distance_matrix(
@@ -24,32 +32,72 @@ def distance_matrix(
 ) -> Any:
     """A NumPy array with a row for each start and a column for each goal; infinity where there is no way.
 
-    The goals are the starts, unless given. It searches from whichever are fewer, as far as it must.
+    The goals are the starts, unless given. It uses a contraction hierarchy if one is there or will pay.
     `jobs` threads share the searches; by default, on a big graph, one for each core.
 
     >>> distance_matrix({"A": {"B": 1}, "B": {"C": 2}}, ["A", "C"], ["B", "C"]).tolist()
     [[1.0, 3.0], [inf, 0.0]]
     """
-    import numpy as np
-
     graph = as_graph(graph)
-    rows = _numbers(graph, starts, "starts")
-    columns = rows if goals is None else _numbers(graph, goals, "goals")
-    backward = len(set(columns)) < len(set(rows))
-    near, far = (columns, rows) if backward else (rows, columns)
-    wanted = [graph.names[node] for node in far]
+    threads, sources = _threads(graph, jobs), _numbers(graph, starts, "starts")
+    targets = sources if goals is None else _numbers(graph, goals, "goals")
+    (rows, row_of), (columns, column_of) = _each_once(sources), _each_once(targets)
+    if not (rows and columns):
+        matrix = np.empty((len(rows), len(columns)))
+    elif len(columns) < len(rows):
+        matrix = _costs(graph, columns, rows, True, engine, threads).T
+    else:
+        matrix = _costs(graph, rows, columns, False, engine, threads)
+    has_repeats = matrix.shape != (len(sources), len(targets))
+    return np.ascontiguousarray(matrix[np.ix_(row_of, column_of)] if has_repeats else matrix)
 
-    def costs_from(node: int) -> Any:
-        route = Route(graph, graph.names[node], graph.names[node])
-        found = distances(route, backward=backward, until=wanted, engine=engine, by_name=False)
-        if len(far) * _NODES_FOR_A_LOOK_UP < len(graph.names):
-            return [found.get(other, math.inf) for other in far]
-        return found.to_array()[far]
 
-    nodes = list(dict.fromkeys(near)) if far else []
-    costs = dict(zip(nodes, _each(costs_from, nodes, _threads(graph, jobs)), strict=True))
-    matrix = np.array([costs.get(node, ()) for node in near], float).reshape(len(near), len(far))
-    return matrix.T.copy() if backward else matrix
+def _costs(
+    graph: Graph, rows: list[int], columns: list[int], is_backward: bool, engine: str, threads: int
+) -> Any:
+    """There are no more rows than columns."""
+    matrix, pending = np.full((len(rows), len(columns)), math.inf), enumerate(rows)
+    if not graph.fits_floats:
+        _fill(ExactRows(graph, columns, is_backward, matrix, engine).filler, pending, 1)
+        return matrix
+    climbs = _PRICE_OF_A_CLIMB * (len(rows) + len(columns))
+    most_saved = len(rows) * len(graph.names) - climbs
+    if not (most_saved > 0 and is_there(graph, most_saved) and hierarchy_of(graph, engine).is_quick):
+        # The first rows show how far the others will have to search.
+        plain = DijkstraRows(graph, columns, is_backward, matrix, engine)
+        _fill(plain.filler, islice(pending, _SAMPLED_ROWS), 1)
+        saved = (len(rows) - _SAMPLED_ROWS) * min(plain.reached) - climbs
+        pays = engine != "python" and saved > 0 and will_pay(graph, graph.edits.expansions + saved)
+        if not (pays and hierarchy_of(graph, engine).is_quick):
+            _fill(plain.filler, pending, threads)
+            graph.edits.expansions += max(0, sum(plain.reached) - climbs)
+            return matrix
+    _fill(
+        BucketRows(hierarchy_of(graph, engine), columns, is_backward, matrix, engine).filler, pending, threads
+    )
+    return matrix
+
+
+def _fill(filler: _Filler, pending: Iterator[tuple[int, int]], threads: int) -> None:
+    def work() -> None:
+        fill = filler()
+        for row, node in pending:
+            fill(row, node)
+
+    if threads == 1:
+        return work()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for future in [pool.submit(work) for _ in range(threads)]:
+                future.result()
+        finally:
+            deque(pending, maxlen=0)  # after Ctrl-C, this leaves the threads nothing to do
+
+
+def _each_once(nodes: list[int]) -> tuple[list[int], Any]:
+    """The nodes without repeats, and the place of each of the given ones among them."""
+    places = {node: place for place, node in enumerate(dict.fromkeys(nodes))}
+    return list(places), np.array([places[node] for node in nodes], int)
 
 
 def _threads(graph: Graph, jobs: int | None) -> int:
@@ -58,14 +106,6 @@ def _threads(graph: Graph, jobs: int | None) -> int:
     if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
         raise InputError(f"the number of jobs must be from 1 to 1024, not {jobs!r}")
     return jobs
-
-
-def _each(work: Callable[[int], Any], nodes: list[int], threads: int) -> list[Any]:
-    if threads == 1:
-        return list(map(work, nodes))
-    first = list(map(work, nodes[:1]))  # alone, as it is the one that compiles
-    with ThreadPoolExecutor(threads) as pool:
-        return first + list(pool.map(work, nodes[1:]))
 
 
 def _numbers(graph: Graph, names: Any, role: str) -> list[int]:

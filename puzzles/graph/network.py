@@ -12,6 +12,7 @@ from puzzles.graph.places import Places, place
 from puzzles.graph.weights import as_array
 from statesearch import InputError
 from statesearch.cache import digest
+from statesearch.edits import Edits
 from statesearch.errors import unknown
 from statesearch.immutable import Immutable, ImmutableArray
 
@@ -67,6 +68,7 @@ class Graph(Immutable):
         self.sources, self.targets, self.weights = tails, heads, costs
         self.aliases: dict[str, int] = {}  # other names for nodes, shown in their place
         self.places: Places | None = None
+        self.edits = Edits()  # there are none, but it counts the searches, which may repay a table
 
     @classmethod
     def from_edges(
@@ -182,6 +184,19 @@ class Graph(Immutable):
         vars(self)["places"] = place(self, coordinates, geographic)  # routes made earlier keep their own
         return self
 
+    def nearest(self, where: Sequence[float]) -> Hashable:
+        """The name of the node nearest to (x, y); or to (latitude, longitude) on a geographic graph."""
+        return self.names[self._located().nearest(where)]
+
+    def distance(self, where: Sequence[float], name: Hashable) -> float:
+        """How far a place is from a node, in a straight line; in metres on a geographic graph."""
+        return self._located().distance(where, self.number(name))
+
+    def _located(self) -> Places:
+        if self.places is None or not len(self.names):
+            raise InputError("the nodes have no coordinates; give them with --coordinates, or graph.locate")
+        return self.places
+
     @cached_property
     def outgoing(self) -> Adjacency:
         return self._adjacency(self.sources, self.targets)
@@ -193,6 +208,14 @@ class Graph(Immutable):
     @cached_property
     def has_free_edges(self) -> bool:
         return bool(((self.weights == 0) & (self.sources != self.targets)).any())
+
+    @cached_property
+    def fits_floats(self) -> bool:
+        """Whether floats can hold the cost of any path as well as the weights' own type does."""
+        if self.weights.dtype == object:
+            return False
+        largest = self.weights.max(initial=0, where=self.weights < math.inf).item()
+        return bool(largest * len(self.names) < (1e280 if self.weights.dtype == float else 2**52))
 
     @cached_property
     def key(self) -> str:
@@ -228,6 +251,13 @@ class Graph(Immutable):
         if found is None:
             raise unknown("node", name, [*self.aliases, *self.names[:100_000]])
         return found
+
+    def names_of(self, numbers: Iterable[int]) -> list[Hashable]:
+        names = self.names
+        if isinstance(names, range) and names.step == 1:  # adding is three times as fast as looking up
+            first = names.start
+            return [first + number for number in numbers]
+        return [names[number] for number in numbers]
 
     def label(self, number: int) -> str:
         return self._shown.get(number) or str(self.names[number])

@@ -1,12 +1,15 @@
 """A query on a graph."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from puzzles.graph import drawing
 from puzzles.graph.heuristics import RoundedDown, StraightLine, estimate_table
+from puzzles.graph.hierarchy import routing
 from puzzles.graph.network import Graph, as_graph
-from statesearch import Inadmissible, Problem, distances, vouch
+from statesearch import Attempt, Inadmissible, InputError, Problem, Result, distances, vouch
+from statesearch.algorithms.specialised import Specialised
 from statesearch.drawing import Network
 
 _NO_GOAL: Any = object()
@@ -47,7 +50,7 @@ class Route(Problem[int, int]):
         self.table = None if estimates is None else estimate_table(graph, estimates)
         self.heuristic_overestimates = self.table is not None and self._overestimates(self.table)
         self.heuristic_is_consistent = self.table is None and graph.weights.dtype != object
-        self.has_free_moves = graph.has_free_edges
+        self.has_free_moves, self.edits = graph.has_free_edges, graph.edits
         vouch(self, Route, *_DATA)
 
     def is_goal(self, node: int) -> bool:
@@ -63,7 +66,7 @@ class Route(Problem[int, int]):
         return 0 if self.line is None else self.line(node)
 
     def reconstruct_path(self, states: list[int], actions: list[int]) -> list[Hashable]:
-        return list(map(self.graph.names.__getitem__, states))
+        return self.graph.names_of(states)
 
     def predecessors(self, node: int) -> Iterator[tuple[int, int, Any]]:
         first, edges, ends, weights = self.graph.incoming
@@ -106,6 +109,17 @@ class Route(Problem[int, int]):
             )
         return offered
 
+    def named_algorithms(self) -> dict[str, Specialised]:
+        return {"hierarchy": Specialised("hierarchy", partial(routing.begin, self.graph, self.targets))}
+
+    def default_plan(self, heuristic: Any) -> list[Attempt]:
+        """A* takes over unless the graph has a hierarchy, or its queries would repay one."""
+        if heuristic is not None or self.table is not None or not routing.may_serve(self.graph):
+            return [Attempt("astar", heuristic)]
+        return [
+            Attempt(Specialised("hierarchy", partial(routing.begin_by_default, self.graph, self.targets)))
+        ]
+
     def render(self, node: int) -> str:
         return self.graph.label(node)
 
@@ -119,6 +133,21 @@ class Route(Problem[int, int]):
 
     def render_solution(self, states: list[int], actions: list[int]) -> str:
         return " -> ".join(map(self.render, states))
+
+    def describe_path(self, nodes: list[int]) -> dict[str, Any]:
+        names = [name if type(name) in (int, str) else str(name) for name in self.graph.names_of(nodes)]
+        places = self.graph.places
+        if places and places.is_geographic:
+            return {"path": names, "geometry": places.line_string(nodes) if nodes else None}
+        return {"path": names}
+
+    def geojson(self, result: Result) -> dict[str, Any]:
+        """A GeoJSON feature, ready for `json.dump`, with the route as a line."""
+        described = self.describe_path(result.states)
+        if "geometry" not in described:
+            raise InputError("GeoJSON needs a graph with latitudes and longitudes")
+        properties = {"cost": None if result.cost is None else float(result.cost), "path": described["path"]}
+        return {"type": "Feature", "geometry": described["geometry"], "properties": properties}
 
     def draw(self) -> Network | None:
         return drawing.as_network(self.graph, self.targets)

@@ -1,8 +1,10 @@
 """How a map and a path look."""
 
 import copy
+from itertools import pairwise
 
 from puzzles.grid.moves import Cell
+from puzzles.grid.sight import cells_along
 from puzzles.grid.terrain import GridMap
 from statesearch.drawing import WALL, Terrain
 
@@ -21,12 +23,14 @@ def as_text(grid: GridMap, path: list[Cell]) -> str:
     rows = [
         [_mark(grid, y * grid.width + x) for x in range(left, right, scale)] for y in range(top, bottom, tall)
     ]
-    for (x, y), mark in [*((cell, "*") for cell in path), (path[-1], "G"), (path[0], "S")]:
+    crossed = [cell for ends in pairwise(path) for cell in cells_along(*ends)]
+    for (x, y), mark in [*((cell, "*") for cell in crossed), (path[-1], "G"), (path[0], "S")]:
         rows[(y - top) // tall][(x - left) // scale] = mark
     lines = ["".join(row) for row in rows]
     if (len(rows[0]), len(rows)) != (grid.width, grid.height):
         lines.append(
-            f"(from {left},{top}" + (f"; a character is {scale}x{tall} cells)" if scale > 1 else ")")
+            f"(from {'the cell ' if grid.frame else ''}{left},{top}"
+            + (f"; a character is {scale}x{tall} cells)" if scale > 1 else ")")
         )
     return "\n".join(lines)
 

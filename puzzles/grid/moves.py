@@ -4,6 +4,8 @@ import math
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
+from statesearch import InputError
+
 Cell: TypeAlias = tuple[int, int]  # x to the right and y downwards, from 0
 Corners: TypeAlias = Literal["never", "one", "always"]
 
@@ -11,6 +13,11 @@ NAMES = ("N", "E", "S", "W", "NE", "SE", "SW", "NW")
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 OPPOSITES = tuple(STEPS.index((-dx, -dy)) for dx, dy in STEPS)
 _SIDES_NEEDED = {"never": 2, "one": 1, "always": 0}
+
+
+def require_corners(corners: Corners) -> None:
+    if corners not in list(_SIDES_NEEDED):
+        raise InputError(f"corners are never, one or always; found {corners!r}")
 
 
 def may_step(is_open: Any, x: int, y: int, dx: int, dy: int, corners: Corners) -> bool:

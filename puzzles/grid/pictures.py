@@ -1,13 +1,15 @@
 """Reads a picture as a map with a cell for each pixel, by itself or as a ROS map."""
 
 import io
+import math
 import os
 import re
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from puzzles.grid.frames import Frame
 from puzzles.grid.terrain import GridMap, check_size
 from statesearch import InputError
 from statesearch.reading import Text, exists, picture_format, read_text, read_unpacked
@@ -26,6 +28,14 @@ class _RosMap:
     free_thresh: float
     negate: bool
     mode: str  # in "raw", a pixel's value is that chance in per cent
+    origin: Any  # it is read only for metres
+
+
+class Robot(NamedTuple):
+    """What a map is read for."""
+
+    metres: bool = False
+    radius: float = 0
 
 
 def is_ros_map(text: Text) -> bool:
@@ -33,7 +43,7 @@ def is_ros_map(text: Text) -> bool:
     return all(re.search(rf"(?m)(^|[{{,]) *{key} *:", head) for key in ("image", "resolution"))
 
 
-def read_picture(path: str, data: bytes, floor: str | None) -> tuple[GridMap, str]:
+def read_picture(path: str, data: bytes, floor: str | None, robot: Robot) -> tuple[GridMap, str]:
     """The map, and how it was read. The settings of a ROS map are looked for beside it."""
     stem = os.path.splitext(path.removesuffix(".gz"))[0]
     for beside in filter(exists, [f"{stem}.yaml", f"{stem}.yml"]):
@@ -41,7 +51,7 @@ def read_picture(path: str, data: bytes, floor: str | None) -> tuple[GridMap, st
         if is_ros_map(text) and os.path.basename((settings := _settings(text)).image) == os.path.basename(
             path
         ):
-            return _ros_map(path, data, settings, beside, floor)
+            return _ros_map(path, data, settings, beside, floor, robot)
     if floor:
         raise InputError(f"{path}: in a picture dark is a wall and light is floor, so --floor has no use")
     picture = _opened(path, data)
@@ -55,14 +65,14 @@ def read_picture(path: str, data: bytes, floor: str | None) -> tuple[GridMap, st
     return ground, f"{path}: {ground.width}x{ground.height} cells, one for each pixel; dark is a wall"
 
 
-def read_ros_map(text: Text, floor: str | None) -> tuple[GridMap, str]:
+def read_ros_map(text: Text, floor: str | None, robot: Robot) -> tuple[GridMap, str]:
     settings, folder = _settings(text), os.path.dirname(text.name)
     # A map that was saved on a robot names a folder of that robot's.
     paths = [os.path.join(folder, name) for name in (settings.image, os.path.basename(settings.image))]
     path = next(filter(exists, paths), None)
     if path is None:
         raise text.error(None, f"its image {settings.image} is not there; put it beside this file")
-    return _ros_map(path, read_unpacked(path), settings, text.name, floor)
+    return _ros_map(path, read_unpacked(path), settings, text.name, floor, robot)
 
 
 def _settings(text: Text) -> _RosMap:
@@ -86,11 +96,11 @@ def _settings(text: Text) -> _RosMap:
     negate, mode = found.get("negate", 0), found.get("mode", "trinary")
     if negate not in (0, 1) or mode not in ("trinary", "scale", "raw"):
         raise text.error(None, "negate is 0 or 1, and mode is trinary, scale or raw")
-    return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode)
+    return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode, found.get("origin"))
 
 
 def _ros_map(
-    path: str, data: bytes, settings: _RosMap, source: str, floor: str | None
+    path: str, data: bytes, settings: _RosMap, source: str, floor: str | None, robot: Robot
 ) -> tuple[GridMap, str]:
     import numpy as np
 
@@ -113,12 +123,33 @@ def _ros_map(
     else:
         is_open = is_free[sums] & (alpha == 255)
     ground = GridMap.from_array(is_open)
+    if robot.metres:
+        ground = ground.in_frame(_frame(ground, settings, source))
+    elif 0 < robot.radius < 1:
+        raise InputError(
+            f"{source}: a radius of {robot.radius:g} is less than a cell; add --metres if it is in metres"
+        )
     partly = "" if settings.mode == "trinary" else " or partly occupied"
     unknown = "open" if floor else "a wall (--floor unknown opens it)"
     return ground, (
         f"{source}: a ROS map of {ground.width}x{ground.height} cells of {settings.resolution:g} m; "
-        f"places and costs are in cells; what is unknown{partly}{grey} is {unknown}"
+        f"places and costs are in {'metres' if robot.metres else 'cells'}; "
+        f"what is unknown{partly}{grey} is {unknown}"
     )
+
+
+def _frame(ground: GridMap, settings: _RosMap, source: str) -> Frame:
+    try:
+        origin = list(map(float, settings.origin)) if isinstance(settings.origin, list) else []
+    except (TypeError, ValueError, OverflowError):
+        origin = []
+    if len(origin) not in (2, 3) or not all(map(math.isfinite, origin)):
+        raise InputError(f"{source}: for metres, a ROS map needs its `origin: [x, y, yaw]`")
+    if not 1e-6 <= settings.resolution <= 1e6:
+        raise InputError(
+            f"{source}: the resolution is the size of a cell in metres, not {settings.resolution:g}"
+        )
+    return Frame(ground.width, ground.height, settings.resolution, *origin)
 
 
 def _opened(path: str, data: bytes) -> Any:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from puzzles.grid import drawing, heuristics
+from puzzles.grid.any_angle import AnyAngleSearch, Line
 from puzzles.grid.heuristics import Nearest
 from puzzles.grid.jumps import JumpPoints, can_jump, jump_points
-from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits
+from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits, require_corners
+from puzzles.grid.nearness import nearest_open
 from puzzles.grid.terrain import GridMap, one_or_several
-from statesearch import Attempt, InputError, Problem, Reformulated, vouch
+from statesearch import Algorithm, Attempt, InputError, Problem, Reformulated, vouch
+from statesearch.algorithms.specialised import Request, Specialised
 from statesearch.drawing import Terrain
 
 _DATA = "map", "moves", "corners", "width", "edits", "exits", "state_count", "targets", "nearest"
@@ -32,21 +35,23 @@ class Grid(Problem[Cell, str]):
         goal: Cell | Iterable[Cell] = (),
         moves: Literal[8, 4] = 8,
         corners: Corners = "never",
+        *,
+        walk_up: bool = False,
     ) -> None:
         """`map` may be an array, as for `GridMap.from_array`. `goal` is one (x, y) or several.
 
         A diagonal step may cut a corner `never`, past `one` wall, or `always`, even between two.
+        With `walk_up`, a goal on a wall stands for the open cells that are nearest to it.
         """
-        if moves not in (4, 8) or corners not in ("never", "one", "always"):
-            raise InputError(
-                f"moves are 4 or 8, and corners never, one or always; found {moves!r} and {corners!r}"
-            )
+        if moves not in (4, 8):
+            raise InputError(f"moves are 4 or 8; found {moves!r}")
+        require_corners(corners)
         self.map = map if isinstance(map, GridMap) else GridMap.from_array(map)
         self.moves, self.corners = moves, corners
         self.width, self.edits = self.map.width, self.map.edits((moves, corners))
         self.exits, self.state_count = exits(moves, corners), len(self.map.around)
         self.initial = self._checked(start, "start")
-        self.targets = tuple(self._checked(cell, "goal") for cell in one_or_several(goal))
+        self.targets = tuple(cell for each in one_or_several(goal) for cell in self._goals_for(each, walk_up))
         distance = heuristics.octile if moves == 8 else heuristics.manhattan
         self.nearest = Nearest(distance, self.targets, self.map)
         vouch(self, Grid, *_DATA)
@@ -116,8 +121,11 @@ class Grid(Problem[Cell, str]):
             for each in kinds
         }
 
-    def named_algorithms(self) -> dict[str, Reformulated]:
-        return {"jps": Reformulated("jps", self._jump_points)}
+    def named_algorithms(self) -> dict[str, Algorithm]:
+        return {
+            "jps": Reformulated("jps", self._jump_points),
+            "any-angle": Specialised("any-angle", self._any_angle, "euclidean"),
+        }
 
     def default_plan(self, heuristic: Any) -> list[Attempt]:
         """Jump points repay their table on a long way over a uniform map of a usual size."""
@@ -131,7 +139,18 @@ class Grid(Problem[Cell, str]):
         return [Attempt("jps" if is_jumped else "astar", heuristic)]
 
     def render(self, cell: Cell) -> str:
-        return f"{cell[0]},{cell[1]}"
+        x, y = self.map.frame.place_of(cell) if self.map.frame else cell[:2]
+        return f"{x},{y}"
+
+    def render_actions(self, states: list[Cell], actions: list[Any]) -> list[str]:
+        """A straight line is shown by where it ends."""
+        steps = zip(states[1:], actions, strict=True)
+        return [
+            f"to {self.render(cell)}" if isinstance(action, Line) else str(action) for cell, action in steps
+        ]
+
+    def describe_path(self, cells: list[Cell]) -> dict[str, Any]:
+        return {"path": list(map(self.map.frame.place_of, cells)) if self.map.frame else cells}
 
     def render_solution(self, states: list[Cell], actions: list[str]) -> str:
         return drawing.as_text(self.map, states)
@@ -142,8 +161,19 @@ class Grid(Problem[Cell, str]):
     def _jump_points(self, heuristic: Callable[[Cell], float]) -> JumpPoints | None:
         return jump_points(self, heuristic)
 
+    def _any_angle(self, request: Request) -> AnyAngleSearch:
+        """Four moves never pass a corner, so their lines do not either."""
+        return AnyAngleSearch(self.map, self.targets, self.corners if self.moves == 8 else "never", request)
+
+    def _goals_for(self, cell: Any, walk_up: bool) -> list[Cell]:
+        if walk_up:
+            return nearest_open(self.map.kinds_by_row(), self.map.checked(cell, "goal"), self.moves)
+        return [self._checked(cell, "goal")]
+
     def _checked(self, cell: Any, role: str) -> Cell:
         x, y = self.map.checked(cell, role)
         if not self.map.kinds[y * self.width + x]:
-            raise InputError(f"the {role} {x},{y} is on a wall; x counts columns and y counts rows, from 0")
+            advice = "" if self.map.frame else "; x counts columns and y counts rows, from 0"
+            advice += "; --walk-up or walk_up=True goes as near as it can" if role == "goal" else ""
+            raise InputError(f"the {role} {self.render((x, y))} is on a wall{advice}")
         return x, y

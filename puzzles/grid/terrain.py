@@ -5,11 +5,15 @@ import math
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import compress
+from numbers import Real
 from operator import index
 from typing import Any, NoReturn
 
 from puzzles.grid.editing import WALL, Editor, checked_cost
-from puzzles.grid.moves import STEPS, Cell
+from puzzles.grid.frames import Frame
+from puzzles.grid.moves import STEPS, Cell, Corners, require_corners
+from puzzles.grid.nearness import near_a_wall
+from puzzles.grid.sight import Sight
 from statesearch import InputError
 from statesearch.cache import digest
 from statesearch.edits import Edits
@@ -44,6 +48,7 @@ class GridMap:
     costs: Any
     least: float  # the costs of the cheapest and the dearest open cell
     most: float
+    frame: Frame | None = None  # on a ROS map that was read in metres
     _edits: dict[Hashable, Edits]
 
     def __init__(
@@ -134,6 +139,42 @@ class GridMap:
         for edits in self._edits.values():
             edits.note(is_saving, changed if keeps_estimates else ())
 
+    def line_of_sight(self, start: Cell, end: Cell, corners: Corners = "never") -> bool:
+        """Whether a unit can go straight from one cell's centre to the other's.
+
+        The line may touch a wall's corner `never`, if there is only `one` wall there, or `always`.
+        """
+        require_corners(corners)
+        first, last = (
+            y * self.width + x for x, y in (self.checked(start, "start"), self.checked(end, "end"))
+        )
+        return self.kinds[first] != WALL and Sight.on(self.around, self.width, corners).is_clear(first, last)
+
+    def inflated(self, radius: float) -> "GridMap":
+        """A new map for a round robot: a cell is a wall too if its centre is within the radius of a wall's.
+
+        The radius is in cells; or in metres, if the map is.
+        """
+        if not (isinstance(radius, Real) and 0 <= radius < math.inf):
+            raise InputError(f"a radius is a number, zero or more, not {radius!r}")
+        kinds = self.kinds_by_row()
+        is_blocked = near_a_wall(kinds == WALL, radius / (self.frame.resolution if self.frame else 1))
+        ground = GridMap(self.width, self.height, (kinds * ~is_blocked).tobytes(), self.costs)
+        vars(ground).update(frame=self.frame)
+        return ground
+
+    def in_frame(self, frame: Frame) -> "GridMap":
+        """A new map with the same walls, on which a step costs its length in metres."""
+        costs = array.array("d", [frame.resolution]) * len(self.kinds)
+        ground = GridMap(self.width, self.height, self.kinds, costs)
+        vars(ground).update(frame=frame)
+        return ground
+
+    def kinds_by_row(self) -> Any:
+        """`kinds` as a NumPy array, indexed by [y, x]."""
+        kinds = imported("numpy").frombuffer(memoryview(self.kinds).toreadonly(), "uint8")
+        return kinds.reshape(self.height, self.width)
+
     def copy(self) -> "GridMap":
         """The map as it is now. A change to one of the two does not reach the other."""
         twin = object.__new__(type(self))
@@ -173,8 +214,7 @@ class GridMap:
     @cached_property
     def around(self) -> Any:
         """For each cell, a bit for each neighbour of its own kind, in the order of `STEPS`."""
-        np = imported("numpy")
-        kinds = np.frombuffer(self.kinds, np.uint8).reshape(self.height, self.width)
+        np, kinds = imported("numpy"), self.kinds_by_row()
         padded, bits = np.pad(kinds, 1), np.zeros_like(kinds)
         for k, (dx, dy) in enumerate(STEPS):
             bits |= (padded[1 + dy : 1 + dy + self.height, 1 + dx : 1 + dx + self.width] == kinds).view(

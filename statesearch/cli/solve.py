@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 from time import perf_counter
 from typing import Annotated, Any
 
@@ -20,14 +21,16 @@ from statesearch.cli.terminal import (
     complain,
     terminal,
 )
+from statesearch.edits import expect_searches
 from statesearch.engine.choice import Auto
 from statesearch.engine.limits import Limits, limits_named
 from statesearch.errors import InputError
 from statesearch.lab.compare.setups import heuristic_from
-from statesearch.lab.records import Record, as_line, as_record, failure_record
+from statesearch.lab.records import Record, as_geojson, as_line, as_record, failure_record, with_path
 from statesearch.lab.workers.file_copies import Source
 from statesearch.plugins import is_file_spec, load_object
 from statesearch.result import Result
+from statesearch.saving import save
 from statesearch.solving.search import attempts_for, is_left_to_us, solve
 from statesearch.spaces.model import Model
 from statesearch.views.sheet import number_text
@@ -47,6 +50,10 @@ def command(
     json: options.Json = False,
     trace: Annotated[bool, typer.Option("--trace", help="Print each step, as a textbook does.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Step through the solution.")] = False,
+    geojson: Annotated[
+        Path | None,
+        typer.Option(help="Write the routes to this file, if they have latitudes and longitudes."),
+    ] = None,
     **limits: Any,
 ) -> int:
     """Find a cheapest solution to each instance."""
@@ -63,12 +70,14 @@ def command(
             raise InputError(
                 "--trace and --play show one search to a person: --pick one, without --json or --jobs"
             )
+        if geojson:
+            _require_geometry(loaded)
         if len(loaded.numbers) > 1:
             if spread:
                 records = _in_workers(loaded, algorithm, heuristic, bounds, engine, jobs, scheduler)
             else:
                 records = _one_by_one(loaded, algorithm, estimate, settings)
-            return _batch(screen, loaded, records, json)
+            return _batch(screen, loaded, _saved(records, geojson) if geojson else records, json)
 
         problem, number = loaded.one(), loaded.numbers[0]
         model = Model(problem)
@@ -95,8 +104,12 @@ def command(
         screen.clear()
         if steps:
             screen.say(str(steps), "")
-        if json:
+        if json or geojson:
             record = as_record(number, loaded.instances.name(number), problem, result)
+            record = with_path(record, problem, result.states)
+        if geojson:
+            save(geojson, as_geojson([record]).encode())
+        if json:
             screen.write(
                 as_line(record | {"setup_seconds": round(record["setup_seconds"] + loaded.seconds, 7)})
             )
@@ -132,7 +145,7 @@ def _one_by_one(
     loaded: Loaded, algorithm: str | None, heuristic: Any, settings: dict[str, Any]
 ) -> Iterator[Record]:
     settings = settings | {"engine": Auto.IN_A_BATCH.instead_of(settings["engine"])}
-    for number in loaded.numbers:
+    for done, number in enumerate(loaded.numbers):
         name, began = loaded.instances.name(number), perf_counter()
         try:
             problem = loaded.instances.problem(number)
@@ -140,8 +153,9 @@ def _one_by_one(
             yield failure_record(number, name, str(error))
             continue
         making = perf_counter() - began
+        expect_searches(problem, len(loaded.numbers) - done)
         result = solve(problem, algorithm, heuristic, **settings)
-        record = as_record(number, name, problem, result)
+        record = with_path(as_record(number, name, problem, result), problem, result.states)
         record["setup_seconds"] = round(record["setup_seconds"] + making, 7)
         yield record
 
@@ -160,7 +174,10 @@ def _in_workers(
 
     _, first = next(loaded.instances.sound(loaded.numbers))
     attempts_for(Model(first), algorithm, heuristic_from(heuristic))
-    tasks = [Task(number, algorithm, heuristic) for number in loaded.numbers]
+    tasks = [
+        Task(number, algorithm, heuristic, to_come=(len(loaded.numbers) - done) // jobs)
+        for done, number in enumerate(loaded.numbers)
+    ]
     early: dict[int, Record] = {}
     with closing(Batch(loaded.source, limits, engine).run(tasks, jobs, scheduler)) as finished:
         for number in loaded.numbers:
@@ -168,6 +185,24 @@ def _in_workers(
                 task, record = next(finished)
                 early[task.instance] = record
             yield early.pop(number)
+
+
+def _require_geometry(loaded: Loaded) -> None:
+    _, first = next(loaded.instances.sound(loaded.numbers))
+    if "geometry" not in with_path({}, first, []):
+        raise InputError(
+            "--geojson needs a graph whose nodes have latitudes and longitudes; see --coordinates"
+        )
+
+
+def _saved(records: Any, path: Path) -> Iterator[Record]:
+    """The same records. After the last, their routes are written as GeoJSON."""
+    kept = []
+    with closing(records):
+        for record in records:
+            kept.append(record)
+            yield record
+    save(path, as_geojson(kept).encode())
 
 
 def _batch(screen: Terminal, loaded: Loaded, records: Any, json: bool) -> int:

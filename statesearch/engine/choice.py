@@ -41,7 +41,12 @@ class Auto(StrEnum):
         return self if engine == "auto" else engine
 
 
-_WAITING = "compiled", Auto.FROM_THE_START
+WAITING = "compiled", Auto.FROM_THE_START
+
+
+def require_engine(engine: str) -> None:
+    if engine not in ENGINES and not isinstance(engine, Auto):
+        raise unknown("engine", engine, ENGINES)
 
 
 class EngineChoice:
@@ -53,12 +58,11 @@ class EngineChoice:
     _is_switching = False  # whether the search starts again because its machine code is there
 
     def __init__(self, engine: str, meter: Meter, is_watched: bool) -> None:
-        if engine not in ENGINES and not isinstance(engine, Auto):
-            raise unknown("engine", engine, ENGINES)
+        require_engine(engine)
         if engine == "compiled" and is_watched:
             raise CannotCompile('only the Python engine can be watched; leave out engine="compiled"')
         self._engine, self._meter = "python" if is_watched else engine, meter
-        self._waits = engine in _WAITING  # for the best code, at the start
+        self._waits = engine in WAITING  # for the best code, at the start
         self.why_python = ""
         self._compilation: Compilation | None = None  # for the latest loops, unless they stay in Python
         self._refusals: dict[Hashable, str] = {}  # why each set of hooks stays in Python

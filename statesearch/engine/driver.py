@@ -66,6 +66,7 @@ class Driver:
     ) -> None:
         self.meter, self.observer, self._progress = meter, observer, progress
         self._choice = EngineChoice(engine, meter, observer is not None)
+        self.wanted_engine = "python" if observer else engine
         self._loops: list[Loop] = []
         self._most_expansions = meter.limits.expansions
         self._is_stepping = meter.is_resumable and observer is not None

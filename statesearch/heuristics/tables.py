@@ -42,7 +42,7 @@ def native(function: Callable[..., int | None]) -> Callable[..., int]:
     It takes integers and flat NumPy arrays, which it may write to, and returns an integer or nothing.
     An index out of range, or a number that does not fit, raises `ProblemError`.
     """
-    compiled: Callable[..., int] = imported("statesearch.compiler.kernels.table_builders").NativeFunction(
+    compiled: Callable[..., int] = imported("statesearch.compiler.kernels.array_code").NativeFunction(
         function
     )
     return compiled

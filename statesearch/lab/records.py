@@ -4,6 +4,7 @@ import json
 import math
 from typing import Any
 
+from statesearch.hooks import optional_hook
 from statesearch.problem import AnyProblem, Cost, action_texts
 from statesearch.result import Result, Status
 
@@ -41,6 +42,26 @@ def as_record(number: int, name: str, problem: AnyProblem | None, result: Result
         "lower_bound": plain(result.lower_bound),
         "reason": result.reason,
     }
+
+
+def with_path(record: Record, problem: AnyProblem, states: list[Any]) -> Record:
+    """What `solve --json` adds, from the hook `describe_path`. A stored run goes without it."""
+    describe = optional_hook(problem, "describe_path")
+    return record | describe(states) if describe else record
+
+
+def as_geojson(records: list[Record]) -> str:
+    """A feature for each record. One with no route has no geometry."""
+    kept = "instance", "name", "status", "cost", "path"
+    features = [
+        {
+            "type": "Feature",
+            "geometry": each.get("geometry"),
+            "properties": {key: each.get(key) for key in kept},
+        }
+        for each in records
+    ]
+    return as_line({"type": "FeatureCollection", "features": features})
 
 
 def failure_record(number: int, name: str, message: str, limit: str | None = None) -> Record:

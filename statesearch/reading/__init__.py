@@ -13,7 +13,7 @@ from statesearch.reading.files import (
     text_or_inline,
 )
 from statesearch.reading.markup import read_xml, xml_root
-from statesearch.reading.numbers import Decimals, is_number, read_numbers, whole_number
+from statesearch.reading.numbers import Decimals, is_number, read_numbers, two_numbers, whole_number
 from statesearch.reading.table import Table, read_table
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "read_unpacked",
     "read_xml",
     "text_or_inline",
+    "two_numbers",
     "whole_number",
     "xml_root",
 ]

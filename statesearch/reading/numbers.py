@@ -26,6 +26,13 @@ def is_number(cell: str) -> bool:
     return bool(_WITH_POINT.fullmatch(cell) or _WITH_COMMA.fullmatch(cell))
 
 
+def two_numbers(text: str) -> tuple[float, float] | None:
+    """A place as it is typed, such as `1.5,-2` or `(1.5, -2)`; or None if it is no such thing."""
+    number = r"([-+]?(?:[0-9]{1,20}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?)"
+    found = re.fullmatch(rf"[\s(\[]*{number}(?:\s*[,;]\s*|\s+){number}[\s)\]]*", text.replace("\u2212", "-"))
+    return (float(found[1]), float(found[2])) if found else None
+
+
 def whole_number(word: str, what: str) -> int:
     if not _WHOLE.fullmatch(word.strip()):
         raise InputError(f"{what} should be a whole number, not {word[:30]!r}")

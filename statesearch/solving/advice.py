@@ -5,6 +5,7 @@ from typing import Any
 
 from statesearch.algorithms.anytime import Anytime
 from statesearch.algorithms.ida_star import IDAStar
+from statesearch.algorithms.specialised import Specialised
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Space
 from statesearch.engine.memory import memory_used
@@ -35,6 +36,8 @@ class Adviser:
             return (
                 "the heuristic's table was not finished; raise the limit, or choose one that needs no table"
             )
+        if isinstance(attempt.algorithm, Specialised):
+            return f"{attempt.algorithm} needs more; raise the limit"
         if attempt.space is None or (limit == "memory" and not has_searched):
             return f"the process has {memory_used() >> 20} MB before any search; give a limit such as 2GB"
         if limit == "depth":

@@ -80,7 +80,7 @@ class RunningAttempt:
             self._spec = zero if model.is_vouched_for else self._spec  # it has lapsed
         elif is_default:
             self._spec = None
-        self.heuristic_name = heuristic_name(self._spec)
+        self.heuristic_name = getattr(self.algorithm, "own_heuristic", None) or heuristic_name(self._spec)
 
     @property
     def is_building(self) -> bool:

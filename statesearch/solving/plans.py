@@ -10,7 +10,7 @@ from statesearch.engine.driver import Driver
 from statesearch.engine.limits import NO_LIMIT
 from statesearch.engine.loops import FINAL, Budget, Counters, Stop
 from statesearch.engine.runs import Outcome, Plan, Run
-from statesearch.errors import FalseClaim, FalsePath, LimitReached
+from statesearch.errors import FalseClaim, FalsePath, GivesWay, LimitReached
 from statesearch.heuristics.by_name import without_tables
 from statesearch.problem import Cost, zero
 from statesearch.result import Result
@@ -65,6 +65,9 @@ class AttemptsInTurn(Plan):
             if self.run.outcome:
                 self._note_solution(self.run.outcome)
             return stop
+        except GivesWay as reason:
+            self.fall_back(str(reason))
+            return Stop.PAUSED
         except BACKWARD_FAILURES as error:
             is_excused = self.is_on_a_shortcut and not isinstance(error, FalseClaim)
             if not (is_excused or isinstance(error, FalsePath)):

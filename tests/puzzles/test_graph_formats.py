@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import io, sparse
 
-from puzzles.graph import Graph, Route, distance_matrix, load, many_to_many, read_graph
+from puzzles.graph import Graph, Route, distance_matrix, load, read_graph
 from statesearch import InputError, solve
 from tests.graphs import bellman_ford, problems
 
@@ -246,13 +246,11 @@ def test_no_library_is_imported_to_find_out_what_a_graph_is():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@given(problems(), st.data(), st.sampled_from(["python", "compiled"]), st.sampled_from([0, 2000]))
-def test_a_distance_matrix_equals_bellman_ford(problem, data, engine, look_up):
+@given(problems(), st.data(), st.sampled_from(["python", "compiled"]), st.sampled_from([None, 2]))
+def test_a_distance_matrix_equals_bellman_ford(problem, data, engine, jobs):
     count = len(problem.estimates)
     starts, goals = (data.draw(st.lists(st.integers(0, count - 1), max_size=4)) for _ in range(2))
     graph = Graph.from_edges(problem.edges, nodes=reversed(range(count)))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(many_to_many, "_NODES_FOR_A_LOOK_UP", look_up)
-        found = distance_matrix(graph, starts, goals, engine=engine, jobs=2 if look_up else None)
+    found = distance_matrix(graph, starts, goals, engine=engine, jobs=jobs)
     expected = [bellman_ford(count, problem.edges, [start])[goal] for start in starts for goal in goals]
     assert (found.shape, found.ravel().tolist()) == ((len(starts), len(goals)), pytest.approx(expected))

@@ -27,6 +27,7 @@ class Pointer(Shape):
 
     kind: Any
     has_length: bool = False
+    is_writable: bool = True
 
     @property
     def words(self) -> int:
@@ -39,6 +40,8 @@ class Pointer(Shape):
         return _read(t, self._item(t, value, key), self.kind)
 
     def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
+        if not self.is_writable:
+            return None
         _write(t, self._item(t, value, key), self.kind, item)
         return NO_VALUE
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from statesearch.edits import expect_searches
 from statesearch.engine.choice import Auto
 from statesearch.engine.limits import Limits, setup_progress
 from statesearch.lab.compare.setups import Setup, heuristic_from, solve_steadily
-from statesearch.lab.records import Record, as_record, failure_record, plain
+from statesearch.lab.records import Record, as_record, failure_record, plain, with_path
 from statesearch.lab.workers.cluster import open_executor
 from statesearch.lab.workers.file_copies import Source
 from statesearch.lab.workers.inputs import Watcher
@@ -32,6 +33,7 @@ class Task:
     algorithm: str | None
     heuristic: str | None
     repeat: int = 1
+    to_come: int = 0  # about how many more its worker will get
 
 
 @frozen
@@ -65,10 +67,11 @@ class Batch:
         try:
             problem = instances.problem(task.instance)
             found: list[tuple[float, Cost]] = []
-            record = as_record(
-                task.instance, name, problem, self._solve(problem, task, partial(_note, found))
-            )
-            return record | {"solutions": found} if found and self.is_experiment else record
+            result = self._solve(problem, task, partial(_note, found))
+            record = as_record(task.instance, name, problem, result)
+            if not self.is_experiment:
+                return with_path(record, problem, result.states)
+            return record | {"solutions": found} if found else record
         except (Exception, SystemExit) as error:
             return failure_record(task.instance, name, error_text(error))
 
@@ -83,6 +86,7 @@ class Batch:
         }
         if self.is_experiment:
             return solve_steadily(problem, Setup(task.algorithm or "astar", task.heuristic), **options)
+        expect_searches(problem, task.to_come)
         options["engine"] = Auto.IN_A_BATCH.instead_of(self.engine)
         return solve(problem, task.algorithm, heuristic_from(task.heuristic), **options)
 

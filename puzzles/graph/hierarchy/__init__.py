@@ -1,0 +1,1 @@
+"""Contraction hierarchies (Geisberger, Sanders, Schultes and Delling, 2008)."""
