@@ -5,7 +5,19 @@ import math
 import platform
 import statistics
 
-from benchmarks import commands, fixed_cost, hard, harness, maps, puzzles, research, roads, towers  # noqa: F401
+from benchmarks import (  # noqa: F401
+    commands,
+    fixed_cost,
+    games,
+    hard,
+    harness,
+    hierarchies,
+    maps,
+    puzzles,
+    research,
+    roads,
+    towers,
+)
 
 
 def spread(values):

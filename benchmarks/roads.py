@@ -43,11 +43,14 @@ def sparse_matrix():
 
 
 def with_scipy(to_goal):
+    return scipy_routes(sparse_matrix(), pairs(), to_goal)
+
+
+def scipy_routes(matrix, ends, to_goal):
     """It cannot stop at a goal, so it is told the goal's distance beforehand."""
     from scipy.sparse.csgraph import dijkstra
 
-    matrix = sparse_matrix()
-    limits = [dijkstra(matrix, indices=a)[b] if to_goal else np.inf for a, b in pairs()]
+    limits = [dijkstra(matrix, indices=a)[b] if to_goal else np.inf for a, b in ends]
 
     def cost(start, goal, limit):
         found, before = dijkstra(matrix, indices=start, limit=limit, return_predecessors=True)
@@ -56,7 +59,7 @@ def with_scipy(to_goal):
             path.append(before[path[-1]])
         return found[goal]
 
-    return lambda: Done([cost(*pair, limit) for pair, limit in zip(pairs(), limits, strict=True)])
+    return lambda: Done([cost(*pair, limit) for pair, limit in zip(ends, limits, strict=True)])
 
 
 def with_rustworkx():

@@ -19,6 +19,7 @@ from statesearch.locking import imported
 
 T = TypeVar("T", bound=tuple[Any, ...])
 log = logging.getLogger("statesearch")
+_MANY = 50_000
 _SECONDS_IN_PYTHON = 0.15  # after which `auto` compiles
 _SECONDS_TO_TRANSLATE = 1.0  # a time limit must leave so much, unless Python has had three times that
 
@@ -36,9 +37,12 @@ _histories: dict[type, _History] = defaultdict(_History)
 
 
 def new_array(typecode: str, length: int, value: float = 0) -> Any:
-    """A memoryview, with a type code as in `array`. Zeros take no memory until they are used."""
+    """A memoryview, with a type code as in `array`. Many zeros take no memory until they are used."""
     np = imported("numpy")
-    return memoryview(np.full(length, value, typecode) if value else np.zeros(length, typecode))
+    if value or length < _MANY:
+        return as_array(typecode, np.full(length, value, typecode))
+    pages = imported("statesearch.compiler.ir.memory").mapped(length * np.dtype(typecode).itemsize)
+    return as_array(typecode, np.frombuffer(pages, typecode))
 
 
 def as_array(typecode: str, values: Any) -> Any:

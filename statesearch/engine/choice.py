@@ -99,8 +99,7 @@ class EngineChoice:
         self._count_python_seconds()
         if compilation.history.earlier_refusal and compilation.python_seconds >= FIRST_WAIT:
             self._explain(compilation, compilation.history.earlier_refusal)
-        if compilation.compiled or compilation.is_due():
-            self._prepare(compilation, lambda: compilation.go_on(self._python_loops[0].sample()))
+        self._prepare(compilation, lambda: compilation.between_slices(self._python_loops[0].sample))
         # Compiled code has to do Python's work again, and a last time limit may leave no room for that.
         has_time = meter.is_resumable or meter.time_left() > compilation.python_seconds / 4
         self._is_switching = compilation.is_ready and has_time and self._compilation is not None

@@ -4,7 +4,7 @@ import gc
 import math
 import os
 import sys
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from time import thread_time
@@ -41,6 +41,7 @@ class History:
     wait: float = FIRST_WAIT  # how long Python has to search before the hooks are translated
     packing_seconds: float = 0.0  # what it takes to hand the latest data to code that is there, if much
     programs: Any = None  # its `Programs`, once the compiler has been imported
+    translations: int = 0
     has_asked_the_cache: bool = False
     earlier_refusal: str = ""  # what an earlier run was told, with the same source files
     refusals: dict[Hashable, int] = Factory(dict)  # how many in a row, for each set of hooks
@@ -78,6 +79,7 @@ class Compilation:
         kind: type = type(spaces[0].problem)
         self.spaces, self.kernel, self.history = spaces, kernel, history_of(kind)
         self._meter, self._is_off_the_clock, self._building = meter, is_off_the_clock, building
+        self._translations_seen = self.history.translations
 
     @_without_collecting()
     def finish(self) -> None:
@@ -94,7 +96,7 @@ class Compilation:
         If the search's last loop `was_compiled`, the search is long enough to repay packing its data.
         """
         history = self.history
-        is_overdue = history.python_seconds >= max(history.wait, _OVERDUE)
+        is_overdue = self._is_overdue()
         if not is_overdue:
             self._meter.start()
         if was_ready:
@@ -105,6 +107,14 @@ class Compilation:
             self._find(math.inf if was_compiled else _FREE_PACKING + history.python_seconds / 4)
         if self.compiled or self.is_due():
             self.go_on((), is_overdue)
+
+    def between_slices(self, sample: Callable[[], Iterable[Any]]) -> None:
+        """While Python searches. A search that has been waiting takes up code that was made for another."""
+        if not self.compiled and self._translations_seen < self.history.translations:
+            self._translations_seen = self.history.translations
+            self._find(math.inf)
+        if self.compiled or self.is_due():
+            self.go_on(sample(), self._meter.is_resumable and self._is_overdue())
 
     def note_python(self, seconds: float) -> None:
         """Python has searched these spaces for so long in all. A class that the cache knows need not wait."""
@@ -142,7 +152,9 @@ class Compilation:
                     raise CannotCompile("the memory limit leaves no room to load the compiler")
                 seen = list(seen)
                 self._translate(seen, min(_GRANTED + history.python_seconds, to_spare()))
-                history.python_seconds, history.wait, history.packing_seconds = 0.0, FIRST_WAIT, 0.0
+                history.wait, history.packing_seconds = FIRST_WAIT, 0.0
+                if not is_overdue:  # if it is, it stays so until the code runs
+                    history.python_seconds = 0.0
             for each in self.compiled:
                 self._building.add(each.program)
                 each.program.build_on(to_spare())
@@ -156,6 +168,9 @@ class Compilation:
             self._verify(seen)
         if any(each.program.is_slow for each in self.compiled):
             raise CannotCompile("compiled code is far slower than Python on this problem")
+
+    def _is_overdue(self) -> bool:
+        return self.history.python_seconds >= max(self.history.wait, _OVERDUE)
 
     def _seconds_to_spare(self) -> float:
         """A search that can go on later needs no time left over for itself."""
@@ -188,6 +203,7 @@ class Compilation:
         history.earlier_refusal = ""
         try:
             self.compiled = history.programs.make(self.spaces, self.kernel, seen, seconds)
+            self._translations_seen = history.translations = history.translations + 1
         except CallsALibrary as refusal:
             if key := self._key_of_refusal():
                 cache.store("code", key, str(refusal).encode())

@@ -32,7 +32,7 @@ def test_a_builder_cannot_write_out_of_range_or_wrap_around(size, message):
     "target", [np.zeros((3, 3), int), np.zeros(18, int)[::2], np.frombuffer(bytes(72), int)]
 )
 def test_an_array_that_is_not_flat_and_writable_is_refused(target):
-    with pytest.raises(CannotCompile, match="flat and writable"):
+    with pytest.raises(CannotCompile, match="must be flat" if target.flags.writeable else "a change to data"):
         native(running_totals)(np.arange(9), target, 3)
 
 

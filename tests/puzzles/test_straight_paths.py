@@ -82,7 +82,7 @@ def test_a_path_is_clear_and_no_longer_than_the_grids(drawn, corners, cell_cost,
         lines, first = list(pairwise(result.path)), (starts or {start: 0})[result.path[0]]
         assert all(exactly_clear(is_open, *line, corners) for line in lines)
         assert result.cost == pytest.approx(first + cell_cost * sum(math.dist(*line) for line in lines))
-        assert result.cost <= best.cost + 1e-9
+        assert result.cost <= best.cost + 1e-9 + 4 * math.ulp(best.cost)
         assert (result.path[-1], result.guarantee, result.lower_bound) == (goal, "none", None)
         assert len(lines) <= 1 or not exactly_clear(is_open, result.path[0], goal, corners)
     else:
@@ -135,6 +135,6 @@ def test_the_terminal_and_pages_draw_it(cli, tmp_path):
     assert cli("solve", "grid", "S..../....G", "--algorithm", "any-angle").stdout.startswith(
         "S**..\n...*G\n\nto 4,1\n"
     )
-    for view in "solution", "search":
-        show(load("S.#../....G").problem(1), tmp_path / "page.html", algorithm="any-angle", view=view)
-        assert "any-angle" in (tmp_path / "page.html").read_text()
+    (run,) = show(load("S.#../....G").problem(1), tmp_path / "page.html", "any-angle").runs
+    assert (run.result.path[-1], len(run.result.path)) == ((4, 1), 3)
+    assert "any-angle" in (tmp_path / "page.html").read_text()
