@@ -1,9 +1,11 @@
 """Writes one LLVM function. Every word is an i64, named by a register or spelt as a literal."""
 
 import operator
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from statesearch.compiler.ir.blocks import Block, keep_in_memory
 from statesearch.compiler.ir.module import PLACE_SHIFT, Cause, Fact, Module, Note
@@ -48,6 +50,14 @@ class Refused(PathEnds):
     pass
 
 
+class Held(NamedTuple):
+    """A sequence that is held in one word. See `nibbles`."""
+
+    word: str  # this and the next are variables
+    address: str
+    is_in_memory: str  # a bit, which is known once the whole function is written
+
+
 class Builder:
     """The function takes `%data`, the packed data, and `%scratch`, memory to use during one call.
 
@@ -60,7 +70,9 @@ class Builder:
         self.where = ""
         self.long_texts: dict[str, str] = {}  # the constant string that a register points to
         self.narrow_words: set[str] = set()  # the registers that were read from a narrow sequence
+        self.nibbles: dict[str, Held] = {}  # by the register with the address of each
         self.size = 0  # in registers
+        self._offsets: dict[str, tuple[str, int]] = {}  # the registers that are another plus a constant
         self._blocks: list[Block] = []
         self._reentered: list[Block] = []  # a jump may come into the middle of these
         self._fault_blocks: dict[Note, Block] = {}
@@ -70,12 +82,20 @@ class Builder:
         self._rounds = self.variable(0)  # of the loops that may be long
 
     def text(self, signature: str) -> str:
+        if self.nibbles:
+            self._note_addresses_in_use()
         keep_in_memory(self._reentered, self._blocks, self.entry)
         self.entry.lines.append(f"br label %{self._body.name}")
         body = "".join(
             f"{b.name}:\n  " + "\n  ".join(b.lines or ["unreachable"]) + "\n" for b in self._blocks
         )
         return f"define {signature} {{\n{body}}}\n"
+
+    def _note_addresses_in_use(self) -> None:
+        """A register that nothing uses is named only once."""
+        named = Counter(re.findall(r"%r\d+", " ".join(line for b in self._blocks for line in b.lines)))
+        for address, held in self.nibbles.items():
+            self.entry.lines.append(f"{held.is_in_memory} = icmp ne i64 {named[address]}, 1")
 
     def new_block(self) -> Block:
         self._blocks.append(Block(f"b{len(self._blocks)}"))
@@ -109,7 +129,11 @@ class Builder:
             return a
         if opcode in _FOLDED and a[0] != "%" != b[0] and is_word(folded := _FOLDED[opcode](int(a), int(b))):
             return str(folded)
-        return self.op(f"{opcode} i64 {a}, {b}")
+        result = self.op(f"{opcode} i64 {a}, {b}")
+        if opcode == "add" and b[0] != "%":
+            base, offset = self._offsets.get(a, (a, 0))
+            self._offsets[result] = base, offset + int(b)
+        return result
 
     def compare(self, predicate: str, a: str | int, b: str | int) -> str:
         return self.op(f"icmp {predicate} i64 {a}, {b}")
@@ -121,7 +145,11 @@ class Builder:
         return self.op(f"call i1 @llvm.expect.i1(i1 {bit}, i1 false)")
 
     def pointer(self, address: str, offset: str | int = 0, kind: str = "i64") -> str:
-        start = self.op(f"inttoptr i64 {address} to ptr")
+        """Addresses a fixed distance apart get one base, so that LLVM can tell that they do not overlap."""
+        base, distance = self._offsets.get(address, (address, 0))
+        start = self.op(f"inttoptr i64 {base} to ptr")
+        if distance:
+            start = self.op(f"getelementptr i8, ptr {start}, i64 {distance}")
         return start if str(offset) == "0" else self.op(f"getelementptr {kind}, ptr {start}, i64 {offset}")
 
     def load(self, address: str, offset: str | int = 0, kind: str = "i64", fixed: bool = False) -> str:

@@ -25,6 +25,7 @@ class Fact(Enum):
 class Cause(StrEnum):
     """The reasons for a fault after which compiled code may be tried again."""
 
+    OVER_A_NIBBLE = "a number outside 0 to 15, where all had been within that"
     TOO_WIDE = "a number that does not fit the byte that was guessed for it"
     OTHER_SHAPE = "a state of another shape than those that were sampled"
     OVERRUN = "a call of a hook that goes on for too long"

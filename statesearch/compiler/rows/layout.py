@@ -10,10 +10,12 @@ from attrs import evolve, frozen
 
 from statesearch.compiler.data.classes import is_generated
 from statesearch.compiler.data.packing import Packer
+from statesearch.compiler.ir import nibbles
+from statesearch.compiler.ir.module import Cause
 from statesearch.compiler.lasting import unhashable_part
 from statesearch.compiler.needs import Attribute, Identity, Need, Needs, Reading, Writing
 from statesearch.compiler.rows.objects import Shared, Unread, guess_object
-from statesearch.compiler.rows.parts import Fields, Hashed, Lengths, Part, Run
+from statesearch.compiler.rows.parts import Fields, Hashed, Lengths, NibbleRun, Part, Run
 from statesearch.compiler.shapes import Columns, Misfit, Shape
 from statesearch.compiler.types.absent import Opaque
 from statesearch.compiler.types.catalogue import common_shape
@@ -29,6 +31,7 @@ Path: TypeAlias = tuple[int, ...]  # the way to a part: a field's place, or 0 fo
 Spans: TypeAlias = tuple[range, ...]  # for each run, the lengths that it may have
 _MOST_FIELDS = 8  # a longer tuple is a run, even if its items are not alike
 _SMALL = 100  # numbers below this are guessed always to fit a byte
+_SMALL_NIBBLE = 4
 
 
 @frozen
@@ -39,6 +42,7 @@ class Layout:
     key_fields: int = 0  # how many of a record's first fields tell states apart; 0 if all of the state does
     is_object: bool = False  # whether `rows.objects` made its shape
     needs: tuple[Need, ...] = ()  # those that it has been made to meet
+    nibble_runs: tuple[Path, ...] = ()
 
     @cached_property
     def key(self) -> tuple[Shape, ...]:
@@ -78,7 +82,8 @@ class Layout:
 
     def _part(self, shape: Shape, path: Path) -> Part:
         if isinstance(shape, Seq) and path in self.runs:
-            return Run(shape, self._part(shape.item, (*path, 0)), self.runs.index(path))
+            kind = NibbleRun if shape.narrow and path in self.nibble_runs else Run
+            return kind(shape, self._part(shape.item, (*path, 0)), self.runs.index(path))
         if _is_plain_record(shape) and isinstance(shape, Record):
             return Fields(shape, tuple(self._part(item, (*path, k)) for k, item in enumerate(shape.items)))
         return Part(shape)
@@ -161,7 +166,7 @@ class Layout:
         spans = list(exact_spans(lengths))
         for run in self._parts:
             if isinstance(run, Run) and run.shape.narrow:
-                most = 8 * run.words(lengths)
+                most = 8 * Run.words(run, lengths)
                 spans[run.number] = range(most - 7, most + 1)
         return tuple(spans)
 
@@ -171,49 +176,70 @@ def exact_spans(lengths: Lengths) -> Spans:
 
 
 def guess_layout(
-    states: Sequence[Any], keeps_shape: bool, narrow: bool, is_keyed: bool = False, needs: Needs = ()
+    states: Sequence[Any], risks: Collection[Cause], is_keyed: bool = False, needs: Needs = ()
 ) -> Layout:
-    """With `keeps_shape`, guess that tuples keep their lengths; with `narrow`, that small numbers stay so.
+    """Each of the `risks` allows a guess: that tuples keep their lengths, or that small numbers stay so.
 
     If it `is_keyed`, each state is a pair whose first part is the key.
     """
-    runs: list[Path] = []
-
-    def guess(values: Collection[Any], *path: int) -> Shape:
-        return _guessed(values, path, runs, narrow) if keeps_shape else common_shape(values).frozen()
-
-    found = guess_object(states, needs, guess)
-    shape, key_fields = found or (guess(states), int(is_keyed))
+    guesser = _Guesser(risks)
+    found = guess_object(states, needs, guesser.guess)
+    shape, key_fields = found or (guesser.guess(states), int(is_keyed))
     needs = tuple(need for need in needs if isinstance(need, Attribute | Identity | Reading | Writing))
-    return Layout(with_identities(shape, needs), tuple(runs), keeps_shape, key_fields, bool(found), needs)
-
-
-def _guessed(values: Collection[Any], path: Path, runs: list[Path], narrow: bool) -> Shape:
-    kinds = set(map(type, values))
-    if kinds in ({tuple}, {bytes}, {list}) and len(lengths := set(map(len, values))) == 1 and min(lengths):
-        return _of_one_length(values, path, runs, narrow)
-    shape = common_shape(values)
-    if not (_is_plain_record(shape) and isinstance(shape, Record) and shape.items):
-        return shape.frozen()
-    try:
-        columns = columns_of(shape.read_fields(Packer(), values))
-    except Misfit:
-        return shape.frozen()
-    return evolve(
-        shape, items=tuple(_guessed(each, (*path, k), runs, narrow) for k, each in enumerate(columns))
+    shape, is_guessed = with_identities(shape, needs), Cause.OTHER_SHAPE in risks
+    return Layout(
+        shape, tuple(guesser.runs), is_guessed, key_fields, bool(found), needs, tuple(guesser.nibble_runs)
     )
 
 
-def _of_one_length(values: Collection[Any], path: Path, runs: list[Path], narrow: bool) -> Shape:
-    columns = list(columns_of(values))
-    kind = type(next(iter(values)))
-    if kind is tuple and not _is_run(columns, is_in_run=any(path[: len(run)] == run for run in runs)):
-        return Tuple(tuple(_guessed(each, (*path, k), runs, narrow) for k, each in enumerate(columns)))
-    runs.append(path)
-    items = all_parts(values)
-    item = _guessed(items, (*path, 0), runs, narrow)
-    is_small = can_be_narrow(item) and (len(columns) > 4 or kind is list) and max(map(abs, items)) < _SMALL
-    return Seq(item, kind, narrow and is_small)
+class _Guesser:
+    def __init__(self, risks: Collection[Cause]) -> None:
+        self._risks = risks
+        self.runs: list[Path] = []
+        self.nibble_runs: list[Path] = []
+
+    def guess(self, values: Collection[Any], *path: int) -> Shape:
+        if Cause.OTHER_SHAPE not in self._risks:
+            return common_shape(values).frozen()
+        kinds = set(map(type, values))
+        if (
+            kinds in ({tuple}, {bytes}, {list})
+            and len(lengths := set(map(len, values))) == 1
+            and min(lengths)
+        ):
+            return self._of_one_length(values, path)
+        shape = common_shape(values)
+        if not (_is_plain_record(shape) and isinstance(shape, Record) and shape.items):
+            return shape.frozen()
+        try:
+            columns = columns_of(shape.read_fields(Packer(), values))
+        except Misfit:
+            return shape.frozen()
+        return evolve(shape, items=tuple(self.guess(each, *path, k) for k, each in enumerate(columns)))
+
+    def _of_one_length(self, values: Collection[Any], path: Path) -> Shape:
+        columns, kind = list(columns_of(values)), type(next(iter(values)))
+        is_in_run = any(path[: len(run)] == run for run in self.runs)
+        if kind is tuple and not _is_run(columns, is_in_run):
+            return Tuple(tuple(self.guess(each, *path, k) for k, each in enumerate(columns)))
+        self.runs.append(path)
+        items = all_parts(values)
+        item = self.guess(items, *path, 0)
+        is_small = (
+            can_be_narrow(item) and (len(columns) > 4 or kind is list) and max(map(abs, items)) < _SMALL
+        )
+        if is_small and Cause.OVER_A_NIBBLE in self._risks and not is_in_run and _suits_nibbles(values):
+            self.nibble_runs.append(path)
+        return Seq(item, kind, is_small and Cause.TOO_WIDE in self._risks)
+
+
+def _suits_nibbles(tuples: Collection[Any]) -> bool:
+    """Whether bytes would take two words and nibbles one. Items that may be counts must be far below 16."""
+    return all(
+        8 < len(each) <= nibbles.MOST_ITEMS
+        and 0 <= min(each) <= max(each) < (nibbles.BOUND if len(set(each)) == len(each) else _SMALL_NIBBLE)
+        for each in tuples
+    )
 
 
 def _is_run(columns: list[list[Any]], is_in_run: bool) -> bool:

@@ -8,6 +8,7 @@ interned in a pool, and the row holds its address.
 from __future__ import annotations
 
 import struct
+from array import array
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
@@ -17,7 +18,7 @@ from attrs import evolve, frozen
 
 from statesearch.compiler import operators
 from statesearch.compiler.data.packing import Packer
-from statesearch.compiler.ir import vectors
+from statesearch.compiler.ir import nibbles, vectors
 from statesearch.compiler.ir.builder import STATE_POOL, literal
 from statesearch.compiler.ir.module import Cause
 from statesearch.compiler.lasting import interned
@@ -199,9 +200,7 @@ class Run(Part):
     def decode(self, columns: Columns, count: int, lengths: Lengths) -> list[Any]:
         length, width = lengths[self.number], self.item.words(lengths)
         if self.shape.narrow:
-            packed = struct.pack(f"{count * len(columns)}q", *chain.from_iterable(zip(*columns, strict=True)))
-            lanes, row_bytes = memoryview(packed).cast("b").tolist(), 8 * len(columns)
-            columns = [lanes[k::row_bytes] for k in range(length)]
+            columns = self._lanes(columns, count, length)
         if self.item.shape is INT:  # the commonest, made quick
             items: Sequence[Sequence[Any]] = columns
         else:
@@ -210,6 +209,12 @@ class Run(Part):
             ]
         rows = zip(*items, strict=True)
         return list(rows if self.shape.kind is tuple else map(self.shape.kind, rows))
+
+    def _lanes(self, columns: Columns, count: int, length: int) -> Columns:
+        """A column for each narrow item."""
+        packed = struct.pack(f"{count * len(columns)}q", *chain.from_iterable(zip(*columns, strict=True)))
+        lanes, row_bytes = memoryview(packed).cast("b").tolist(), 8 * len(columns)
+        return [lanes[k::row_bytes] for k in range(length)]
 
     def fitted(self, kind: Shape) -> Shape:
         if kind.classes != self.shape.classes or not sequences.is_sequence(kind):
@@ -254,6 +259,42 @@ class Run(Part):
                 put(k, value.shape.read(t, address, k))
         if self.shape.narrow and (literal(length) is None or int(length) % 8):
             vectors.clear_after(t, at, length)
+
+
+@frozen
+class NibbleRun(Run):
+    """A run of up to 16 items from 0 to 15, in one word."""
+
+    def words(self, lengths: Lengths) -> int:
+        return 1
+
+    def measure(self, value: Any, lengths: list[int]) -> None:
+        super().measure(value, lengths)
+        if len(value) > nibbles.MOST_ITEMS:
+            raise Misfit
+
+    def encode(self, packer: Packer, value: Any, lengths: Lengths) -> list[int]:
+        items = array("q", super().encode(packer, value, lengths)).tobytes().hex()
+        if items[::2].strip("0"):
+            raise Misfit
+        word = int(items[::-2], 16)
+        return [word - (word >> 63 << 64)]
+
+    def _lanes(self, columns: Columns, count: int, length: int) -> Columns:
+        return [[word >> shift & 15 for word in columns[0]] for shift in range(0, 4 * length, 4)]
+
+    def read(self, t: Context, at: str, sizes: Sizes) -> Value:
+        return Value(self.shape, (nibbles.hold(t, t.load(at)), sizes[3 * self.number]))
+
+    def _store_items(self, t: Context, at: str, value: Value, sizes: Sizes) -> None:
+        length = sizes[3 * self.number]
+        if sequences.is_in_nibbles(t, value):
+            _of_length(t, value, length)
+            t.store(nibbles.first_items(t, value.word, length), at)
+        else:
+            as_bytes = t.op(f"ptrtoint ptr {t.declare(2, '<16 x i8>')} to i64")
+            super()._store_items(t, as_bytes, value, sizes)
+            t.store(nibbles.gathered(t, as_bytes), at)
 
 
 @frozen

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import define
 
 from statesearch.compiler import operators, prelude
-from statesearch.compiler.ir import vectors
+from statesearch.compiler.ir import nibbles, vectors
 from statesearch.compiler.shapes import (
     Context,
     Shape,
@@ -16,7 +16,7 @@ from statesearch.compiler.shapes import (
 from statesearch.compiler.types.absent import NEVER, NO_VALUE
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.numbers import integers
-from statesearch.compiler.types.sequences import Items, can_be_narrow, require_storable
+from statesearch.compiler.types.sequences import Items, can_be_narrow, is_in_nibbles, require_storable
 from statesearch.compiler.types.unions import join
 
 
@@ -34,6 +34,7 @@ class List(Items):
     written: bool = False
     grows: bool = False
     is_taken_for_data: bool = False
+    keeps_nibbles: bool = True  # whether every change to it can be made in a word of `nibbles`
 
     __hash__ = object.__hash__
 
@@ -54,7 +55,12 @@ class List(Items):
         return self.written
 
     def learn(
-        self, item: Shape = NEVER, narrow: bool = True, written: bool = False, grows: bool = False
+        self,
+        item: Shape = NEVER,
+        narrow: bool = True,
+        written: bool = False,
+        grows: bool = False,
+        in_nibbles_too: bool = False,
     ) -> None:
         item = join(self.item, item)
         facts = (
@@ -62,9 +68,10 @@ class List(Items):
             self.narrow and narrow and (item is NEVER or can_be_narrow(item)),
             self.written or written,
             self.grows or grows,
+            self.keeps_nibbles and (in_nibbles_too or not written),
         )
-        if facts != (self.item, self.narrow, self.written, self.grows):
-            self.item, self.narrow, self.written, self.grows = facts
+        if facts != (self.item, self.narrow, self.written, self.grows, self.keeps_nibbles):
+            self.item, self.narrow, self.written, self.grows, self.keeps_nibbles = facts
             self._on_change()
 
     def admit(self, t: Context, item: Shape, grows: bool = False) -> None:
@@ -84,7 +91,7 @@ class List(Items):
         if not isinstance(other, List) or other.kind is not self.kind:
             return None
         for one, source in (self, other), (other, self):
-            one.learn(source.item, source.narrow, source.written, source.grows)
+            one.learn(source.item, source.narrow, source.written, source.grows, source.keeps_nibbles)
         return self
 
     def convert(self, t: Context, value: Value) -> Value:
@@ -121,10 +128,14 @@ class List(Items):
         self.write(t, t.load(value.word), end, item)
 
     def set_item(self, t: Context, value: Value, key: Value, item: Value) -> Value | None:
-        self.admit(t, item.shape)
+        in_nibbles = is_in_nibbles(t, value) and can_be_narrow(item.shape)
+        require_storable(t, item.shape)
+        self.learn(item.shape, written=True, in_nibbles_too=in_nibbles)
         address, count = self.extent(t, value)
         index = position(t, operators.index(t, key), count)
-        if self.narrow and self.kind is list:
+        if in_nibbles:
+            nibbles.set_item(t, value.word, index, item.word)
+        elif self.narrow and self.kind is list:
             vectors.set_byte(t, address, count, index, item.word)
         else:
             self.write(t, address, index, item)

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.data.packing import FEW, Packer, Reader, distinct_objects, itself, words_at
-from statesearch.compiler.ir import vectors
+from statesearch.compiler.ir import nibbles, vectors
 from statesearch.compiler.shapes import (
     CHANGES_DATA,
     Body,
@@ -42,6 +42,7 @@ class Items(Shape):
     item: Shape
     kind: Any
     narrow: bool
+    keeps_nibbles = True
 
     @property
     def classes(self) -> frozenset[type]:
@@ -89,7 +90,10 @@ class Items(Shape):
         if self.item is NEVER:
             t.fault(OUT_OF_RANGE, IndexError)
         if self.narrow:
-            word = t.op(f"sext i8 {t.load(address, index, 'i8')} to i64")
+            if address in t.nibbles:
+                word = nibbles.item(t, address, index)
+            else:
+                word = t.op(f"sext i8 {t.load(address, index, 'i8')} to i64")
             t.narrow_words.add(word)
             return Value(self.item, (word,))
         start = t.raw("mul", index, self.item.words)
@@ -129,6 +133,8 @@ class Items(Shape):
         if len(sources) == 1 and is_shared and isinstance(first, Items) and self._can_view(first):
             return Value(self, first.extent(t, sources[0])[: self.words])
         counts = [count_of(t, each) for each in sources]
+        if len(sources) == 1 and self.narrow and self.keeps_nibbles and is_in_nibbles(t, sources[0]):
+            return Value(self, (nibbles.hold(t, nibbles.word_at(t, sources[0].word)), counts[0]))
         result, address = self.create(t, counts[0] if len(counts) == 1 else t.raw("add", *counts))
         for source, count in zip(sources, counts, strict=True):
             self.fill(t, address, source)
@@ -349,6 +355,10 @@ class Seq(Items):
 
 def can_be_narrow(item: Shape) -> bool:
     return isinstance(item, Number) and not item.real
+
+
+def is_in_nibbles(t: Context, value: Value) -> bool:
+    return isinstance(value.shape, Items) and bool(value.words) and value.word in t.nibbles
 
 
 def all_parts(containers: Collection[Any]) -> list[Any]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from statesearch.compiler import arithmetic, operators, prelude
 from statesearch.compiler.data import characters, fingerprints, shared_arrays
-from statesearch.compiler.ir import vectors
+from statesearch.compiler.ir import nibbles, vectors
 from statesearch.compiler.ir.builder import literal
 from statesearch.compiler.ir.module import Fact
 from statesearch.compiler.needs import DefaultKeys
@@ -160,6 +160,8 @@ def _slice_ends(t: Walker, length: Value, start: Value, stop: Value, step: Value
 def _find_number(t: Walker, items: Value, wanted: Value) -> Value:
     shape = items.shape
     if isinstance(shape, Items) and shape.narrow and sequences.can_be_narrow(wanted.shape):
+        if sequences.is_in_nibbles(t, items):
+            return integer(nibbles.find(t, items.word, wanted.word))
         return integer(vectors.find_byte(t, *shape.extent(t, items), wanted.word))
     return NO_VALUE
 

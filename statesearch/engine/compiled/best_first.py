@@ -18,7 +18,7 @@ from statesearch.engine.compiled import paths
 from statesearch.engine.compiled.buffers import Buffer
 from statesearch.engine.compiled.kernels.best_first import BestFirstMachine
 from statesearch.engine.compiled.kernels.context import ROW, Exit
-from statesearch.engine.compiled.kernels.nodes import HEADER_WORDS, STATUS_MASK
+from statesearch.engine.compiled.kernels.nodes import G_SHIFT, PLACE_AND_STATUS, STATUS_MASK
 from statesearch.engine.compiled.kernels.queues import (
     BUCKET_KEYS,
     BUCKET_TIES,
@@ -78,11 +78,19 @@ class CompiledBestFirst(CompiledLoop):
         super().__init__(compiled, meter)
         space, workspace = compiled.space, self.workspace
         self._machine, self._nodes, self._frontier, self._heap, self._buckets = workspace.parts
-        self._node_words = HEADER_WORDS + compiled.width
+        self._header_words = 2 if compiled.program.real_costs or space.start_costs else 1
+        self._node_words = self._header_words + compiled.width
         if space.lasting and compiled.program.hooks.action is None:
             self._detached = evolve(space, successors=detached(space.successors))
         count = state_count(space.problem) if space.state_index and space.is_index_dense else 0
-        setting = order, count, compiled.width, compiled.entry_words, compiled.program.whole_costs
+        setting = (
+            order,
+            count,
+            self._header_words,
+            compiled.width,
+            compiled.entry_words,
+            compiled.program.whole_costs,
+        )
         if workspace.blank_for == setting:
             workspace.machine[:] = workspace.blank
             self.context.data = compiled.image.address
@@ -138,6 +146,7 @@ class CompiledBestFirst(CompiledLoop):
         nodes, heap, buckets, buffers = self._nodes, self._heap, self._buckets, self.buffers
         slots = 2 * buffers["table"].words
         nodes.rows, nodes.table, nodes.mask = buffers["nodes"].address, buffers["table"].address, slots - 1
+        nodes.header_words = self._header_words
         nodes.room = min((buffers["nodes"].words - 4) // self._node_words, 3 * slots // 4)
         heap.items, heap.places = buffers["heap"].address, buffers["places"].address
         self._frontier.waiting = buffers["waiting"].address
@@ -169,7 +178,9 @@ class CompiledBestFirst(CompiledLoop):
         words = self.buffers["nodes"].array[: self._nodes.stored * self._node_words]
         rows = memoryview(words.reshape(-1, self._node_words)[waiting].tobytes())
         del waiting, words  # a buffer cannot grow while it is viewed
-        estimates = array("d", batches.estimates(self.compiled.states(rows, HEADER_WORDS, self._node_words)))
+        estimates = array(
+            "d", batches.estimates(self.compiled.states(rows, self._header_words, self._node_words))
+        )
         with TimedHooks(self._scratch, self.meter):
             self.call_and_count("file_waiting", estimates.buffer_info()[0])
         self._frontier.batch, batches.lowest = batches.due_at, self.lowest()
@@ -177,8 +188,21 @@ class CompiledBestFirst(CompiledLoop):
     def make_room(self, code: int) -> None:
         if code == Exit.NEEDS_ROOM:
             self._fit(self._machine.space.wanted)
+        elif code == Exit.NEEDS_LONG_HEADERS:
+            self._lengthen_headers()
         else:
             super().make_room(code)
+
+    def _lengthen_headers(self) -> None:
+        stored, words = self._nodes.stored, self._node_words
+        longer = Buffer(max(stored * (words + 1) + 4, self.SIZES["nodes"]), self.space.pauses)
+        self.reserve(8 * longer.words)
+        old = self.buffers["nodes"].array[: stored * words].reshape(stored, words)
+        new = longer.array[: stored * (words + 1)].reshape(stored, words + 1)
+        new[:, 0], new[:, 2:] = old[:, 0] & (PLACE_AND_STATUS << 32 | 0xFFFFFFFF), old[:, 1:]
+        new[:, 1].view(np.float64)[:] = self._columns(0, stored)[0]
+        self.buffers["nodes"], self._header_words, self._node_words = longer, 2, words + 1
+        self.point()
 
     def _fit(self, more: int) -> None:
         stored, buffers = self._nodes.stored, self.buffers
@@ -317,7 +341,7 @@ class CompiledBestFirst(CompiledLoop):
         for _ in fresh:
             start = _RANDOM.choice(fresh) * self._node_words
             row = memoryview(rows[start : start + self._node_words].tobytes())
-            yield from self.compiled.states(row, HEADER_WORDS, self._node_words)
+            yield from self.compiled.states(row, self._header_words, self._node_words)
 
     def can_find(self, state: object) -> bool:
         return self.compiled.holds(state)
@@ -333,12 +357,13 @@ class CompiledBestFirst(CompiledLoop):
         """The g and the status of these nodes."""
         words = self.buffers["nodes"].array[first * self._node_words : last * self._node_words]
         nodes = words.reshape(-1, self._node_words)
-        g = nodes[:, 0].view(np.float64)
-        return g if self.compiled.program.real_costs else g.astype(np.int64), nodes[:, 1] >> 32 & STATUS_MASK
+        links = nodes[:, 0] >> 32 & 0xFFFFFFFF
+        g = links >> G_SHIFT if self._header_words == 1 else nodes[:, 1].view(np.float64)
+        return g if self.compiled.program.real_costs else g.astype(np.int64), links & STATUS_MASK
 
     def closed(self, nodes: range) -> Iterator[tuple[int, Any, Cost]]:
         rows = self.buffers["nodes"].view(nodes.stop * self._node_words)[8 * nodes.start * self._node_words :]
-        states = self.compiled.states(rows, HEADER_WORDS, self._node_words)
+        states = self.compiled.states(rows, self._header_words, self._node_words)
         g, status = self._columns(nodes.start, nodes.stop)
         return compress(zip(nodes, states, g.tolist(), strict=True), (status == CLOSED).tolist())
 
@@ -346,7 +371,7 @@ class CompiledBestFirst(CompiledLoop):
         g, status = self._columns(nodes.start, nodes.stop)
         words = self.buffers["nodes"].array[nodes.start * self._node_words : nodes.stop * self._node_words]
         chosen = words.reshape(-1, self._node_words)[(status == CLOSED) & (least <= g) & (g <= most)]
-        return self.compiled.states(memoryview(chosen.tobytes()), HEADER_WORDS, self._node_words)
+        return self.compiled.states(memoryview(chosen.tobytes()), self._header_words, self._node_words)
 
     def closed_costs(self, nodes: range) -> dict[Cost, int]:
         g, status = self._columns(nodes.start, nodes.stop)

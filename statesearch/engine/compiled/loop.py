@@ -109,8 +109,8 @@ class CompiledLoop:
         except Fault:
             self.budget.expanded = expanded  # as far as the counters have come
             raise
-        if code in (Exit.NEEDS_ROOM, Exit.NEEDS_ENTRIES):  # the last expansion will be made again
-            counters.go_back()
+        if code in (Exit.NEEDS_ROOM, Exit.NEEDS_ENTRIES, Exit.NEEDS_LONG_HEADERS):
+            counters.go_back()  # the last expansion will be made again
         counters.store()
         return code
 

@@ -6,6 +6,8 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
+from attrs import evolve
+
 from statesearch.compiler.ir.module import Cause
 from statesearch.compiler.rows.layout import Layout, Spans, exact_spans, guess_layout
 from statesearch.engine.compiled.hooks import where_is
@@ -36,6 +38,7 @@ _KERNELS = {
         DepthFirstMachine, ("advance", "enter", "link_again", "file_again", "trace"), takes_integers=True
     ),
 }
+_GUESSES = Cause.OVER_A_NIBBLE, Cause.TOO_WIDE, Cause.OTHER_SHAPE  # the faults that a layout may risk
 _MOST_PROGRAMS = 24
 _SAMPLED_MOVES, _SECONDS_TO_SAMPLE = 200, 0.03
 
@@ -43,7 +46,7 @@ _SAMPLED_MOVES, _SECONDS_TO_SAMPLE = 200, 0.03
 class Programs:
     def __init__(self) -> None:
         self.programs: dict[tuple[str, bool], list[Program]] = {}  # by kernel and direction
-        self._guesses = {Cause.TOO_WIDE, Cause.OTHER_SHAPE}  # the faults that a layout may still risk
+        self._guesses = set(_GUESSES)
         self._sizes: dict[tuple[str, Layout], set[tuple[int, ...]]] = {}
 
     def give_up(self, guess: Cause) -> bool:
@@ -83,8 +86,7 @@ class Programs:
         self, spaces: Sequence[Space], kernel: str, states: Sequence[Any], seconds: float
     ) -> list[Program]:
         """All get one layout, since searches that meet compare their rows."""
-        keeps_shape, narrow = Cause.OTHER_SHAPE in self._guesses, Cause.TOO_WIDE in self._guesses
-        guess = partial(guess_layout, states, keeps_shape, narrow, spaces[0].is_keyed)
+        guess = partial(guess_layout, states, frozenset(self._guesses), spaces[0].is_keyed)
         layout = guess(())
         spans = self._spans_to_serve(kernel, layout, layout.lengths_in(states[0]))
         programs: dict[int, Program] = {}
@@ -99,7 +101,7 @@ class Programs:
 
     def _spans_to_serve(self, kernel: str, layout: Layout, lengths: tuple[int, ...]) -> Spans | None:
         """The more it knows of the lengths, the faster the code. But a batch should not compile for each."""
-        seen = self._sizes.setdefault((kernel, layout), set())
+        seen = self._sizes.setdefault((kernel, evolve(layout, nibble_runs=())), set())
         seen.add(lengths)
         if len(seen) <= 2:
             return exact_spans(lengths)

@@ -27,7 +27,7 @@ from statesearch.engine.compiled.kernels.context import (
     state_index,
 )
 from statesearch.engine.compiled.kernels.frontier import Frontier
-from statesearch.engine.compiled.kernels.nodes import STATUS_BITS, Nodes
+from statesearch.engine.compiled.kernels.nodes import Nodes
 from statesearch.engine.loops import CLOSED, NONE, OPEN, Stop
 
 
@@ -52,6 +52,7 @@ class PackedSpace:
     is_confined: int  # to the states of the region
     region: Pointer[Nodes]
     wanted: int  # the room that is needed, in nodes, when there is too little
+    dearest: float  # of all the moves so far
 
     def is_goal(self, row: int) -> int:
         is_goal, meeting = self.context.is_goal(row), self.meeting
@@ -67,6 +68,8 @@ class PackedSpace:
         if self.nodes.stored + count > self.nodes.room or not self.frontier.has_room(count):
             self.wanted = count
             exit_with(Exit.NEEDS_ROOM)
+        if not self.nodes.can_hold(count, self.nodes.g(self.frontier.top) + self.dearest):
+            exit_with(Exit.NEEDS_LONG_HEADERS)
         return self._moves(count)
 
     def heuristic(self, row: int) -> float:
@@ -100,6 +103,8 @@ class BestFirstMachine:
 
     def take(self, entry: int) -> int:
         self.nodes.expect(entry + 8 * ROW)
+        if pointer(float, entry)[COST] > self.space.dearest:
+            self.space.dearest = pointer(float, entry)[COST]
         fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
         return entry + self.context.stride()
 
@@ -169,10 +174,11 @@ class BestFirstMachine:
             exit_with(Exit.NEEDS_ROOM)
         node = last
         for step in range(count - 1, -1, -1):
-            entry, header = context.trace + step * context.stride(), self.nodes.header(node)
+            entry = context.trace + step * context.stride()
             copy_words(entry + 8 * ROW, self.nodes.state[node], context.width())
-            pointer(int, entry)[PLACE] = header.link >> STATUS_BITS
-            node, self.path_cost = header.parent, header.g  # in the end, the start's
+            pointer(int, entry)[PLACE] = self.nodes.place(node)
+            self.path_cost = self.nodes.g(node)  # in the end, the start's
+            node = self.nodes.header(node).parent
         self.retraced = 1
 
     def retrace(self, count: int) -> None:

@@ -31,7 +31,8 @@ class Exit(IntEnum):
     FAULT = 10
     NEEDS_ENTRIES = 11
     NEEDS_ROOM = 12
-    INEXACT = 13
+    NEEDS_LONG_HEADERS = 13
+    INEXACT = 14
 
 
 @external

@@ -138,6 +138,9 @@ class DepthFirstMachine:
                 self.g, self.h = top.g + pointer(Amount, entry)[COST], h
                 end = self._expand(row, stack + top.entry + 8 * ROW, first)
             self.stored = max(self.stored, self.depth + 1)
+            if end == first and not is_goal and h >= self.least_h:  # it would be left again at once
+                top.next += self.context.stride()
+                continue
             self._push(slot, end - first)
             if is_goal:
                 return Stop.GOAL

@@ -3,6 +3,8 @@
 Nodes lie in one array in the order they were met, each a header and then its state's row. A state is
 the address of its row. An open-addressing table of 32-bit slots finds them: a slot holds the node's
 number plus one, and bits of its hash in the room that is left.
+
+A header is one word while costs are small whole numbers and no state has many moves. Otherwise it is two.
 """
 
 import math
@@ -34,16 +36,17 @@ from statesearch.engine.compiled.kernels.context import (
 from statesearch.engine.loops import CLOSED, NONE, OPEN, Revisit
 from statesearch.engine.rounding import NOISE
 
-HEADER_WORDS, STATUS_BITS = 2, 2
-STATUS_MASK = (1 << STATUS_BITS) - 1
+STATUS_BITS, G_SHIFT = 2, 10
+STATUS_MASK, PLACE_AND_STATUS = (1 << STATUS_BITS) - 1, (1 << G_SHIFT) - 1
+_MOST_SHORT_MOVES, _SHORT_G_BOUND = 1 << G_SHIFT - STATUS_BITS, 1 << 32 - G_SHIFT
 _LOOK_AHEAD = 16  # nodes, whose slots are fetched while earlier ones are filed
 
 
 @struct
 class Header:
-    g: float
     parent: Int32
-    link: Int32  # the status, and above it the node's place among its parent's moves
+    link: UInt32  # the status; above it the node's place among its parent's moves; and in a short header, g
+    g: float  # a short header ends before this
 
 
 @struct
@@ -74,6 +77,7 @@ class Nodes:
     state: States
     status: Statuses
     rows: int
+    header_words: int
     room: int
     stored: int
     table: Pointer[UInt32]
@@ -85,13 +89,21 @@ class Nodes:
     reopened: int
 
     def header(self, node: int) -> Header:
-        return view(Header, self.rows + 8 * (HEADER_WORDS + self.context.width()) * node)
+        return view(Header, self.rows + 8 * (self.header_words + self.context.width()) * node)
 
     def row(self, node: int) -> int:
-        return address_of(self.header(node)) + 8 * HEADER_WORDS
+        return address_of(self.header(node)) + 8 * self.header_words
 
     def g(self, node: int) -> float:
-        return self.header(node).g
+        header = self.header(node)
+        return float(header.link >> G_SHIFT) if self.header_words == 1 else header.g
+
+    def place(self, node: int) -> int:
+        link = self.header(node).link
+        return (link & PLACE_AND_STATUS if self.header_words == 1 else link) >> STATUS_BITS
+
+    def can_hold(self, moves: int, g: float) -> bool:
+        return self.header_words == 2 or (moves <= _MOST_SHORT_MOVES and g < _SHORT_G_BOUND)
 
     def hash(self, row: int) -> int:
         index = state_index(self.context.data, self.context.second_scratch(), row) if self.is_dense else -1
@@ -118,8 +130,7 @@ class Nodes:
             self.reopened += 1
             return node
         node = self._add(row, code, slot)
-        header = self.header(node)
-        header.g, header.parent, header.link = g, NONE, OPEN
+        self._open(node, NONE, 0, g)
         return node
 
     def reach(self, row: int, parent: int, place: int, cost: float) -> int:
@@ -138,8 +149,7 @@ class Nodes:
             if g >= self.context.exact_below:
                 exit_with(Exit.INEXACT)
             return NONE
-        header = self.header(node)
-        header.g, header.parent, header.link = g, parent, place << STATUS_BITS | OPEN
+        self._open(node, parent, place, g)
         return node
 
     def index_more(self, count: int) -> None:
@@ -170,7 +180,7 @@ class Nodes:
             self.indexed -= 1
 
     def refile(self, node: int, number: int) -> None:
-        words = HEADER_WORDS + self.context.width()
+        words = self.header_words + self.context.width()
         copy_words(address_of(self.header(number)), address_of(self.header(node)), words)
 
     def end_at(self, count: int) -> None:
@@ -178,10 +188,18 @@ class Nodes:
         self.index_more(count)
 
     def _takes(self, node: int, parent: int, g: float) -> bool:
-        known = self.header(node)
-        are_whole = round_down(g) == g and round_down(known.g) == known.g
-        is_noise = not are_whole and known.g - g <= NOISE * known.g
-        return takes_path(self.revisit, self.status[node], known.parent == parent, g < known.g, is_noise)
+        known, is_same_parent = self.g(node), self.header(node).parent == parent
+        are_whole = round_down(g) == g and round_down(known) == known
+        is_noise = not are_whole and known - g <= NOISE * known
+        return takes_path(self.revisit, self.status[node], is_same_parent, g < known, is_noise)
+
+    def _open(self, node: int, parent: int, place: int, g: float) -> None:
+        header, link = self.header(node), place << STATUS_BITS | OPEN
+        if self.header_words == 1:
+            link |= int(g) << G_SHIFT
+        else:
+            header.g = g
+        header.parent, header.link = parent, link
 
     def _probe(self, row: int, code: int) -> tuple[int, int]:
         """The node with this row, or NONE; and the slot where the probing ended."""
