@@ -137,7 +137,9 @@ class Watch:
             return None
         edit = Edit(set(), set())
         for change, is_saving in changes:
-            (edit.gained if is_saving else edit.touched).update(states_touched_by(change))
+            if (states := states_touched_by(change)) is None:
+                return None
+            (edit.gained if is_saving else edit.touched).update(states)
         edit.touched.update(edit.gained)
         return edit
 

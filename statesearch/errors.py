@@ -46,11 +46,12 @@ class LimitReached(StateSearchError):
 
 def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     """The error for a misspelt name, with the nearest names that exist."""
-    names = [str(each) for each in known]
+    named = {str(each): each for each in known}
+    names = list(named)
     nearest = difflib.get_close_matches(str(name), names[:100_000], n=3, cutoff=0.5)
     message = f"unknown {what} {name!r}"
     if nearest:
-        message += f"; did you mean {' or '.join(map(repr, nearest))}?"
+        message += f"; did you mean {' or '.join(repr(named[each]) for each in nearest)}?"
     if names and (len(names) <= 15 or not nearest):
         message += f" (there are: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''})"
     return InputError(message)

@@ -244,6 +244,8 @@ class Graph(Immutable):
         if not isinstance(name, Hashable):
             raise InputError(f"{name!r:.60} is no node's name; for several goals, write goals=[...]")
         found = self.find(name)
+        if found is None and self.places and isinstance(name, tuple):
+            raise InputError(f"unknown node {name!r}; for a place, write graph.nearest({name!r})")
         if found is None and isinstance(self.names, range) and not self.aliases:
             raise InputError(
                 f"unknown node {name!r}; the nodes run from {self.names.start} to {self.names.stop - 1}"

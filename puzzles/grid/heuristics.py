@@ -1,7 +1,7 @@
 """Distances on open ground to the nearest goal, times the least cost of a cell."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
@@ -30,7 +30,7 @@ def chebyshev(across: int, down: int) -> float:
 @frozen(eq=False)
 class Nearest:
     distance: Callable[[int, int], float]
-    goals: tuple[Cell, ...]
+    goals: Sequence[Cell]
     map: GridMap
     admissible: bool = True
 

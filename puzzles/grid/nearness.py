@@ -1,11 +1,9 @@
-"""Which cells lie near a wall, and which open ones lie nearest to a cell in a wall."""
+"""Which cells lie near a wall."""
 
 import math
 from typing import Any
 
 import numpy as np
-
-from puzzles.grid.moves import Cell
 
 
 def near_a_wall(is_wall: Any, radius: float) -> Any:
@@ -26,17 +24,3 @@ def _gaps_down(is_wall: Any, most: int) -> Any:
     """For each cell, how far it lies below the last wall in its column."""
     rows = np.arange(len(is_wall), dtype=np.int32)[:, None]
     return np.minimum(rows - np.maximum.accumulate(np.where(is_wall, rows, np.int32(-most)), axis=0), most)
-
-
-def nearest_open(kinds: Any, cell: Cell, moves: int) -> list[Cell]:
-    """The open cells that are fewest steps away, counted as if there were no walls. There must be one."""
-    (x, y), reach = cell, 1
-    while True:
-        left, top = max(x - reach, 0), max(y - reach, 0)
-        ys, xs = kinds[top : y + reach + 1, left : x + reach + 1].nonzero()
-        xs, ys = xs + left, ys + top
-        steps = np.maximum(abs(xs - x), abs(ys - y)) if moves == 8 else abs(xs - x) + abs(ys - y)
-        if len(steps) and steps.min() <= reach:
-            nearest = steps == steps.min()
-            return list(zip(xs[nearest].tolist(), ys[nearest].tolist(), strict=True))
-        reach *= 2

@@ -40,7 +40,8 @@ class Robot(NamedTuple):
 
 def is_ros_map(text: Text) -> bool:
     head = text.content[:5000]
-    return all(re.search(rf"(?m)(^|[{{,]) *{key} *:", head) for key in ("image", "resolution"))
+    keys = re.findall(r"(?m)(?:^|[{,]) *(image|resolution|origin|occupied_thresh|free_thresh) *:", head)
+    return len(set(keys)) > 1
 
 
 def read_picture(path: str, data: bytes, floor: str | None, robot: Robot) -> tuple[GridMap, str]:

@@ -1,6 +1,6 @@
 """A query on a grid map."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from puzzles.grid import drawing, heuristics
@@ -8,8 +8,8 @@ from puzzles.grid.any_angle import AnyAngleSearch, Line
 from puzzles.grid.heuristics import Nearest
 from puzzles.grid.jumps import JumpPoints, can_jump, jump_points
 from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits, require_corners
-from puzzles.grid.nearness import nearest_open
 from puzzles.grid.terrain import GridMap, one_or_several
+from puzzles.grid.walking_up import WalkUp
 from statesearch import Algorithm, Attempt, InputError, Problem, Reformulated, vouch
 from statesearch.algorithms.specialised import Request, Specialised
 from statesearch.drawing import Terrain
@@ -51,7 +51,10 @@ class Grid(Problem[Cell, str]):
         self.width, self.edits = self.map.width, self.map.edits((moves, corners))
         self.exits, self.state_count = exits(moves, corners), len(self.map.around)
         self.initial = self._checked(start, "start")
-        self.targets = tuple(cell for each in one_or_several(goal) for cell in self._goals_for(each, walk_up))
+        check = self.map.checked if walk_up else self._checked
+        goals = tuple(check(cell, "goal") for cell in one_or_several(goal))
+        self._walk_up = WalkUp(self.map, goals, moves) if walk_up else None
+        self.targets: Sequence[Cell] = self._walk_up.cells if self._walk_up else goals
         distance = heuristics.octile if moves == 8 else heuristics.manhattan
         self.nearest = Nearest(distance, self.targets, self.map)
         vouch(self, Grid, *_DATA)
@@ -76,14 +79,16 @@ class Grid(Problem[Cell, str]):
             yield _BACK[name], (x + dx, y + dy), length if costs is None else length * costs[at]
 
     def goals(self) -> tuple[Cell, ...]:
-        return self.targets
+        return tuple(self.targets)
 
     def why_unsolvable(self) -> str | None:
         x, y = self.initial
         return None if self.map.kinds[y * self.width + x] else f"the start {x},{y} has become a wall"
 
-    def states_touched_by(self, cells: Iterable[Cell]) -> list[Cell]:
+    def states_touched_by(self, cells: Iterable[Cell]) -> list[Cell] | None:
         """A step into a cell, or past its corner, begins beside it."""
+        if self._walk_up and self._walk_up.is_touched_by(cells):
+            return None
         width, height = self.width, self.map.height
         return [
             (near_x, near_y)
@@ -156,7 +161,7 @@ class Grid(Problem[Cell, str]):
         return drawing.as_text(self.map, states)
 
     def draw(self) -> Terrain:
-        return drawing.as_terrain(self.map, self.targets)
+        return drawing.as_terrain(self.map, self.goals())
 
     def _jump_points(self, heuristic: Callable[[Cell], float]) -> JumpPoints | None:
         return jump_points(self, heuristic)
@@ -164,11 +169,6 @@ class Grid(Problem[Cell, str]):
     def _any_angle(self, request: Request) -> AnyAngleSearch:
         """Four moves never pass a corner, so their lines do not either."""
         return AnyAngleSearch(self.map, self.targets, self.corners if self.moves == 8 else "never", request)
-
-    def _goals_for(self, cell: Any, walk_up: bool) -> list[Cell]:
-        if walk_up:
-            return nearest_open(self.map.kinds_by_row(), self.map.checked(cell, "goal"), self.moves)
-        return [self._checked(cell, "goal")]
 
     def _checked(self, cell: Any, role: str) -> Cell:
         x, y = self.map.checked(cell, role)

@@ -8,6 +8,7 @@ from itertools import compress
 from numbers import Real
 from operator import index
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary, WeakSet
 
 from puzzles.grid.editing import WALL, Editor, checked_cost
 from puzzles.grid.frames import Frame
@@ -104,9 +105,12 @@ class GridMap:
         return cls(cells.shape[1], cells.shape[0], is_open.tobytes(), costs)
 
     def cost(self, cell: Cell) -> float:
-        """What it costs to enter a cell; infinity for a wall."""
-        x, y = self.checked(cell, "cell")
-        at = y * self.width + x
+        """What it costs to enter a cell, for each cell or metre of the step; infinity for a wall."""
+        cost = self._cost_of_a_step(self.checked(cell, "cell"))
+        return float(f"{cost / self.frame.resolution:.15g}") if self.frame else cost
+
+    def _cost_of_a_step(self, cell: Cell) -> float:
+        at = cell[1] * self.width + cell[0]
         if self.kinds[at] == WALL:
             return math.inf
         return 1 if self.costs is None else self.costs[at]
@@ -116,18 +120,20 @@ class GridMap:
 
         `math.inf` is a wall. Every `Grid` on this map sees the change, also one that was made before.
         """
-        cost = checked_cost(cost)
-        if getattr(cells, "dtype", None) == "bool" and cells.shape == (self.height, self.width):
+        cost = checked_cost(cost) * (self.frame.resolution if self.frame else 1)
+        if getattr(cells, "dtype", None) == "bool":
+            if cells.shape != (self.height, self.width):
+                raise InputError(f"a mask is [y, x], of shape {self.height, self.width}, not {cells.shape}")
             cells = list(zip(*cells.nonzero()[::-1], strict=True))
         elif isinstance(cells, tuple) and cells and all(getattr(each, "ndim", 0) for each in cells):
             raise InputError(
                 "these arrays may be cells, or the rows and columns of np.where; give a list, or the mask"
             )
         chosen = [self.checked(cell, "cell") for cell in one_or_several(cells)]
-        changed = [cell for cell in chosen if self.cost(cell) != cost]
+        changed = [cell for cell in chosen if self._cost_of_a_step(cell) != cost]
         if not changed:
             return
-        is_saving = any(cost < self.cost(cell) for cell in changed)
+        is_saving = any(cost < self._cost_of_a_step(cell) for cell in changed)
         editor = self._editor
         editor.set_cost(changed, cost)
         least, most = editor.open_costs.extremes()
@@ -136,6 +142,8 @@ class GridMap:
             kinds=editor.kinds, costs=editor.costs, around=editor.around, least=least, most=most
         )
         vars(self).pop("key", None)
+        for follower in _followers.get(self, ()):
+            follower.after_edit(changed)
         for edits in self._edits.values():
             edits.note(is_saving, changed if keeps_estimates else ())
 
@@ -221,3 +229,11 @@ class GridMap:
                 np.uint8
             ) << k
         return bytes(bits * (kinds != WALL))
+
+
+_followers: WeakKeyDictionary[GridMap, WeakSet[Any]] = WeakKeyDictionary()
+
+
+def followers_of(ground: GridMap) -> WeakSet[Any]:
+    """Each has its `after_edit` called with the cells that change. A copy of the map starts with none."""
+    return _followers.setdefault(ground, WeakSet())

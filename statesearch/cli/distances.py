@@ -61,7 +61,11 @@ def command(
                     line = as_line({"state": to, "distance": plain(path.cost), "actions": moves})
                     screen.write(line) if json else screen.say(*moves, f"cost {number_text(path.cost)}")
                     return SOLVED
-            screen.say(f"{to} is not among the {len(found):,} states reached")
+            example = state_label(problem, next(iter(found)))
+            screen.say(
+                f"{to} is not among the {len(found):,} states reached, as they are listed, such as {example}",
+                "for a place that is no state itself, use solve with --goal",
+            )
             return NO_SOLUTION
         tally: dict[Any, int] = {}
         for cost, count in found.counts().items():

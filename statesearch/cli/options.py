@@ -20,7 +20,7 @@ from statesearch.problem import AnyProblem
 
 _ALGORITHMS = (
     "astar, ida, dijkstra, greedy, weighted:2, best-first:1,10, bfs, "
-    "dfs, dfs:20, iddfs, bidirectional, anytime, beam:100, or jps on a grid"
+    "dfs, dfs:20, iddfs, bidirectional, anytime, beam:100; jps or any-angle on a grid; hierarchy on a graph"
 )
 _HEURISTICS = "A name that the puzzle offers, zero, perimeter, differential:10, max:A,B, or file.py:NAME"
 Algorithm = Annotated[

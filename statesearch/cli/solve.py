@@ -191,7 +191,7 @@ def _require_geometry(loaded: Loaded) -> None:
     _, first = next(loaded.instances.sound(loaded.numbers))
     if "geometry" not in with_path({}, first, []):
         raise InputError(
-            "--geojson needs a graph whose nodes have latitudes and longitudes; see --coordinates"
+            "--geojson needs a graph whose nodes have latitudes and longitudes, as from its --coordinates"
         )
 
 

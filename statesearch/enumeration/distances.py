@@ -113,9 +113,9 @@ class Distances(Mapping[Any, Cost]):
         Meter(self._limits).reserve(8 * count)
         costs = np.full(count, math.inf)
         indices, found = map(np.asarray, self.by_index())
-        if not 0 <= indices.min() <= indices.max() < count:
+        if not 0 <= indices.min(initial=0) <= indices.max(initial=0) < count:
             raise ProblemError(f"state_index must give a number from 0 to {count - 1} for every state")
-        costs[indices] = found
+        costs[indices.astype(int, copy=False)] = found
         return costs.reshape(getattr(problem, "index_shape", count))
 
     def path(self, state: object) -> Path:

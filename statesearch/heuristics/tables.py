@@ -31,7 +31,7 @@ def require_room(name: str, size: int) -> None:
     if size > room:
         raise InputError(
             f"{name} needs {size / 2**30:,.2f} GB to build, and {max(room, 0) / 2**30:,.2f} GB is to be had; "
-            "choose a smaller one"
+            "allow more memory, or choose a smaller table or another method"
         )
 
 

@@ -59,7 +59,8 @@ def solve(
     """
     meter = Meter(limits_named(time_limit, expansion_limit, memory_limit), jobs)
     driver, watch = Driver(engine, meter, observer, progress), watch_on(problem)
-    plan = _plan_for(problem, algorithm, heuristic, starts, driver, on_solution)
+    given = () if starts is None else starts_with_costs(problem, starts)
+    plan = _plan_for(problem, algorithm, heuristic, given, driver, on_solution)
     try:
         result = plan.result(driver.drive(plan))
         if result.status is Status.UNSOLVABLE and (closest := closest_search(result, plan.current, driver)):
@@ -85,12 +86,11 @@ class Search(Generic[State, Action]):
         observer: Observer | None = None,
         on_solution: Callable[[Result[State, Action]], object] | None = None,
     ) -> None:
-        if isinstance(starts, Iterator):  # it is read again after an exception
-            starts = list(starts)
         imported("psutil")  # or else a slice would have to wait for it, to look at the memory
         self._problem, self._engine, self._observer = problem, engine, observer
         self._jobs = jobs
-        self._new_plan = partial(_plan_for, problem, algorithm, heuristic, starts, on_solution=on_solution)
+        given = () if starts is None else starts_with_costs(problem, starts)  # an edit may wall one up
+        self._new_plan = partial(_plan_for, problem, algorithm, heuristic, given, on_solution=on_solution)
         self._begin()
 
     def __del__(self) -> None:
@@ -217,11 +217,11 @@ def _plan_for(
     problem: AnyProblem,
     algorithm: Algorithm | str | None,
     heuristic: HeuristicSpec,
-    starts: Iterable[Any] | None,
+    starts_and_costs: tuple[Any, ...],
     driver: Driver,
     on_solution: Callable[[Result], object] | None,
 ) -> AttemptsInTurn:
     algorithm = None if algorithm == DEFAULT else algorithm
-    model = Model(problem) if starts is None else Model(problem, *starts_with_costs(problem, starts))
+    model = Model(problem, *starts_and_costs)
     kind = DefaultPlan if driver.observer is None and is_left_to_us(model, algorithm) else AttemptsInTurn
     return kind(model, attempts_for(model, algorithm, heuristic), driver, on_solution, algorithm is not None)

@@ -12,6 +12,7 @@ from PIL import Image
 
 from puzzles.graph import Graph, Route, places
 from puzzles.grid import Grid, GridMap, load, read_map
+from puzzles.grid.frames import Frame
 from statesearch import InputError, solve
 
 
@@ -140,3 +141,25 @@ def test_a_route_gives_its_own_feature():
     route = Route(graph.locate({"A": (60, 10), "B": (61, 11)}, geographic=True), "A", "B")
     feature = route.geojson(solve(route))
     assert (feature["geometry"]["coordinates"], feature["properties"]["cost"]) == ([[10, 60], [11, 61]], 4)
+
+
+def test_on_a_map_in_metres_open_ground_costs_one_for_each_metre():
+    floor = GridMap.from_array(np.array([[True, False, True, True]])).in_frame(Frame(4, 1, 0.05))
+    floor.set_cost((1, 0), 1)
+    assert solve(Grid(floor, (0, 0), (3, 0)), "any-angle").cost == pytest.approx(0.15)
+    floor.set_cost((1, 0), 3)
+    assert [floor.cost((x, 0)) for x in range(3)] == [1, 3, 1]
+    assert solve(Grid(floor, (0, 0), (3, 0))).cost == pytest.approx(0.25)
+
+
+def test_slips_are_named(tmp_path):
+    (tmp_path / "map.yaml").write_text("image: map.pgm\norigin: [0, 0, 0]\n")
+    with pytest.raises(InputError, match="needs a number for resolution"):
+        read_map(tmp_path / "map.yaml")
+    with pytest.raises(InputError, match=r"of shape \(2, 3\), not \(3, 2\)"):
+        GridMap.from_array(np.ones((2, 3), bool)).set_cost(np.ones((3, 2), bool), 2)
+    graph = Graph.from_edges([(1, 5, 1)]).locate([(0, 0), (1, 1)], False)
+    with pytest.raises(InputError, match=r"graph.nearest\(\(1, 1\)\)"):
+        Route(graph, (1, 1), 5)
+    with pytest.raises(InputError, match=r"did you mean 1\?"):
+        Route(graph, "1", 5)

@@ -1,6 +1,7 @@
 """A `Search` goes on through edits to its map, and its answer is right for the map as it is."""
 
 import math
+import pickle
 import random
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from puzzles.grid import Grid, GridMap
-from statesearch import Search, solve
+from statesearch import Search, distances, solve
 
 INF = math.inf
 RULES = [(4, "never"), (8, "never"), (8, "one"), (8, "always")]
@@ -101,3 +102,35 @@ def test_a_new_start_keeps_to_the_limit():
     ground.set_cost((20, 0), 3)
     assert search.run(expansion_limit=10).stats.expanded == 6
     assert search.run().cost == 51
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "jps", "any-angle"])
+def test_a_unit_walks_up_to_its_goal_on_the_map_as_it_is(algorithm, engine):
+    for seed in range(40):
+        rng = random.Random(seed)
+        cells = [(x, y) for x in range(6) for y in range(5) if (x, y) != (0, 0)]
+        moves, goal = rng.choice([4, 8]), rng.choice(cells)
+        first = Grid(np.ones((5, 6), bool), (0, 0), goal, moves, walk_up=True)
+        first.map.set_cost(rng.sample(cells, 8), INF)
+        problem = pickle.loads(pickle.dumps(first)) if seed % 2 else first
+        search = Search(problem, algorithm, engine=engine)
+        while (result := search.run(expansion_limit=1)).limit:
+            problem.map.set_cost(rng.choice([goal, rng.choice(cells)]), rng.choice([1, INF]))
+        fresh = Grid(problem.map, (0, 0), goal, moves, walk_up=True)
+        expected = solve(fresh, "astar")
+        assert problem.goals() == fresh.goals() and result.status == expected.status
+        if result.path:
+            assert result.path[-1] in fresh.goals() and result.cost <= expected.cost + 1e-9
+
+
+def test_a_search_goes_on_from_the_starts_that_are_still_open():
+    ground = GridMap.from_array(np.ones((1, 5), bool))
+    search = Search(Grid(ground, (0, 0), (4, 0)), "astar", starts={(0, 0): 0, (1, 0): 2})
+    search.run(expansion_limit=1)
+    ground.set_cost((0, 0), INF)
+    assert search.run().cost == 5
+
+
+def test_no_cell_is_reached_if_every_start_is_over_the_budget(engine):
+    found = distances(Grid(np.ones((1, 2), bool), (0, 0)), 3, starts={(0, 0): 4}, engine=engine)
+    assert found.to_array().tolist() == [[INF, INF]]
