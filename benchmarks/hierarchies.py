@@ -63,10 +63,10 @@ def our_routes(is_raised):
 
 
 def pandana_routes(is_raised):
-    """It gives a path or a cost, so only the paths are timed."""
-    net, pairs = network(is_raised), nodes(ROUTES, 2).tolist()
-    costs = [net.shortest_path_length(*pair) for pair in pairs]
-    return lambda: Done(costs, len([net.shortest_path(*pair) for pair in pairs]))
+    """It gives paths or costs, so only the paths are timed. One call for all is its quickest way."""
+    net, (starts, goals) = network(is_raised), nodes(ROUTES, 2).T
+    costs = list(net.shortest_path_lengths(starts, goals))
+    return lambda: Done(costs, len(net.shortest_paths(starts, goals)))
 
 
 def our_matrix(is_raised, rows, columns, has_hierarchy=True):
@@ -91,7 +91,8 @@ def scipy_matrix(is_raised, rows, columns):
 
 def pandana_matrix(is_raised, rows, columns):
     net, starts, goals = network(is_raised), nodes(rows), nodes(columns + 1)[1:]
-    return lambda: Done([sum(net.shortest_path_lengths([start] * columns, goals)) for start in starts])
+    pairs = np.repeat(starts, columns), np.tile(goals, rows)
+    return lambda: Done(np.reshape(net.shortest_path_lengths(*pairs), (rows, columns)).sum(axis=1).tolist())
 
 
 def building(build, is_raised):
