@@ -17,6 +17,8 @@ Rank: TypeAlias = Callable[[int, Cost, Cost], tuple[Cost, Cost]]  # of a node, w
 class Frontier:
     """A heap with an entry for each priority and tie, which has a bucket of the nodes that share those.
 
+    Fractions are seldom equal. So from the first such priority on, each node has an entry of its own.
+
     It hides the nodes whose priority is above `ceiling`, and sets aside those whose g + h is not
     below `cutoff`. A tie is h times a sign; or, with a sign of 0, any other number.
     """
@@ -34,8 +36,9 @@ class Frontier:
         self._nodes, self._order, self._rank = nodes, order, rank
         self._g_weight, self._h_weight, self._tie_sign = order.g_weight, order.h_weight, order.tie
         self._costs = nodes.costs
-        self._heap: list[tuple[Cost, Cost, Any]] = []
-        self._buckets: dict[tuple[Cost, Cost], Any] = {}
+        self._heap: list[tuple[Cost, Cost, int, Any]] = []  # the age, and then a bucket or a node
+        self._buckets: dict[tuple[Cost, Cost], Any] | None = {}
+        self._age, self._ageing = 0, -1 if order.newest else 1
         self._end = -1 if order.newest else 0  # of a bucket, from which nodes leave
         # This is for a new key, so that one lookup finds its bucket or files one.
         self._spare_bucket: Any = [] if self._end else deque()
@@ -44,10 +47,10 @@ class Frontier:
         if not self._heap:
             self.key = inf
             return NONE
-        self.key, self.tie, bucket = self._heap[0]
+        self.key, self.tie, _, held = self._heap[0]
         if self.ceiling is not None and self.key > self.ceiling:
             return NONE
-        self.top = node = bucket[self._end]
+        self.top = node = held if self._buckets is None else held[self._end]
         if self.cutoff is not None:
             nodes = self._nodes
             if nodes.status[node] == OPEN and nodes.g(node) + self._tie_sign * self.tie >= self.cutoff:
@@ -56,7 +59,10 @@ class Frontier:
 
     def pop(self) -> int:
         """Take away the node that `first` has just given."""
-        priority, tie, bucket = self._heap[0]
+        if self._buckets is None:
+            heappop(self._heap)
+            return self.top
+        priority, tie, _, bucket = self._heap[0]
         del bucket[self._end]
         if not bucket:
             heappop(self._heap)
@@ -65,7 +71,9 @@ class Frontier:
 
     def push(self, node: int, h: Cost) -> None:
         if type(h) is not int or h < 0:
-            if type(h) is not float or not h >= 0.0:
+            if isinstance(h, float) and h >= 0.0:
+                h = float(h)  # it may be NumPy's
+            else:
                 h = checked_estimate(h, self._nodes.state[node], self._order.floor())
             if h == inf:
                 self.met_dead_end, self._nodes.status[node] = True, SET_ASIDE
@@ -80,21 +88,37 @@ class Frontier:
             priority, tie = self._g_weight * g + self._h_weight * h, self._tie_sign * h
         else:
             priority, tie = self._rank(node, g, h)
-        # This is `add`, written out, since a call for each child would slow the search.
+        if self._buckets is None:
+            self._age = age = self._age + self._ageing
+            heappush(self._heap, (priority, tie, age, node))
+            return
         bucket = self._buckets.setdefault((priority, tie), self._spare_bucket)
-        if not bucket:
-            heappush(self._heap, (priority, tie, bucket))
-            self._spare_bucket = [] if self._end else deque()
         bucket.append(node)
+        if bucket is self._spare_bucket:
+            self._open_bucket(priority, tie)
 
     def add(self, node: int, priority: Cost, tie: Cost) -> None:
-        bucket = self._buckets.setdefault((priority, tie), [] if self._end else deque())
-        if not bucket:
-            heappush(self._heap, (priority, tie, bucket))
-        bucket.append(node)
+        """For a whole priority that no other node has, after `clear`."""
+        assert self._buckets is not None
+        self._buckets[priority, tie] = self._spare_bucket
+        self._spare_bucket.append(node)
+        self._open_bucket(priority, tie)
 
     def clear(self) -> None:
         self._heap, self._buckets = [], {}
+
+    def _open_bucket(self, priority: Cost, tie: Cost) -> None:
+        heappush(self._heap, (priority, tie, 0, self._spare_bucket))
+        self._spare_bucket = [] if self._end else deque()
+        if type(priority) is float and not priority.is_integer():
+            self._do_without_buckets()
+
+    def _do_without_buckets(self) -> None:
+        entries, self._heap, self._buckets = self._heap, [], None
+        for priority, tie, _, bucket in entries:
+            for node in bucket:
+                self._age += self._ageing
+                heappush(self._heap, (priority, tie, self._age, node))
 
 
 class Waiting:

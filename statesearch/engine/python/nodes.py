@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from statesearch.engine.best_first import takes_path
-from statesearch.engine.contract import PLAIN, checked_cost
+from statesearch.engine.contract import checked_cost
 from statesearch.engine.loops import CLOSED, COST_LIMIT, NONE, OPEN, Path, Revisit
 from statesearch.engine.rounding import is_noise
 from statesearch.problem import Cost
@@ -60,7 +60,9 @@ class Nodes:
         """The state's node if it takes this path, and otherwise NONE."""
         self.generated += 1
         if cost is not self._checked:
-            if type(cost) not in PLAIN or not 0 <= cost < COST_LIMIT:
+            if isinstance(cost, float) and 0.0 <= cost < COST_LIMIT:
+                cost = float(cost)  # it may be NumPy's
+            elif type(cost) is not int or cost < 0:
                 cost = checked_cost(cost, self.state[parent], action)
                 if cost == math.inf:
                     return NONE
