@@ -4,6 +4,9 @@ Of all the equally short paths, only those that step diagonally as early as they
 They turn only beside walls, so the search can jump from one such cell to the next. The pruning is
 worked out from the movement rule itself, so it is right for every rule. With four moves, going up
 or down takes the part of going diagonally.
+
+A cell keeps only one of the directions by which it is reached most cheaply. That loses no cell beyond it:
+a step that is pruned has an equal in a last step that leads less, and such a step is never pruned.
 """
 
 import math
@@ -33,6 +36,8 @@ def can_jump(grid: Any) -> bool:
 def jump_points(grid: Any, heuristic: Callable[[Cell], float]) -> "JumpPoints | None":
     if grid.map.least != grid.map.most:
         raise InputError("jps needs every open cell to cost the same; use astar on this map")
+    if grid.has_free_moves:  # every path is then as cheap as any other, so nothing can be pruned
+        return None
     price = _PRICE_OF_A_CELL * grid.state_count
     (around, jumps), is_up_to_date = grid.edits.table(
         "jumps", lambda: ((bytes(grid.map.around), _jump_table(grid.map, grid.moves, grid.corners)), price)
@@ -43,16 +48,20 @@ def jump_points(grid: Any, heuristic: Callable[[Cell], float]) -> "JumpPoints | 
 class JumpPoints(Problem[Arrival, int]):
     """It has the map as it was when the table was built."""
 
+    has_keyed_states = True
+
     def __init__(self, grid: Any, around: bytes, jumps: Any, heuristic: Callable[[Cell], float]) -> None:
         self.width, self.around, self.targets, self.estimate = grid.width, around, grid.targets, heuristic
-        self.nearest = grid.nearest
+        self.nearest, self.state_count, self.jumps = grid.nearest, grid.state_count, jumps
         self.onward, self.ways = _onward(grid.moves, grid.corners), _ways(grid.moves, grid.map.least)
-        self.jumps, self.has_free_moves = jumps, grid.has_free_moves
         self.initial = grid.initial[1] * grid.width + grid.initial[0], _ANYWHERE
         vouch(self, JumpPoints)
 
     def is_goal(self, state: Arrival) -> bool:
         return self.original(state) in self.targets
+
+    def state_index(self, state: Arrival) -> int:
+        return state[0]
 
     def heuristic(self, state: Arrival) -> float:
         return self.estimate(self.original(state))

@@ -30,6 +30,7 @@ class Reformulated(Algorithm):
 
     `original(state)` is the state that one of its own stands for, and `restore(states)` turns a path
     into the first problem's `(states, actions, cost)`. Where `rewrite` gives None, this is plain A*.
+    If it `has_keyed_states`, each is a pair, and of those with the same first part only the cheapest is kept.
 
     If no edit reaches the other problem's data, it may have `least_cost_through(state)`: a lower bound on
     any solution through that state of the first problem, after any edit. A `Search` then outlives edits.
@@ -63,15 +64,15 @@ class _ReformulatedRun(BestFirstRun):
     _least_new: Cost = math.inf  # no solution that takes a move which an edit has added costs less
 
     def __init__(self, other: Any, original: Space, is_proven: bool, driver: Driver) -> None:
-        super().__init__(
-            _A_STAR, 1, forward(other, other.heuristic), driver, translate=partial(_restored, other)
-        )
+        space = forward(other, other.heuristic)
+        space.is_keyed = getattr(other, "has_keyed_states", False)
+        super().__init__(_A_STAR, 1, space, driver, translate=partial(_restored, other))
         self._other, self._original, self._is_proven = other, original, is_proven
 
     def advance(self, budget: Budget) -> Stop:
         stop = self.loop.advance(budget)
         if stop is Stop.GOAL:
-            path = Path(*self._other.restore(self.loop.solution().states))
+            path = Path(*self._other.restore(self.loop.states_to_goal()))
             if path.cost > self._least_new:
                 raise Outdated
             path = (self.touched and self.touched.replayed(path.states, path.cost)) or path

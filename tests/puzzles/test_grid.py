@@ -131,6 +131,7 @@ def test_jump_points_on_larger_maps(moves, corners):
                 for each in ("astar", "jps")
             )
             assert jumping.cost == pytest.approx(plain.cost)
+            assert jumping.stats.stored <= len(free)  # a cell is stored once, however it is reached
 
 
 def test_jump_points_refuse_uneven_costs():

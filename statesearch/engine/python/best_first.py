@@ -59,13 +59,13 @@ class PythonBestFirst:
         rank = None if order.is_plain else partial(self._rank, order)
         if observer is None:
             self._nodes = Nodes(order.revisit)
-            if space.is_keyed:
-                self._nodes.numbers = ByKey()
             self._frontier = Frontier(self._nodes, order, rank)
         else:
             self._nodes = nodes = WatchedNodes(space, order, observer)
             self._frontier = self._watched = WatchedFrontier(nodes, order, rank)
             self.successors = _announced(space, self._watched)
+        if space.is_keyed:
+            self._nodes.numbers = ByKey()
         self._waiting = Waiting(self._frontier, self._nodes.status) if space.batched else None
         for state in dict.fromkeys(space.starts) if len(space.starts) > 1 else space.starts:
             node = self._nodes.start(state, space.start_cost(state) if space.start_costs else 0)

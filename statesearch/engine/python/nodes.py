@@ -16,6 +16,9 @@ class ByKey(dict[Any, int]):
     def setdefault(self, state: Any, node: int) -> int:
         return super().setdefault(state[0], node)
 
+    def get(self, state: Any, default: Any = None) -> Any:
+        return super().get(state[0], default)
+
     def __delitem__(self, state: Any) -> None:
         super().__delitem__(state[0])
 
