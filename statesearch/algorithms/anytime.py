@@ -1,6 +1,6 @@
 """The best answer that the time allows."""
 
-from attrs import field, frozen, validators
+from attrs import field, frozen
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.algorithms.best_first import BestFirst, valid_weight
@@ -17,7 +17,12 @@ class Anytime(Algorithm):
     Several methods take turns. With a `weight`, it is weighted A* alone.
     """
 
-    weight: float | None = field(default=None, validator=validators.optional(valid_weight))
+    weight: float | None = field(default=None)
+
+    @weight.validator
+    def _valid_if_given(self, attribute: object, value: object) -> None:
+        if value is not None:
+            valid_weight(self, attribute, value)
 
     @property
     def follows_the_heuristic(self) -> bool:

@@ -71,4 +71,4 @@ def failure_record(number: int, name: str, message: str, limit: str | None = Non
 
 
 def as_line(record: Record) -> str:
-    return json.dumps(record) + "\n"
+    return json.dumps(record, check_circular=False) + "\n"

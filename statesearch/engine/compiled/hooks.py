@@ -116,6 +116,7 @@ def translate_hooks(
         "has_ties": space.ties is not None,
         "fetches_ahead": space.fetch_ahead is not None,
         "has_pool": layout.is_pooled,
+        "has_real_costs": writer.learnt("cost").real,
     }
     text += "".join(
         f"define i64 @hook_{name}(i64 %data) alwaysinline {{\n  ret i64 {int(answer)}\n}}\n"

@@ -103,7 +103,7 @@ class BestFirstMachine:
 
     def take(self, entry: int) -> int:
         self.nodes.expect(entry + 8 * ROW)
-        if pointer(float, entry)[COST] > self.space.dearest:
+        if self.nodes.has_short_headers() and pointer(float, entry)[COST] > self.space.dearest:
             self.space.dearest = pointer(float, entry)[COST]
         fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
         return entry + self.context.stride()

@@ -117,6 +117,12 @@ def has_ties(data: int) -> int:
 
 
 @external
+def has_real_costs(data: int) -> int:
+    """Whether a move's cost may be a float."""
+    raise NotImplementedError
+
+
+@external
 def has_pool(data: int) -> int:
     """Whether parts of the states lie in a pool."""
     raise NotImplementedError
