@@ -45,7 +45,7 @@ def report(name, repeats):
                 f"{who} has other costs"
             )
         ratios = [(run["seconds"] / run[work.per]) / (base["seconds"] / base[work.per]) for run, base in runs]
-        seconds, run = statistics.median(run["seconds"] for run, _ in runs), runs[0][0]
+        seconds, run = statistics.median(run["seconds"] for run, _ in runs), runs[-1][0]
         print(
             f"| {who} | {seconds:.3g} | {spread(ratios)} | "
             f"{run['peak'] >> 20 if run['peak'] else '-'} | {run['note']} |",

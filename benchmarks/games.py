@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.harness import DATA, WORKS, Done, Work, ours
-from benchmarks.maps import queries
+from benchmarks.harness import DATA, WORKS, Done, Work
+from benchmarks.maps import every_tenth
 from puzzles.grid import Grid, read_map
 from statesearch import Search, solve
 
@@ -18,14 +18,7 @@ UNITS, FRAME_SECONDS = 200, 0.004
 
 
 def with_lengths(algorithm):
-    timed = ours(queries(10), algorithm)
-
-    def with_note():
-        done = timed()
-        done.note = f"mean length {np.mean(done.costs):.1f}"
-        return done
-
-    return with_note
+    return every_tenth(algorithm, lambda done: f"mean length {np.mean(done.costs):.1f}")
 
 
 def require_right(problem, result):

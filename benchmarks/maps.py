@@ -85,6 +85,12 @@ def short_queries(side):
     return ours([Grid(grid, (0, k % 4), (7, 7 - k % 3)) for k in range(10_000)])
 
 
+def among_scattered_walls(algorithm):
+    grid = scattered(512)
+    reached = np.argwhere(distances(Grid(grid, (0, 0))).to_array() < math.inf)[:, ::-1]
+    return ours([Grid(grid, *ends) for ends in np.random.default_rng(1).choice(reached, (150, 2))], algorithm)
+
+
 def whole_map(side):
     return ours([Grid(scattered(side), (0, 0), (side - 1, side - 1))], "astar", bytes_each=True)
 
@@ -108,15 +114,21 @@ def in_slices(seconds):
     return timed
 
 
-def weighted(algorithm):
+def every_tenth(algorithm, note_for):
     timed = ours(queries(10), algorithm)
 
     def with_note():
         done = timed()
-        done.note = f"{done.expanded // len(done.costs):,} expanded for each query"
+        done.note = note_for(done)
         return done
 
     return with_note
+
+
+def weighted(algorithm):
+    return every_tenth(
+        algorithm, lambda done: f"{done.expanded // len(done.costs):,} expanded for each query"
+    )
 
 
 def with_edits(*setup, cost=math.inf):
@@ -208,6 +220,10 @@ WORKS["grid"] = Work(
         "statesearch jump points": lambda: ours(queries(), "jps"),
     },
     tolerance=1e-5,
+)
+WORKS["scattered"] = Work(
+    "512x512 with a fifth of the cells walled at random, 150 queries",
+    {name: partial(among_scattered_walls, name) for name in ("astar", "default")},
 )
 WORKS["grid-peers"] = Work(
     "brc202d, every tenth query, A*",

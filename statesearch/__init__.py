@@ -6,27 +6,30 @@ from statesearch import _import_path  # noqa: F401
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from statesearch.algorithms.anytime import Anytime
-from statesearch.algorithms.base import Algorithm
-from statesearch.algorithms.beam import Beam
-from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
-from statesearch.algorithms.bidirectional import Bidirectional
-from statesearch.algorithms.custom import Solution, Task
-from statesearch.algorithms.ida_star import IDAStar
-from statesearch.algorithms.iterative_deepening import IterativeDeepening
-from statesearch.algorithms.reformulated import Reformulated
-from statesearch.batched import Batched
-from statesearch.enumeration.distances import distances
-from statesearch.errors import CannotCompile, InputError, LimitReached, ProblemError, StateSearchError
-from statesearch.heuristics.by_name import Maximum
-from statesearch.heuristics.differential import Differential
-from statesearch.heuristics.perimeter import Perimeter
-from statesearch.heuristics.recipes import Inadmissible, Recipe
-from statesearch.hooks import vouch
-from statesearch.problem import Problem
-from statesearch.result import Event, Result, Stats, Status
-from statesearch.solving.attempts import Attempt
-from statesearch.solving.search import Search, Steps, solve
+from statesearch.locking import collector_paused
+
+with collector_paused():
+    from statesearch.algorithms.anytime import Anytime
+    from statesearch.algorithms.base import Algorithm
+    from statesearch.algorithms.beam import Beam
+    from statesearch.algorithms.best_first import BestFirst, BreadthFirst, DepthFirst
+    from statesearch.algorithms.bidirectional import Bidirectional
+    from statesearch.algorithms.custom import Solution, Task
+    from statesearch.algorithms.ida_star import IDAStar
+    from statesearch.algorithms.iterative_deepening import IterativeDeepening
+    from statesearch.algorithms.reformulated import Reformulated
+    from statesearch.batched import Batched
+    from statesearch.enumeration.distances import distances
+    from statesearch.errors import CannotCompile, InputError, LimitReached, ProblemError, StateSearchError
+    from statesearch.heuristics.by_name import Maximum
+    from statesearch.heuristics.differential import Differential
+    from statesearch.heuristics.perimeter import Perimeter
+    from statesearch.heuristics.recipes import Inadmissible, Recipe
+    from statesearch.hooks import vouch
+    from statesearch.problem import Problem
+    from statesearch.result import Event, Result, Stats, Status
+    from statesearch.solving.attempts import Attempt
+    from statesearch.solving.search import Search, Steps, solve
 
 if TYPE_CHECKING:
     from statesearch.heuristics.abstraction import Abstraction

@@ -96,6 +96,9 @@ class Edits:
             self._kept[key] = _Kept(table, price, count)
         return self._kept[key].table, is_up_to_date
 
+    def has_table(self, key: Hashable) -> bool:
+        return key in self._kept
+
     def would_be_up_to_date(self, key: Hashable, is_lower_bound: bool = False) -> bool:
         """What `table` would say, without building anything."""
         kept, spoilt = self._kept.get(key), self._spoilt(is_lower_bound)

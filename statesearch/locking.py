@@ -1,5 +1,6 @@
 """Keeps threads, `fork` and Ctrl-C from landing in the middle of work that must not be left half done."""
 
+import gc
 import importlib
 import os
 import signal
@@ -42,8 +43,23 @@ def uninterrupted() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For importing, which leaves no garbage. Looking for some would take a tenth of its time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # these two put all objects in the oldest generation, without a look
+            gc.freeze()
+            gc.unfreeze()
+        if was_collecting:
+            gc.enable()
+
+
 @cache
 def imported(module: str) -> Any:
     """A module that is slow to import, and that a short search should not wait for."""
-    with uninterrupted():
+    with uninterrupted(), collector_paused():
         return importlib.import_module(module)

@@ -25,12 +25,16 @@ from statesearch.locking import imported
 Arrival: TypeAlias = tuple[int, int]  # a cell's index, and the direction that led to it
 _ANYWHERE = 8  # the direction of the start
 _ALL_OPEN = 255
-_PRICE_OF_A_CELL = 3  # in expansions, which take about twice as long as building its part of the table
+_PRICE_OF_A_CELL = 3  # building its part of the table takes as long as so many expansions
+_FEW_CELLS, _MOST_CELLS = 512 * 512, 2048 * 2048
 
 
-def can_jump(grid: Any) -> bool:
-    """False from an edit to the map until the table is worth building again."""
-    return bool(grid.edits.would_be_up_to_date("jumps"))
+def will_pay(grid: Any) -> bool:
+    """Whether the table is there, is quickly built, or will be repaid; and no edit has spoilt it lately."""
+    edits, cells = grid.edits, grid.state_count
+    is_repaid = cells <= _MOST_CELLS and edits.expected_expansions() >= _PRICE_OF_A_CELL * cells
+    is_cheap = cells <= _FEW_CELLS or edits.has_table("jumps")
+    return bool((is_cheap or is_repaid) and edits.would_be_up_to_date("jumps"))
 
 
 def jump_points(grid: Any, heuristic: Callable[[Cell], float]) -> "JumpPoints | None":

@@ -95,6 +95,8 @@ def _settings(text: Text) -> _RosMap:
     if not 0 <= free <= occupied <= 1:
         raise text.error(None, "free_thresh and occupied_thresh lie between 0 and 1, in that order")
     negate, mode = found.get("negate", 0), found.get("mode", "trinary")
+    if str(negate) in ("0", "1"):
+        negate = int(negate)
     if negate not in (0, 1) or mode not in ("trinary", "scale", "raw"):
         raise text.error(None, "negate is 0 or 1, and mode is trinary, scale or raw")
     return _RosMap(found["image"], resolution, occupied, free, bool(negate), mode, found.get("origin"))

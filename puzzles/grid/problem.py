@@ -6,7 +6,7 @@ from typing import Any, Literal
 from puzzles.grid import drawing, heuristics
 from puzzles.grid.any_angle import AnyAngleSearch, Line
 from puzzles.grid.heuristics import Nearest
-from puzzles.grid.jumps import JumpPoints, can_jump, jump_points
+from puzzles.grid.jumps import JumpPoints, jump_points, will_pay
 from puzzles.grid.moves import NAMES, OPPOSITES, Cell, Corners, exits, require_corners
 from puzzles.grid.terrain import GridMap, one_or_several
 from puzzles.grid.walking_up import WalkUp
@@ -133,14 +133,9 @@ class Grid(Problem[Cell, str]):
         }
 
     def default_plan(self, heuristic: Any) -> list[Attempt]:
-        """Jump points repay their table on a long way over a uniform map of a usual size."""
-        suited = (
-            heuristic is None
-            and self.map.least == self.map.most == 1
-            and self.state_count <= 2048 * 2048
-            and len(self.targets) < 9
-        )
-        is_jumped = suited and self.nearest(self.initial) > 64 and can_jump(self)
+        """Jump points gain on a long way over a uniform map."""
+        is_suited = heuristic is None and self.map.least == self.map.most == 1 and len(self.targets) < 9
+        is_jumped = is_suited and self.nearest(self.initial) > 64 and will_pay(self)
         return [Attempt("jps" if is_jumped else "astar", heuristic)]
 
     def render(self, cell: Cell) -> str:

@@ -263,3 +263,12 @@ def test_ten_landmarks_save_two_thirds_of_the_expansions(data):
         for name in ("octile", "differential:10")
     )
     assert 3 * landmarks <= octile
+
+
+def test_on_a_big_map_the_default_builds_no_table_until_searches_have_repaid_it():
+    cells = np.ones((520, 520), bool)
+    cells[1:, 500] = False
+    problem = Grid(cells, (0, 519), (519, 519))
+    results = [solve(problem, engine="compiled") for _ in range(8)]
+    assert (results[0].algorithm, results[-1].algorithm) == ("astar", "jps")
+    assert results[0].cost == pytest.approx(results[-1].cost)

@@ -146,7 +146,7 @@ class CompiledBestFirst(CompiledLoop):
         nodes, heap, buckets, buffers = self._nodes, self._heap, self._buckets, self.buffers
         slots = 2 * buffers["table"].words
         nodes.rows, nodes.table, nodes.mask = buffers["nodes"].address, buffers["table"].address, slots - 1
-        nodes.short_headers = self._header_words == 1
+        nodes.header_words = self._header_words
         nodes.room = min((buffers["nodes"].words - 4) // self._node_words, 3 * slots // 4)
         heap.items, heap.places = buffers["heap"].address, buffers["places"].address
         self._frontier.waiting = buffers["waiting"].address

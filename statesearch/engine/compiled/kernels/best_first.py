@@ -23,6 +23,7 @@ from statesearch.engine.compiled.kernels.context import (
     copy_words,
     expand,
     fetch_ahead,
+    has_real_costs,
     list_moves,
     state_index,
 )
@@ -103,12 +104,14 @@ class BestFirstMachine:
 
     def take(self, entry: int) -> int:
         self.nodes.expect(entry + 8 * ROW)
-        if self.nodes.has_short_headers() and pointer(float, entry)[COST] > self.space.dearest:
+        if not has_real_costs(self.context.data) and pointer(float, entry)[COST] > self.space.dearest:
             self.space.dearest = pointer(float, entry)[COST]
         fetch_ahead(self.context.data, self.context.second_scratch(), entry + 8 * ROW)
         return entry + self.context.stride()
 
     def advance(self) -> int:
+        if has_real_costs(self.context.data):
+            self.nodes.header_words = 2  # it is so already, but now LLVM knows
         stop = best_first(self.space, self.nodes, self.frontier, self.budget)
         if stop == Stop.GOAL and not self.frontier.waiting_count:
             self.goal = self.frontier.top

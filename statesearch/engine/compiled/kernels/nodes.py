@@ -30,7 +30,6 @@ from statesearch.engine.compiled.kernels.context import (
     Context,
     Exit,
     copy_words,
-    has_real_costs,
     state_index,
     tag_of,
 )
@@ -78,7 +77,7 @@ class Nodes:
     state: States
     status: Statuses
     rows: int
-    short_headers: int
+    header_words: int
     room: int
     stored: int
     table: Pointer[UInt32]
@@ -89,29 +88,22 @@ class Nodes:
     generated: int
     reopened: int
 
-    def has_short_headers(self) -> bool:
-        """Asking about the costs first lets LLVM leave out the short form where they are floats."""
-        return not has_real_costs(self.context.data) and self.short_headers != 0
-
-    def _header_words(self) -> int:
-        return 1 if self.has_short_headers() else 2
-
     def header(self, node: int) -> Header:
-        return view(Header, self.rows + 8 * (self._header_words() + self.context.width()) * node)
+        return view(Header, self.rows + 8 * (self.header_words + self.context.width()) * node)
 
     def row(self, node: int) -> int:
-        return address_of(self.header(node)) + 8 * self._header_words()
+        return address_of(self.header(node)) + 8 * self.header_words
 
     def g(self, node: int) -> float:
         header = self.header(node)
-        return float(header.link >> G_SHIFT) if self.has_short_headers() else header.g
+        return float(header.link >> G_SHIFT) if self.header_words == 1 else header.g
 
     def place(self, node: int) -> int:
         link = self.header(node).link
-        return (link & PLACE_AND_STATUS if self.has_short_headers() else link) >> STATUS_BITS
+        return (link & PLACE_AND_STATUS if self.header_words == 1 else link) >> STATUS_BITS
 
     def can_hold(self, moves: int, g: float) -> bool:
-        return not self.has_short_headers() or (moves <= _MOST_SHORT_MOVES and g < _SHORT_G_BOUND)
+        return self.header_words == 2 or (moves <= _MOST_SHORT_MOVES and g < _SHORT_G_BOUND)
 
     def hash(self, row: int) -> int:
         index = state_index(self.context.data, self.context.second_scratch(), row) if self.is_dense else -1
@@ -188,7 +180,7 @@ class Nodes:
             self.indexed -= 1
 
     def refile(self, node: int, number: int) -> None:
-        words = self._header_words() + self.context.width()
+        words = self.header_words + self.context.width()
         copy_words(address_of(self.header(number)), address_of(self.header(node)), words)
 
     def end_at(self, count: int) -> None:
@@ -203,7 +195,7 @@ class Nodes:
 
     def _open(self, node: int, parent: int, place: int, g: float) -> None:
         header, link = self.header(node), place << STATUS_BITS | OPEN
-        if self.has_short_headers():
+        if self.header_words == 1:
             link |= int(g) << G_SHIFT
         else:
             header.g = g
