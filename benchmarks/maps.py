@@ -109,7 +109,7 @@ def in_slices(seconds):
             if result.limit is None:
                 break
         note = f"{len(taken)} slices: median {np.median(taken):.2f} ms, longest {max(taken):.2f} ms"
-        return Done([result.cost], result.stats.expanded, note if seconds else "")
+        return Done([result.cost], result.stats.expanded, note=note if seconds else "")
 
     return timed
 

@@ -32,6 +32,7 @@ from statesearch.compiler.types.unions import Union, join, join_all, kinds_of, s
 
 Lengths: TypeAlias = Sequence[int]  # of each run
 Sizes: TypeAlias = Sequence[str]  # three words for each run: its length, and the words of an item and of all
+_VALUES_OF_DIGITS = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
 
 
 @frozen
@@ -281,7 +282,8 @@ class NibbleRun(Run):
         return [word - (word >> 63 << 64)]
 
     def _lanes(self, columns: Columns, count: int, length: int) -> Columns:
-        return [[word >> shift & 15 for word in columns[0]] for shift in range(0, 4 * length, 4)]
+        digits = struct.pack(f">{count}q", *columns[0]).hex().encode().translate(_VALUES_OF_DIGITS)
+        return [digits[15 - place :: 16] for place in range(length)]
 
     def read(self, t: Context, at: str, sizes: Sizes) -> Value:
         return Value(self.shape, (nibbles.hold(t, t.load(at)), sizes[3 * self.number]))
