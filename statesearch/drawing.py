@@ -40,12 +40,16 @@ class Piece:
     width: int = 1
     height: int = 1
     label: str = ""
-    role: str = "plain"  # or "main", "placed" or "player"
+    role: str = "plain"  # or "main", "placed", "player", or a word of your own
 
 
 @frozen
 class Board:
-    """Pieces that slide. `frames(states, actions)` lists them, always in one order, after each move."""
+    """Pieces on a board. `frames(states, actions)` lists them at the start, and after each move.
+
+    If every list is as long as the others, a piece is known by its place in the list, and slides. Otherwise
+    one with a label of its own slides, and the others come and go.
+    """
 
     width: int
     height: int
@@ -56,6 +60,7 @@ class Board:
     exits: Sequence[tuple[int, int, int, int]] = ()  # a cell on the edge, and the step that leaves it
     cost_means: str = ""  # a sentence on what the cost counts
     legend: Mapping[str, str] = Factory(dict)  # words for the roles, and for "target"
+    colours: Mapping[str, str] = Factory(dict)  # for the roles, such as "teal" or "#008080"
 
 
 Drawing: TypeAlias = Terrain | Network | Board

@@ -115,7 +115,8 @@ def require_hashable(state: object) -> int:
     except TypeError as error:
         raise ProblemError(
             f"the state {state!r} cannot be hashed ({error}); "
-            "use a tuple for a list, a frozenset for a set, and frozen=True on a dataclass"
+            "use a tuple for a list, a frozenset for a set, frozen=True on a dataclass, "
+            "and __hash__ beside an __eq__ of your own"
         ) from None
 
 

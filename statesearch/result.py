@@ -58,6 +58,11 @@ class Result(Generic[State, Action]):
     def __bool__(self) -> bool:
         return self.solved
 
+    def __str__(self) -> str:
+        """What was found, what is promised, and the work. `repr` has the rest."""
+        advice = f" {as_sentence(self.reason)}" if self.status is Status.LIMIT and self.reason else ""
+        return f"{verdict(self, len(self.actions)).removesuffix('.')}. {work_done(self)}.{advice}"
+
     @property
     def solved(self) -> bool:
         return self.status is Status.SOLVED
@@ -75,6 +80,35 @@ class Result(Generic[State, Action]):
             return "optimal"
         rounded_up = Context(prec=4, rounding=ROUND_CEILING).create_decimal(repr(self.factor))
         return f"within a factor of {rounded_up.normalize():f}"
+
+
+def number_text(value: Any) -> str:
+    """A cost without its rounding noise."""
+    if value is None:
+        return "-"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def as_sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def verdict(result: Result, moves: int) -> str:
+    condition = f", if {result.assumes}" if result.assumes else ""
+    if result.status is Status.UNSOLVABLE:
+        return f"No solution: {result.reason}{condition}."
+    if result.status is Status.LIMIT:
+        bound = f" Any solution costs at least {number_text(result.lower_bound)}{condition}."
+        return f"Stopped by the {result.limit} limit.{bound if result.lower_bound else ''}"
+    promise = "not known to be the cheapest" if result.factor is None else result.guarantee + condition
+    promise += f", since {result.reason}" if result.reason else ""
+    promise += f"; stopped by the {result.limit} limit" if result.limit else ""
+    return f"Solved: cost {number_text(result.cost)} in {moves:,} move{'s' * (moves != 1)} ({promise})"
+
+
+def work_done(result: Result) -> str:
+    heuristic = "" if result.heuristic in ("default", "zero") else f" with {result.heuristic}"
+    return f"{result.algorithm}{heuristic}: {result.stats} ({result.engine} engine)"
 
 
 class Kind(StrEnum):

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from puzzles.graph.network import Graph
 from puzzles.graph.places import Places
+from statesearch import InputError
 
 
 @frozen(eq=False)
@@ -40,6 +41,10 @@ class RoundedDown:
 
 def estimate_table(graph: Graph, estimates: Mapping[Any, Any]) -> tuple[Any, ...]:
     """A node that is left out is estimated at zero."""
+    if callable(estimates):
+        raise InputError(
+            "estimates is a dict by node; give a function of one node to solve, as heuristic=..."
+        )
     table = [0] * len(graph.names)
     for name, estimate in estimates.items():
         table[graph.number(name)] = estimate

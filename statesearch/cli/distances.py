@@ -12,8 +12,9 @@ from statesearch.errors import InputError
 from statesearch.lab.records import as_line, plain
 from statesearch.lab.workers.file_copies import Source
 from statesearch.problem import AnyProblem, Cost, action_texts, state_label, state_text
+from statesearch.result import number_text
 from statesearch.saving import save
-from statesearch.views.sheet import Sheet, as_csv, csv_bytes, number_text, printable
+from statesearch.views.sheet import Sheet, as_csv, csv_bytes, printable
 
 _MOST_LISTED, _MOST_DRAWN = 200, 20
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -18,6 +18,10 @@ def command(
     out: Annotated[
         Path, typer.Option(help="A page (.html), an animation (.gif) or the last frame (.png).")
     ] = Path("search.html"),
+    view: Annotated[
+        Literal["search", "solution"] | None,
+        typer.Option(help="What to play. By default it is the search; on a board, the solution."),
+    ] = None,
     algorithm: options.Algorithms = None,
     heuristic: options.Heuristics = None,
     engine: options.Engine = "auto",
@@ -40,6 +44,7 @@ def command(
             out,
             algorithm or (),
             heuristic or (),
+            view=view,
             name=name,
             engine=engine,
             progress=screen.searching,

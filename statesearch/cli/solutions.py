@@ -10,20 +10,15 @@ from statesearch.cli.terminal import Terminal
 from statesearch.hooks import optional_hook
 from statesearch.lab.records import Record
 from statesearch.problem import AnyProblem, action_texts, state_label, state_text
-from statesearch.result import Result, Status
-from statesearch.views.sheet import number_text
+from statesearch.result import Result, Status, as_sentence, number_text, verdict, work_done
 
 _MOST_MOVES, _WIDTH = 400, 100
 
 
 def describe(problem: AnyProblem, result: Result) -> list[str]:
-    condition = f", if {result.assumes}" if result.assumes else ""
-    work = f"{result.algorithm}" + (
-        "" if result.heuristic in ("default", "zero") else f" with {result.heuristic}"
-    )
-    work += f": {result.stats} ({result.engine} engine)"
+    work = work_done(result)
     if result.status is Status.UNSOLVABLE:
-        lines = [f"No solution: {result.reason}{condition}."]
+        lines = [verdict(result, 0)]
         if len(result.closest) > 1 and not result.limit and optional_hook(problem, "closest_by"):
             nearest, steps = state_label(problem, result.closest[-1]), len(result.closest) - 1
             lines.append(
@@ -35,27 +30,9 @@ def describe(problem: AnyProblem, result: Result) -> list[str]:
             f"Closest so far, after {len(result.closest) - 1:,} moves:",
             state_text(problem, result.closest[-1]),
         ]
-        stopped = f"Stopped by the {result.limit} limit."
-        if result.lower_bound:
-            stopped += f" Any solution costs at least {number_text(result.lower_bound)}{condition}."
-        return [
-            stopped,
-            work,
-            *closest * (len(result.closest) > 1),
-            f"{result.reason[0].upper()}{result.reason[1:]}.",
-        ]
+        return [verdict(result, 0), work, *closest * (len(result.closest) > 1), as_sentence(result.reason)]
     moves = action_texts(problem, result.states, result.actions)
-    promise = "not known to be the cheapest" if result.factor is None else result.guarantee
-    promise += condition if result.factor is not None else ""
-    promise += f", since {result.reason}" if result.reason else ""
-    promise += f"; stopped by the {result.limit} limit" if result.limit else ""
-    count = f"{len(moves):,} move{'s' * (len(moves) != 1)}"
-    return [
-        *_solution(problem, result, moves),
-        "",
-        f"Solved: cost {number_text(result.cost)} in {count} ({promise})",
-        work,
-    ]
+    return [*_solution(problem, result, moves), "", verdict(result, len(moves)), work]
 
 
 def _solution(problem: AnyProblem, result: Result, moves: list[str]) -> list[str]:

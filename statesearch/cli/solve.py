@@ -29,11 +29,10 @@ from statesearch.lab.compare.setups import heuristic_from
 from statesearch.lab.records import Record, as_geojson, as_line, as_record, failure_record, with_path
 from statesearch.lab.workers.file_copies import Source
 from statesearch.plugins import is_file_spec, load_object
-from statesearch.result import Result
+from statesearch.result import Result, number_text
 from statesearch.saving import save
 from statesearch.solving.search import attempts_for, is_left_to_us, solve
 from statesearch.spaces.model import Model
-from statesearch.views.sheet import number_text
 from statesearch.views.trace import Trace
 
 _STATUSES = {"error": BAD_INPUT, "limit": LIMIT, "unsolvable": NO_SOLUTION, "solved": SOLVED}  # worst first

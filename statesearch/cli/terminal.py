@@ -9,7 +9,8 @@ from typing import Any, TextIO
 from statesearch.engine.driver import Progress
 from statesearch.engine.limits import setup_progress
 from statesearch.engine.memory import memory_used
-from statesearch.views.sheet import number_text, printable
+from statesearch.result import number_text
+from statesearch.views.sheet import printable
 
 SOLVED, NO_SOLUTION, BAD_INPUT, LIMIT, INTERRUPTED = 0, 1, 2, 3, 130
 _QUIET_SECONDS = 0.5

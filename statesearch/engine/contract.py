@@ -2,11 +2,15 @@
 
 import math
 import traceback
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
+from attrs import evolve
+
 from statesearch.engine.loops import COST_LIMIT, Order, Space
+from statesearch.engine.slips import swapped_move
 from statesearch.errors import ProblemError, changed_state
 from statesearch.problem import Cost, require_hashable
 
@@ -92,17 +96,33 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
 
 
 def explain(space: Space, state: object, error: Exception) -> None:
-    """If the error arose in the loop itself, and not inside a hook, raise one that teaches."""
+    """If the error arose in our loop, raise one that teaches. If it arose in a hook, add any hint to it."""
+    if not isinstance(error, TypeError | ValueError | LookupError | AttributeError):
+        return
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_name == "__hash__":
             break
-        if not str(frame.f_globals.get("__name__")).startswith("statesearch.engine"):
+        if not str(frame.f_globals.get("__name__")).startswith("statesearch."):
+            _hint_at_swapped_moves(space, error)
             return
-    try:
-        checked_moves(space, state)
-    except ProblemError as better:
-        raise better from None
+    # Some algorithms wrap the problem's hook, and the wrapper trips over the same mistake.
+    for successors in space.successors, space.problem.successors:
+        try:
+            checked_moves(evolve(space, successors=successors), state)
+            break
+        except ProblemError as better:
+            raise better from None
+        except (TypeError, ValueError, LookupError, AttributeError):
+            continue
     if "Decimal" in str(error):
         raise ProblemError(
             f"at {state!r}, Decimal meets another kind of number; use one for costs and estimates"
         )
+
+
+def _hint_at_swapped_moves(space: Space, error: Exception) -> None:
+    with suppress(Exception):  # the first error is the one to show
+        start = space.starts[0]
+        action, child, _ = next(iter(space.successors(start)))
+        if words := swapped_move(start, action, child):
+            error.add_note(words)

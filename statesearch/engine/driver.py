@@ -22,6 +22,7 @@ from statesearch.engine.loops import (
     Stop,
 )
 from statesearch.engine.runs import OneRun, Plan, Run
+from statesearch.engine.tracebacks import shorten
 from statesearch.errors import LimitReached
 from statesearch.problem import Cost
 from statesearch.result import Event, Observer, Stats
@@ -94,8 +95,7 @@ class Driver:
                     return STEP
                 self._report(plan)
             except Fault as fault:
-                self._choice.recover(fault)
-                self._start_again(plan)
+                self._recover(plan, fault)
             except LimitReached as reached:
                 if reached.limit != "memory" or not self._find_room(plan):
                     return reached.limit
@@ -106,6 +106,9 @@ class Driver:
                     return "memory"
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(f"interrupted after {self.stats()}")
+                raise
+            except Exception as error:
+                shorten(error)
                 raise
 
     def complete(self, start: Callable[[], R]) -> R:
@@ -270,6 +273,14 @@ class Driver:
         if self.expanded_by_run() >= counted.expansions:
             self._counted = None
         return stop
+
+    def _recover(self, plan: Plan, fault: Fault) -> None:
+        try:
+            self._choice.recover(fault)
+        except Exception as error:  # Python has raised it, where compiled code could only stop
+            shorten(error)
+            raise
+        self._start_again(plan)
 
     def _start_again(self, plan: Plan) -> None:
         """The next run will do the same work, so this one's counts only if there is no time for that."""

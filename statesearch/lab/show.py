@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.drawing import Board, Drawing, Network, Terrain
-from statesearch.errors import InputError
+from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import HeuristicSpec
-from statesearch.lab.compare.setups import heuristic_from, setups_for
+from statesearch.lab.compare.setups import as_list, heuristic_from, setups_for
 from statesearch.problem import AnyProblem, state_label
 from statesearch.result import Event, Kind, Observer, Result
 from statesearch.saving import save
 from statesearch.solving.search import solve
 from statesearch.spaces.starts import checked_starts
 from statesearch.views.page import Shown, as_page
-from statesearch.views.scene import drawing_of, record
+from statesearch.views.scene import Text, drawing_of, record
 from statesearch.views.trace import Trace
 
 
@@ -28,12 +28,14 @@ def show(
     algorithms: Iterable[Algorithm | str] = (),
     heuristics: Iterable[HeuristicSpec] = (),
     *,
+    view: Literal["search", "solution"] | None = None,
     title: str = "",
     name: str = "",
     **options: Any,
 ) -> Shown:
     """Write a page (.html), an animation (.gif) or its last frame (.png). Options are those of `solve`.
 
+    The `view` is the solution if the problem draws a `Board`, and otherwise the search.
     What it returns plays in a notebook, where `out` may be left out. Unless it is given, the title is
     the instance's `name` and where the search starts.
     """
@@ -41,19 +43,21 @@ def show(
         raise InputError(f"{out}: the name must end in .html, .gif or .png")
     if out is not None and not Path(out).parent.is_dir():
         raise InputError(f"{out}: there is no such folder")
+    if view not in (None, "search", "solution"):
+        raise unknown("view", view, ["search", "solution"])
     if isinstance(options.get("starts"), Iterator):  # it is read for each search
         options["starts"] = list(options["starts"])
     starts = checked_starts(problem, options.get("starts"))
-    algorithms = [algorithms] if isinstance(algorithms, str | Algorithm) else list(algorithms)
-    drawing, runs = drawing_of(problem), []
+    algorithms, drawing, runs = as_list(algorithms), _drawing_for(problem, view), []
+    is_of_solution = view == "solution" or isinstance(drawing, Board)
     for setup in setups_for(problem, algorithms, heuristics):
         heuristic = heuristic_from(setup.heuristic)
-        # A board shows only the solution, so the problem's own plan may find it.
-        algorithm = None if isinstance(drawing, Board) and not algorithms else setup.algorithm
+        # Where only the solution is shown, the problem's own plan may find it.
+        algorithm = None if is_of_solution and not algorithms else setup.algorithm
         result = solve(problem, algorithm, heuristic, **options)
         label = str(setup) if algorithm else f"{result.algorithm} with {result.heuristic}"
         search = partial(solve, problem, algorithm, heuristic, starts=options.get("starts"))
-        replay = partial(_again, search, result)
+        replay = partial(_again, search, result) if not is_of_solution else lambda observer: None
         runs.append(record(problem, drawing, label.removesuffix(" with default"), result, replay, starts))
     is_named_enough = name and isinstance(drawing, Board)
     ends = "" if is_named_enough else _ends_in_words(problem, drawing, starts)
@@ -63,7 +67,15 @@ def show(
     return scene
 
 
-def _ends_in_words(problem: AnyProblem, drawing: Drawing | None, starts: Sequence[Any]) -> str:
+def _drawing_for(problem: AnyProblem, view: str | None) -> Drawing | Text | None:
+    """None stands for the search tree."""
+    drawing = drawing_of(problem)
+    if view == "solution":
+        return drawing or Text()
+    return None if view == "search" and isinstance(drawing, Board) else drawing
+
+
+def _ends_in_words(problem: AnyProblem, drawing: Drawing | Text | None, starts: Sequence[Any]) -> str:
     """For a title: where the search starts, and on a map where it ends."""
 
     def named(states: Sequence[Any]) -> str:

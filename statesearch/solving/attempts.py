@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -11,6 +12,7 @@ from statesearch.edits import Edit
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.runs import Outcome, Run
+from statesearch.engine.slips import warn_of_misspelt_hooks, warn_once
 from statesearch.heuristics.building import TableRun
 from statesearch.heuristics.by_name import (
     checked_heuristic,
@@ -76,10 +78,14 @@ class RunningAttempt:
         is_default = self._spec in (None, "default")
         if not self.algorithm.informed:
             self._spec = zero
-        elif is_default and not model.has_proven_heuristic:
-            self._spec = zero if model.is_vouched_for else self._spec  # it has lapsed
-        elif is_default:
+        elif is_default and model.has_proven_heuristic:
             self._spec = None
+        elif is_default and model.is_vouched_for:
+            self._spec = zero
+            _warn_of_lapsed_heuristic(model.problem)
+        elif is_default:
+            cls: type = type(model.problem)
+            warn_of_misspelt_hooks(cls)
         self.heuristic_name = getattr(self.algorithm, "own_heuristic", None) or heuristic_name(self._spec)
 
     @property
@@ -193,3 +199,13 @@ class RunningAttempt:
 
 def in_words(assumptions: Sequence[str]) -> str:
     return assumptions[0] if len(assumptions) == 1 else ", and ".join(dict.fromkeys(assumptions))
+
+
+def _warn_of_lapsed_heuristic(problem: Any) -> None:
+    names = ", ".join(map(repr, problem.named_heuristics())) if hasattr(problem, "named_heuristics") else ""
+    warn_once(
+        problem,
+        "the moves or the goals have been changed, so the inherited heuristic is not used. If it still never "
+        f"overestimates, pass it as heuristic=...{f' (there are {names})' if names else ''}; "
+        "if not, write your own, or pass 'zero'",
+    )

@@ -10,7 +10,7 @@ import attrs
 
 from statesearch.hooks import optional_hook
 from statesearch.problem import state_text
-from statesearch.views.sheet import number_text
+from statesearch.result import number_text
 
 _WIDTH, _MOST_LINES = 26, 8
 

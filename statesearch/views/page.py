@@ -14,11 +14,12 @@ from typing import Any
 from attrs import asdict, astuple, frozen
 
 from statesearch.drawing import Board, Network, Terrain
+from statesearch.result import number_text
+from statesearch.views.pieces import role_colours
 from statesearch.views.scene import Run, Scene, cost_text, outcome_text, places, promise_text
-from statesearch.views.sheet import number_text
 from statesearch.views.tree import Tree
 
-_SCRIPTS = "elements", "playback", "camera", "maps", "terrain", "network", "board", "tree", "player"
+_SCRIPTS = "elements", "playback", "camera", "maps", "terrain", "network", "board", "text", "tree", "player"
 _UNITS = 1_000_000  # across a network
 
 
@@ -93,7 +94,9 @@ def _drawing(scene: Scene) -> dict[str, Any]:
             }
         case Board() as board:
             names = "width", "height", "walls", "targets", "exits", "cost_means"
-            return {name: getattr(board, name) for name in names} | {"legend": dict(board.legend)}
+            colours = role_colours(board, (frame for run in scene.runs for frame in run.frames))
+            by_role = {"legend": list(board.legend.items()), "colours": list(colours.items())}
+            return {name: getattr(board, name) for name in names} | by_role
     return {}
 
 
@@ -108,7 +111,7 @@ def _places(tree: Tree, last_step: int) -> "array.array[float]":
 
 def _run(run: Run) -> dict[str, Any]:
     result, recording = run.result, run.recording
-    stats, frames = result.stats, [list(map(astuple, frame)) for frame in run.frames]
+    stats, frames = result.stats, [[piece and astuple(piece) for piece in frame] for frame in run.frames]
     return {
         "title": run.title,
         "solved": result.solved,

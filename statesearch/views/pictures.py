@@ -14,11 +14,13 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from statesearch.drawing import WALL, Board, Network, Terrain
 from statesearch.views.page import asset, unit_points
-from statesearch.views.scene import Run, Scene, outcome_text, places
+from statesearch.views.pieces import role_colours
+from statesearch.views.scene import Run, Scene, Text, outcome_text, places
 from statesearch.views.tree import Tree
 
 _FINE = 2  # drawn this much larger and then shrunk, for smooth edges
 _FRAMES, _GAP, _CAPTION = 60, 14, 48
+_MOST_FRAMES, _MOST_LINES, _MOST_LETTERS = 400, 100, 200  # in a picture of a solution
 _MOST_NAMED = 40  # in a bigger network, only the ends have room for their names
 _OPEN, _CLOSED = 1, 2
 _Painter: TypeAlias = Callable[[float], tuple[Image.Image, str]]  # from a step to a panel and its caption
@@ -41,13 +43,21 @@ def as_picture(scene: Scene, animated: bool) -> bytes:
     side = 640 if len(scene.runs) == 1 else 320
     painters = [_painter(scene, run, side * _FINE) for run in scene.runs]
     board = isinstance(scene.drawing, Board)
-    total = max(len(run.frames) - 1 if board else run.recording.count + 1 for run in scene.runs)
-    count = min(4 * total, 400) if board else min(total, _FRAMES)
+    if isinstance(scene.drawing, Text):
+        total = max(len(run.captions) - 1 for run in scene.runs)
+        count = min(total, _MOST_FRAMES)
+    elif board:
+        total = max(len(run.frames) - 1 for run in scene.runs)
+        count = min(4 * total, _MOST_FRAMES)
+    else:
+        total = max(run.recording.count + 1 for run in scene.runs)
+        count = min(total, _FRAMES)
     steps = [total * k / count for k in range(count)] * animated + [total]
     frames = [_compose(scene, [paint(step) for paint in painters]) for step in steps]
     out = io.BytesIO()
     if animated:
-        pause = 70 if board else max(100, 5000 // len(frames) if len(frames) > 6 else 800)
+        in_all = 15_000 if isinstance(scene.drawing, Text) else 5000  # milliseconds
+        pause = 70 if board else max(100, min(800, in_all // len(frames)))
         durations = [pause] * (len(frames) - 1) + [2500]
         frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     else:
@@ -74,7 +84,10 @@ def _compose(scene: Scene, panels: list[tuple[Image.Image, str]]) -> Image.Image
 def _painter(scene: Scene, run: Run, side: int) -> _Painter:
     drawing = scene.drawing
     if isinstance(drawing, Board):
-        return lambda step: _board(drawing, run, step, side)
+        roles = role_colours(drawing, (frame for each in scene.runs for frame in each.frames))
+        return lambda step: _board(drawing, roles, run, step, side)
+    if isinstance(drawing, Text):
+        return _text_painter(run, side)
     count = (
         len(run.tree.nodes if run.tree else ())
         if drawing is None
@@ -204,7 +217,9 @@ def _mark(
         shape(box, _colours()["start" if place in starts else "goal"], _colours()["page"], 2)
 
 
-def _board(board: Board, run: Run, step: float, side: int) -> tuple[Image.Image, str]:
+def _board(
+    board: Board, roles: dict[str, tuple[str, str]], run: Run, step: float, side: int
+) -> tuple[Image.Image, str]:
     step, colours = min(step, len(run.frames) - 1), _colours()
     unit = max(min(side // max(board.width, board.height), 200), 2)
     image = Image.new("RGB", (board.width * unit, board.height * unit), colours["ground"])
@@ -223,23 +238,52 @@ def _board(board: Board, run: Run, step: float, side: int) -> tuple[Image.Image,
         pen.polygon([(unit * u, unit * v) for u, v in arrow], colours["path"])
     before, after, part = run.frames[int(step)], run.frames[-int(-step // 1)], step % 1
     for piece, later in zip(before, after, strict=True):
-        piece = evolve(piece, x=piece.x + (later.x - piece.x) * part, y=piece.y + (later.y - piece.y) * part)  # type: ignore[arg-type]
+        if piece and later:
+            x, y = piece.x + (later.x - piece.x) * part, piece.y + (later.y - piece.y) * part  # type: ignore[assignment]
+            piece = evolve(piece, x=x, y=y)
+        elif part >= 0.5:
+            piece = later
+        if piece is None:
+            continue
+        our_ink = colours["text" if piece.role == "plain" else "page"]
+        fill, ink = roles.get(piece.role) or (colours[piece.role], our_ink)
         player = piece.role == "player"
         corners = box(piece.x, piece.y, piece.width, piece.height, 0.15 if player else 0.05)
-        pen.rounded_rectangle(corners, unit * (0.33 if player else 0.12), colours[piece.role])
+        pen.rounded_rectangle(corners, unit * (0.33 if player else 0.12), fill)
         middle = unit * (piece.x + piece.width / 2), unit * (piece.y + piece.height / 2)
-        pen.text(
-            middle,
-            piece.label,
-            colours["text" if piece.role == "plain" else "page"],
-            _font(max(1, unit * 2 // 5)),
-            "mm",
+        pen.text(middle, piece.label, ink, _font(max(1, unit * 2 // 5)), "mm")
+    return image, _move_caption(run, int(step), step == len(run.frames) - 1)
+
+
+def _move_caption(run: Run, step: int, is_last: bool) -> str:
+    caption = f"Move {step}" + (f": {run.captions[step][0]}" if 1 <= step < len(run.captions) else "")
+    return f"{caption}, {outcome_text(run.result)}" if is_last else caption
+
+
+def _text_painter(run: Run, side: int) -> _Painter:
+    """Each letter gets a cell of its own, as in a terminal."""
+    texts = [
+        [line[:_MOST_LETTERS] for line in text.expandtabs().splitlines()[:_MOST_LINES]] or [""]
+        for _, text in run.captions
+    ]
+    columns, rows = 2 + max(len(line) for lines in texts for line in lines), 1 + max(map(len, texts))
+    size = max(12, min(64, int(side / (0.7 * columns)), int(side / (1.3 * rows))))
+    wide, tall = 0.7 * size, 1.3 * size
+
+    def paint(step: float) -> tuple[Image.Image, str]:
+        at = min(int(step), len(texts) - 1)
+        image = Image.new(
+            "RGB", (max(int(wide * columns), side // 2), int(tall * rows)), _colours()["ground"]
         )
-    done = step == len(run.frames) - 1
-    caption = f"Move {int(step)}" + (
-        f": {run.captions[int(step)][0]}" if 1 <= step < len(run.captions) else ""
-    )
-    return image, f"{caption}, {outcome_text(run.result)}" if done else caption
+        pen = ImageDraw.Draw(image)
+        for row, line in enumerate(texts[at]):
+            for column, letter in enumerate(line):
+                pen.text(
+                    (wide * (column + 1.5), tall * (row + 1)), letter, _colours()["text"], _font(size), "mm"
+                )
+        return image, _move_caption(run, at, at == len(texts) - 1)
+
+    return paint
 
 
 def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:

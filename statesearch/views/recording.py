@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from statesearch.result import Event, Kind
-from statesearch.views.sheet import number_text
+from statesearch.result import Event, Kind, number_text
 
 MOST_STEPS = 1_000_000  # expansions
 OPENED, REOPENED, UPDATED = range(3)  # how a place changes; an update only gives it new values

@@ -5,15 +5,19 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from statesearch.drawing import Board, Drawing, Network, Piece, Terrain
+from statesearch.drawing import Board, Drawing, Network, Terrain
 from statesearch.hooks import optional_hook
 from statesearch.problem import action_texts, state_text
-from statesearch.result import Observer, Result, Status
+from statesearch.result import Observer, Result, Status, number_text
+from statesearch.views.pieces import Frame, followed
 from statesearch.views.recording import Full, Recording
-from statesearch.views.sheet import number_text
 from statesearch.views.tree import Tree, TreeRecorder
 
 MOST_FRAMES = 5000  # moves of a solution
+
+
+class Text:
+    """In place of a drawing: a solution is played as the text of each state."""
 
 
 @define
@@ -25,14 +29,14 @@ class Run:
     starts: list[int] = Factory(list)  # this and the path are places on a map, or nodes of a tree
     path: list[int] = Factory(list)
     tree: Tree | None = None
-    frames: list[list[Piece]] = Factory(list)
+    frames: list[Frame] = Factory(list)
     captions: list[tuple[str, str]] = Factory(list)  # each move, and the state after it
 
 
 @frozen
 class Scene:
     title: str
-    drawing: Drawing | None
+    drawing: Drawing | Text | None
     runs: list[Run]
 
     @property
@@ -54,20 +58,25 @@ def places(drawing: Terrain | Network) -> Callable[[Any], int]:
 
 def record(
     problem: Any,
-    drawing: Drawing | None,
+    drawing: Drawing | Text | None,
     title: str,
     result: Result,
     replay: Callable[[Observer], object],
     starts: Sequence[Any],
 ) -> Run:
-    """`replay` runs the search again for an observer; a board needs only the result."""
+    """`replay` runs the search again for an observer; a board or a text needs only the result."""
     run = Run(title, result)
     moves = action_texts(problem, result.states, result.actions)
     if isinstance(drawing, Board):
         frames = drawing.frames(result.states or list(starts[:1]), result.actions)
         moves = drawing.describe(result.states, result.actions) if drawing.describe and result else moves
-        run.frames, run.cut = frames[: MOST_FRAMES + 1], len(frames) > MOST_FRAMES + 1
+        run.frames, run.cut = followed(frames[: MOST_FRAMES + 1]), len(frames) > MOST_FRAMES + 1
         run.captions = [(move, "") for move in ["start", *moves[:MOST_FRAMES]]]
+    elif isinstance(drawing, Text):
+        states = (result.states or list(starts[:1]))[: MOST_FRAMES + 1]
+        names = ["start", *(moves if len(moves) == len(result.actions) else map(str, result.actions))]
+        run.captions = [(name, state_text(problem, each)) for name, each in zip(names, states, strict=False)]
+        run.cut = len(states) < len(result.states)
     elif drawing is None:
         recorder = TreeRecorder(problem, counts_steps=result.algorithm.startswith(("iddfs", "dfs:")))
         run.cut, run.recording = _is_cut(replay, recorder), recorder.recording

@@ -11,6 +11,8 @@ from typing import Any
 
 from attrs import frozen
 
+from statesearch.result import number_text
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -23,13 +25,6 @@ _LATEX = str.maketrans(
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey, or that XML forbids."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
-
-
-def number_text(value: Any) -> str:
-    """A cost without its rounding noise."""
-    if value is None:
-        return "-"
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def as_csv(rows: Iterable[Sequence[Any]]) -> str:

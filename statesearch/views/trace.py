@@ -6,8 +6,8 @@ from typing import Any
 from attrs import evolve
 
 from statesearch.problem import state_label
-from statesearch.result import Event, Kind, Result
-from statesearch.views.sheet import Sheet, number_text
+from statesearch.result import Event, Kind, Result, number_text
+from statesearch.views.sheet import Sheet
 
 MOST_STEPS, _MOST_LISTED = 200, 12
 _WIDEST = 56  # characters in a list of states

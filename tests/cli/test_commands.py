@@ -107,7 +107,7 @@ def test_a_users_file(cli, mine, name, count):
 def test_an_exception_in_a_users_file_shows_only_their_frames(cli, mine):
     errors = cli("solve", f"{mine}:Broken", status=2).stderr
     assert errors.count('  File "') == 1
-    assert errors.endswith("KeyError: 0\n")
+    assert errors.endswith("KeyError: 0\nthe search had called successors(n=0)\n")
 
 
 @pytest.mark.parametrize(

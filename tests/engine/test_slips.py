@@ -1,278 +1,174 @@
-"""A slip in a class of states is named, and never taken for a proof."""
+"""A beginner's slip is named once, and a right program hears nothing."""
 
-import abc
-import copy
-from functools import cached_property
+import os
+import subprocess
+import sys
+import traceback
+from pathlib import Path
 
 import pytest
 
-from statesearch import (
-    Abstraction,
-    Pattern,
-    Problem,
-    ProblemError,
-    Steps,
-    check_heuristic,
-    distances,
-    optimal_solutions,
-    show,
-    solutions,
-    solve,
-)
-from statesearch.views.trace import Trace
+import statesearch
+from puzzles.graph import Route
+from puzzles.tiles import Tiles
+from statesearch import InputError, Problem, ProblemError, compare, solve
 
-ALGORITHMS = [None, "astar", "ida", "iddfs", "dfs", "dfs:9", "bfs", "beam:5", "anytime", "bidirectional"]
 
+class Walk(Problem):
+    initial = (0, 0)
 
-class Lamps:
-    """Its `__eq__` takes for granted that it meets only its like."""
+    def is_goal(self, cell):
+        return cell == (7, 7)
 
-    def __init__(self, lit):
-        self.lit = lit
+    def successors(self, cell):
+        for name, (dx, dy) in zip("ESWN", [(1, 0), (0, 1), (-1, 0), (0, -1)], strict=True):
+            if 0 <= cell[0] + dx < 8 and 0 <= cell[1] + dy < 8:
+                yield name, (cell[0] + dx, cell[1] + dy), 1
 
-    def __eq__(self, other):
-        return self.lit == other.lit
 
-    def __hash__(self):
-        return hash(tuple(self.lit))
-
-    def __repr__(self):
-        return f"Lamps({self.lit})"
-
-    @cached_property
-    def count(self):
-        return sum(self.lit)
-
-
-class HashedOnce(Lamps):
-    def __hash__(self):
-        return 7
-
-
-class WithoutEquality(Lamps):
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
-
-class Switching(Problem):
-    reversible = True
-
-    def __init__(self, kind=Lamps, copied=copy.deepcopy):
-        self.initial, self.kind, self.copied = kind([0, 0, 0]), kind, copied
-
-    def is_goal(self, lamps):
-        return lamps.lit == [1, 0, 1]
-
-    def goals(self):
-        return [self.kind([1, 0, 1])]
-
-    def successors(self, lamps):
-        for number in range(3):
-            child = self.copied(lamps)
-            child.lit[number] ^= 1
-            yield number, child, 1
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS[:-1])
-@pytest.mark.parametrize("kind", [Lamps, HashedOnce, WithoutEquality])
-@pytest.mark.parametrize("copied", [copy.copy, lambda lamps: lamps])
-def test_a_hook_that_changes_its_state_is_named(algorithm, kind, copied):
-    with pytest.raises(ProblemError, match="successors changed the state that it was given"):
-        solve(Switching(kind, copied), algorithm)
-
-
-@pytest.mark.parametrize("kind", [Lamps, HashedOnce, WithoutEquality])
-def test_check_reports_a_shallow_copy(kind):
-    report = check_heuristic(Switching(kind, copy.copy))
-    assert (report.passed, report.admissible) == (False, None)
-    assert "BROKEN: successors changed the state" in str(report)
-
-
-def test_a_heuristic_or_a_goal_test_that_changes_it_is_named():
-    def emptying(lamps):
-        lamps.lit.append(0)
-        return 0
-
-    with pytest.raises(ProblemError, match="the heuristic changed the state"):
-        solve(Switching(), heuristic=emptying)
-    problem = Switching()
-    problem.is_goal = emptying
-    with pytest.raises(ProblemError, match="is_goal changed the state"):
-        solve(problem)
-
-
-class Counting(Problem):
-    """It slips only at 500."""
-
-    def __init__(self, slip):
-        self.initial, self.slip = Lamps([0]), slip
-
-    def is_goal(self, lamps):
-        if self.slip == "is_goal" and lamps.lit == [500]:
-            lamps.lit[0] = 900
-        return lamps.lit == [1000]
-
-    def successors(self, lamps):
-        if self.slip == "successors" and lamps.lit == [500]:
-            lamps.lit[0] = 900
-        yield "on", Lamps([lamps.lit[0] + 1]), 1
-
-
-@pytest.mark.parametrize("algorithm", ["astar", "ida"])
-@pytest.mark.parametrize("slip", ["successors", "is_goal"])
-def test_so_is_one_that_slips_only_deep_in_a_search(algorithm, slip):
-    with pytest.raises(ProblemError, match="a state must stay as it is"):
-        solve(Counting(slip), algorithm, lambda lamps: 1000 - lamps.lit[0], engine="python")
-
-
-def test_one_child_that_is_used_again_is_named():
-    class Reusing(Switching):
-        def successors(self, lamps):
-            child = copy.deepcopy(lamps)
-            for number in range(3):
-                child.lit[number] ^= 1
-                yield number, child, 1
-                child.lit[number] ^= 1
-
-    with pytest.raises(ProblemError, match="changed a state that it had yielded"):
-        solve(Reusing())
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_a_change_that_is_undone_and_a_cached_value_are_no_slips(algorithm):
-    class Undoing(Switching):
-        reversible = True
-
-        def successors(self, lamps):
-            for number in range(3):
-                lamps.lit[number] ^= 1
-                yield number, Lamps(lamps.lit[:]), 1
-                lamps.lit[number] ^= 1
-
-        def heuristic(self, lamps):
-            return int(lamps.count != 2)
-
-    assert solve(Undoing(), algorithm, starts=[Lamps([0, 0, 0])]).states[-1].lit == [1, 0, 1]
-    assert check_heuristic(Undoing())
-
-
-@pytest.mark.parametrize("hashed", [id, lambda lamps: hash((*lamps.lit, lamps.depth))])
-def test_check_reports_equal_states_whose_hashes_differ(hashed):
-    class Deep(Lamps):
-        depth, __hash__ = 0, lambda self: hashed(self)
-
-    def deeper(lamps):
-        child = copy.deepcopy(lamps)
-        child.depth += 1
-        return child
-
-    (fault,) = check_heuristic(Switching(Deep, deeper)).faults
-    assert "equal, but their hashes differ" in fault
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_eq_meets_only_states_in_a_search(algorithm, tmp_path):
-    problem = Switching()
-    assert solve(problem, algorithm, observer=Trace(problem))
-    assert list(Steps(problem, algorithm, starts=[Lamps([0, 1, 0])]))
-    assert show(problem, tmp_path / "page.html", algorithms=[algorithm or "astar"]).runs[0].result
-
-
-def test_eq_meets_only_states_anywhere_else():
-    problem = Switching()
-    for heuristic in "perimeter", "differential:2", Pattern(lambda lamps: lamps.lit[0]):
-        assert solve(problem, heuristic=heuristic).cost == 2
-    assert optimal_solutions(problem).count == 2
-    assert [each.cost for each in solutions(problem)][:3] == [2, 2, 4]
-    assert distances(problem, backward=True).path(problem.initial).cost == 2
-    assert check_heuristic(problem)
-
-
-class Knapsack(Problem):
-    """Its `successors` fails at a goal, where no search calls it."""
-
-    items, initial = ((4, 40), (3, 35), (3, 30), (2, 10)), (0, 6)
-
-    def is_goal(self, state):
-        return state[0] == len(self.items)
-
-    def goals(self):
-        return [(4, room) for room in range(7)]
-
-    def successors(self, state):
-        item, room = state
-        weight, value = self.items[item]
-        yield "leave", (item + 1, room), value
-        if weight <= room:
-            yield "take", (item + 1, room - weight), 0
-
-
-def test_a_goal_need_not_have_moves(engine):
-    found = distances(Knapsack(), engine=engine)
-    assert len(found) == len(list(found)) == check_heuristic(Knapsack()).states
-    assert min(cost for state, cost in found.items() if state[0] == 4) == 50
-    for heuristic in "differential:2", Pattern(tuple), Abstraction(Knapsack(), tuple):
-        assert solve(Knapsack(), heuristic=heuristic, engine=engine).cost == 50
-
-
-def test_any_other_state_must():
-    class Short(Knapsack):
-        def is_goal(self, state):
-            return False
-
-    with pytest.raises(IndexError):
-        distances(Short())
-
-
-def test_a_beam_takes_the_cheapest_goal_of_its_layer(engine):
-    class Two(Problem):
-        initial = 0
-
-        def is_goal(self, n):
-            return n > 0
-
-        def successors(self, n):
-            return [(cost, cost, cost) for cost in (50, 1, 100)]
-
-    assert solve(Two(), "beam:10", engine=engine).cost == 1
-
-
-def raising(self, at):
-    raise NotImplementedError
-
-
-def empty(self, at):
-    """Subclasses give the moves."""
+def estimate(self, cell):
+    return 14 - sum(cell)
 
 
 @pytest.mark.parametrize(
-    "placeholder",
-    [{}, *({"successors": each} for each in (raising, empty, abc.abstractmethod(lambda self, at: [])))],
+    ("name", "meant"), [("h", "heuristic"), ("huristic", "heuristic"), ("predecesors", "predecessors")]
 )
-def test_a_claim_does_not_lapse_for_moves_that_its_class_left_open(placeholder):
-    claims = {
-        "initial": 0,
-        "reversible": True,
-        "goals": lambda self: [9],
-        "is_goal": lambda self, at: at == 9,
-    }
-
-    class Line(type("Base", (Problem,), claims | placeholder)):
-        def successors(self, at):
-            return [(step, at + step, 1) for step in (1, -1)]
-
-    assert solve(Line(), "bidirectional").cost == 9
+def test_a_misspelt_hook_is_named_once(name, meant, caplog):
+    cls = type("Mine", (Walk,), {name: estimate})
+    assert [solve(cls()).cost for _ in range(2)] == [14, 14]
+    (message,) = caplog.messages
+    assert f"method {name}; did you mean to name it {meant}?" in message
 
 
-@pytest.mark.parametrize("algorithm", ["iddfs", "dfs:9"])
-def test_states_that_are_never_equal_give_no_false_path(algorithm):
-    class Walk(Problem):
-        initial = (0, object())
+def test_a_helper_with_such_a_name_is_no_slip(caplog):
+    solve(type("Both", (Walk,), {"h": estimate, "heuristic": estimate})())
+    passed = type("Passed", (Walk,), {"h": estimate})()
+    solve(passed, heuristic=passed.h)
+    solve(type("Used", (Walk,), {"h": estimate, "is_goal": lambda self, cell: self.h(cell) == 0})())
+    assert caplog.messages == []
 
-        def is_goal(self, state):
-            return state[0] == 3
 
+class Cell:
+    def __init__(self, place, parent=None):
+        self.place, self.parent = place, parent
+
+
+def test_states_that_are_never_equal_are_named(caplog):
+    class Objects(Problem):
+        initial = Cell((0, 0))
+
+        def is_goal(self, cell):
+            return False
+
+        def successors(self, cell):
+            return [(name, Cell(place, cell), cost) for name, place, cost in Walk().successors(cell.place)]
+
+    solve(Objects(), expansion_limit=500, engine="python")
+    (message,) = caplog.messages
+    assert "the class Cell has no __eq__" in message
+
+
+def test_objects_that_all_differ_need_no_eq(caplog):
+    class Tree(Problem):
+        initial = Cell(1)
+
+        def is_goal(self, cell):
+            return False
+
+        def successors(self, cell):
+            return [(bit, Cell(2 * cell.place + bit), 1) for bit in (0, 1)]
+
+    assert solve(Tree(), expansion_limit=500, engine="python").limit == "expansions"
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "ida"])
+def test_moves_in_another_order_are_named_in_the_error(algorithm):
+    class Swapped(Walk):
+        def successors(self, cell):
+            return [(child, name, cost) for name, child, cost in super().successors(cell)]
+
+    with pytest.raises(TypeError, match=r"a move is \(action, next_state, cost\)"):
+        solve(Swapped(), algorithm)
+
+
+def test_moves_in_another_order_are_named_if_they_lead_nowhere(caplog):
+    class Swapped(Walk):
+        def successors(self, cell):
+            return {(0, 0): [((7, 7), "jump", 1)]}.get(cell, [])
+
+    assert not solve(Swapped())
+    assert "a move is (action, next_state, cost)" in caplog.text
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "ida", "iddfs", "dfs:5"])
+@pytest.mark.parametrize("moves", [None, [("a", "B")]])
+def test_a_wrong_answer_from_successors_is_named_under_every_algorithm(algorithm, moves):
+    class Fork(Walk):
+        def successors(self, cell):
+            return [("a", (1, 1), 1)] if cell == (0, 0) else moves
+
+    with pytest.raises(ProblemError, match=r"successors\(\(1, 1\)\)"):
+        solve(Fork(), algorithm)
+
+
+def test_an_inherited_heuristic_that_has_lapsed_is_named(caplog):
+    class Counted(Tiles):
         def successors(self, state):
-            yield "on", (state[0] + 1, object()), 1
+            return super().successors(state)
 
-    with pytest.raises(ProblemError, match="__eq__"):
-        solve(Walk(), algorithm)
+    board = [4, 1, 3, 7, 2, 6, 0, 5, 8]
+    solve(Counted(board), heuristic="manhattan")
+    assert caplog.messages == []
+    solve(Counted(board))
+    assert "inherited heuristic is not used" in caplog.text and "'manhattan'" in caplog.text
+
+
+@pytest.mark.parametrize("algorithm", [None, "ida", "beam:5"])
+def test_a_traceback_starts_in_the_hook_and_names_the_state(algorithm, engine):
+    class Dividing(Walk):
+        def heuristic(self, cell):
+            return 1 // (2 - cell[0] - cell[1])
+
+    with pytest.raises(ZeroDivisionError, match=r"had called heuristic\(cell=\(\d, \d\)\)") as caught:
+        solve(Dividing(), algorithm, engine=engine)
+    ours = str(Path(statesearch.__file__).parent)
+    frames = traceback.extract_tb(caught.tb)
+    assert frames[-1].name == "heuristic"
+    assert sum(frame.filename.startswith(ours) for frame in frames) <= 3
+
+
+def test_one_name_stands_for_a_list_of_one():
+    assert len(compare(Walk(), "astar", "zero").setups) == 1
+
+
+def test_estimates_are_no_function():
+    with pytest.raises(InputError, match="heuristic="):
+        Route({"S": {"G": 1}}, "S", "G", estimates=lambda node, goal: 0)
+
+
+def test_a_result_prints_as_a_sentence():
+    assert str(solve(Walk())).startswith("Solved: cost 14 in 14 moves (optimal). astar: 63 expanded, ")
+    assert str(solve(Walk(), expansion_limit=1)).startswith("Stopped by the expansions limit. Any solution")
+    assert str(solve(Tiles([2, 1, 3, 0]))).startswith("No solution: ")
+    assert repr(solve(Walk())).startswith("Result(status=")
+
+
+CELL = """%%time
+
+from statesearch import Problem, solve
+class Count(Problem):
+    initial = 0
+    def is_goal(self, n): return n == 6
+    def successors(self, n): yield "up", n + STEP, 1
+print("cost", solve(Count(), engine="compiled").cost)
+"""
+
+
+@pytest.mark.long
+def test_a_class_in_a_timed_cell_compiles(tmp_path):
+    cells = [CELL.replace("STEP", step) for step in "12"]
+    script = f"import IPython\nfor cell in {cells}: IPython.InteractiveShell.instance().run_cell(cell, True)"
+    environment = os.environ | {"IPYTHONDIR": str(tmp_path)}
+    out = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert [line for line in out.splitlines() if line.startswith("cost")] == ["cost 6", "cost 3"]

@@ -22,7 +22,18 @@ def definition(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
         if found:
             return found
         linecache.checkcache(code.co_filename)
-    return None
+    cells = _timed_cells(namespace) if code.co_filename == "<timed exec>" else ()
+    return next(filter(None, (_find(code, code.co_filename, text) for text in cells)), None)
+
+
+def _timed_cells(namespace: dict[str, Any]) -> Iterator[str]:
+    """IPython keeps the source of a cell under `%%time` only in its history. The latest comes first."""
+    if "get_ipython" not in namespace:
+        return
+    shell = namespace["get_ipython"]()
+    for cell in reversed(shell.history_manager.input_hist_raw):
+        if cell.lstrip().startswith("%%time"):
+            yield shell.transform_cell(cell.lstrip().partition("\n")[2])
 
 
 @lru_cache(maxsize=32)

@@ -30,6 +30,7 @@ from statesearch.engine.python.events import WatchedFrontier, WatchedNodes
 from statesearch.engine.python.frontier import Frontier, Waiting
 from statesearch.engine.python.mutation import guarded, may_change, require_still_filed
 from statesearch.engine.python.nodes import ByKey, Nodes
+from statesearch.engine.slips import STATES_TO_TELL, swapped_move, warn_of_twins, warn_once
 from statesearch.problem import Cost, zero
 from statesearch.result import Kind, Observer
 
@@ -47,6 +48,7 @@ class PythonBestFirst:
 
     engine = "python"
     _meeting: _Meeting | None = None
+    _has_looked_for_slips = False
 
     def __init__(self, space: Space, order: Order, observer: Observer | None = None) -> None:
         self.space = space = guarded(space)
@@ -119,7 +121,7 @@ class PythonBestFirst:
         try:
             gc.disable()  # a search keeps what it makes, so looking for garbage between slices is enough
             stop = best_first(self, nodes, self._waiting or frontier, self)
-        except (TypeError, ValueError) as error:
+        except Exception as error:
             explain(self.space, nodes.state[frontier.top], error)
             raise
         finally:
@@ -137,7 +139,20 @@ class PythonBestFirst:
                 self._watched.tell(Kind.GOAL, self._goal)
         elif stop is Stop.EMPTY and frontier.key == math.inf and any(map(may_change, nodes.state[:1])):
             require_still_filed(nodes.numbers, nodes.numbers)
+        if stop is not Stop.GOAL and not self._has_looked_for_slips:
+            self._look_for_slips(stop)
         return stop
+
+    def _look_for_slips(self, stop: Stop) -> None:
+        nodes, problem = self._nodes, self.space.problem
+        if len(nodes.state) > STATES_TO_TELL:
+            self._has_looked_for_slips = True
+            if len(nodes.state) > nodes.generated:
+                warn_of_twins(problem, nodes.state[:STATES_TO_TELL])
+        elif stop is Stop.EMPTY and self.space.is_goal and nodes.parents[-1:] == [0]:
+            words = swapped_move(nodes.state[0], nodes.actions[-1], nodes.state[-1])
+            if words:
+                warn_once(problem, words)
 
     def restrict(self, ceiling: Cost = None, cutoff: Cost = None) -> None:
         self._frontier.ceiling, self._frontier.cutoff = ceiling, cutoff

@@ -129,7 +129,7 @@ class PythonDepthFirst:
                         observer(evolve(event, rank=(-depth, self.generated)))
                 waiting += reversed(children)
             return Stop.EMPTY
-        except (TypeError, ValueError) as error:
+        except Exception as error:
             explain(space, state, error)
             raise
         finally:

@@ -9,7 +9,8 @@ from attrs import field, frozen
 from statesearch.engine.loops import Path
 from statesearch.heuristics.recipes import heuristic_has_lapsed
 from statesearch.problem import Cost, Problem, state_label, state_text
-from statesearch.views.sheet import Sheet, number_text
+from statesearch.result import number_text
+from statesearch.views.sheet import Sheet
 
 
 @frozen

@@ -14,8 +14,8 @@ from statesearch.heuristics.by_name import heuristic_name
 from statesearch.heuristics.recipes import NEVER_OVERESTIMATES, HeuristicSpec
 from statesearch.lab.compare.setups import Setup, setups_for, solve_steadily
 from statesearch.problem import AnyProblem, Cost, Problem
-from statesearch.result import Result, Status
-from statesearch.views.sheet import Sheet, number_text
+from statesearch.result import Result, Status, number_text
+from statesearch.views.sheet import Sheet
 
 _QUICK_SECONDS = 0.3
 

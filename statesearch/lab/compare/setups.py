@@ -63,12 +63,17 @@ def heuristic_from(spec: HeuristicSpec) -> HeuristicSpec:
     return found
 
 
+def as_list(given: Any) -> list[Any]:
+    """One name, or one algorithm or heuristic, stands for a list of one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def setups_for(
     problem: AnyProblem, algorithms: Iterable[Algorithm | str], heuristics: Iterable[HeuristicSpec]
 ) -> list[Setup]:
     """Each algorithm with each heuristic. One that reads none runs once, and `astar@octile` keeps its own."""
-    heuristics, found = list(heuristics) or [None], []
-    for algorithm in list(algorithms) or ["astar"]:
+    heuristics, found = as_list(heuristics) or [None], []
+    for algorithm in as_list(algorithms) or ["astar"]:
         own = None
         if isinstance(algorithm, str) and "@" in algorithm:
             algorithm, _, own = algorithm.partition("@")

@@ -1,4 +1,4 @@
-// A solution played on a board of sliding pieces.
+// A solution played on a board. A piece is [x, y, width, height, label, role], or null while it is away.
 const CELL = 100, FRAME = 4, EXIT_ROOM = 70;
 
 function drawExit(svg, [x, y, dx, dy]) {
@@ -10,12 +10,26 @@ function drawExit(svg, [x, y, dx, dy]) {
   add(exit, "text", dx ? { x: dx * 32, y: 26 } : { y: dy * 50 }, "exit");
 }
 
+function drawPiece(group, piece, hasMoved, colours) {
+  if (!piece) return group.setAttribute("class", "hidden");
+  const [x, y, wide, tall, label, role] = piece, [shape, text] = group.children, gap = role === "player" ? 15 : 5;
+  const box = { x: gap, y: gap, width: wide * CELL - 2 * gap, height: tall * CELL - 2 * gap, rx: role === "player" ? 50 : 12 };
+  setAttributes(shape, box);
+  setAttributes(text, { x: (wide * CELL) / 2, y: (tall * CELL) / 2 });
+  text.textContent = label;
+  [shape.style.fill, text.style.fill] = colours.get(role) ?? ["", ""];
+  group.setAttribute("class", `piece ${colours.has(role) ? "" : role} ${hasMoved ? "moved" : ""}`);
+  group.style.transform = `translate(${x * CELL}px, ${y * CELL}px)`;
+}
+
 function boardViews(drawing, runs, jump) {
   const [width, height] = [drawing.width * CELL, drawing.height * CELL];
-  const roles = new Set(runs.flatMap((run) => [...run.pieces, ...run.moves.flat().map((move) => move[1])].map((piece) => piece[5])));
-  const words = { main: "must reach the dashed cells", player: "player", plain: "piece", placed: "piece in its place", target: "target", ...drawing.legend };
-  const legend = [...roles].map((role) => [role, words[role], role === "player" ? "round" : ""]);
-  if (drawing.targets.length) legend.push(["path", words.target, "dashed"]);
+  const pieces = runs.flatMap((run) => [...run.pieces, ...run.moves.flat().map((move) => move[1])]);
+  const roles = new Set(pieces.filter(Boolean).map((piece) => piece[5])), colours = new Map(drawing.colours);
+  const usualWords = { main: "must reach the dashed cells", player: "player", plain: "piece", placed: "piece in its place", target: "target" };
+  const words = new Map([...Object.entries(usualWords), ...drawing.legend]);
+  const legend = [...roles].map((role) => [colours.get(role)?.[0] ?? role, words.get(role) ?? role, role === "player" ? "round" : ""]);
+  if (drawing.targets.length) legend.push(["path", words.get("target"), "dashed"]);
   if (drawing.walls.length) legend.push(["wall", "wall"]);
   if (runs.some((run) => run.moves.length)) legend.push(["current", "just moved", "ring"]);
 
@@ -29,14 +43,9 @@ function boardViews(drawing, runs, jump) {
     for (const exit of drawing.exits) drawExit(svg, exit);
     for (const [x, y] of drawing.walls) add(svg, "rect", { class: "wall", x: x * CELL, y: y * CELL, width: CELL, height: CELL });
     for (const [x, y] of drawing.targets) add(svg, "rect", { class: "target", x: x * CELL + 20, y: y * CELL + 20, width: 60, height: 60, rx: 10 });
-    const groups = run.pieces.map(([, , wide, tall, label, role]) => {
-      const group = add(svg, "g"), gap = role === "player" ? 15 : 5;
-      add(group, "rect", { x: gap, y: gap, width: wide * CELL - 2 * gap, height: tall * CELL - 2 * gap, rx: role === "player" ? 50 : 12 });
-      add(group, "text", { x: (wide * CELL) / 2, y: (tall * CELL) / 2 }, label);
-      return group;
-    });
-    const list = run.moves.length ? addList(stage, "moves", "The moves") : null;
-    const buttons = run.moves.map((_, k) => addChoice(list, run.captions[k + 1]?.[0] ?? "", () => jump(k + 1)));
+    const groups = run.pieces.map(() => add(svg, "g"));
+    for (const group of groups) for (const tag of ["rect", "text"]) add(group, tag);
+    const markMove = addMoves(stage, run, jump);
     return {
       length: run.moves.length,
       hasShortCaptions: true,
@@ -44,13 +53,8 @@ function boardViews(drawing, runs, jump) {
         step = Math.min(step, run.moves.length);
         const pieces = [...run.pieces], moved = new Set(run.moves[step - 1]?.map(([k]) => k));
         for (const [k, piece] of run.moves.slice(0, step).flat()) pieces[k] = piece;
-        pieces.forEach(([x, y, , , , role], k) => {
-          groups[k].setAttribute("class", `piece ${role} ${moved.has(k) ? "moved" : ""}`);
-          groups[k].style.transform = `translate(${x * CELL}px, ${y * CELL}px)`;
-        });
-        buttons.forEach((button, k) => button.setAttribute("aria-current", k === step - 1));
-        if (list) list.scrollTop = step ? buttons[step - 1].offsetTop - list.clientHeight / 2 : 0;
-        return { counters: run.totals, caption: step ? `Move ${step}: ${run.captions[step]?.[0] ?? ""}` : "Start" };
+        pieces.forEach((piece, k) => drawPiece(groups[k], piece, moved.has(k), colours));
+        return markMove(step);
       },
     };
   }

@@ -3,14 +3,15 @@
 // `show(step, done)` returns the counters and a caption.
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const kinds = { terrain: terrainViews, network: networkViews, board: boardViews, tree: treeViews };
+const kinds = { terrain: terrainViews, network: networkViews, board: boardViews, text: textViews, tree: treeViews };
 const views = await kinds[data.kind](data.drawing, data.runs, jump);
+const playsASolution = data.kind === "board" || data.kind === "text";
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10000, 30000, 100000];
 
 function addLegend() {
   for (const [name, text, shape = ""] of views.legend) {
     const item = add(byId("legend"), "li");
-    add(item, "i", { class: shape }).style.setProperty("--mark", `var(--${name})`);
+    add(item, "i", { class: shape }).style.setProperty("--mark", name.startsWith("#") ? name : `var(--${name})`);
     item.append(text);
   }
   if (views.note) add(byId("legend"), "li", {}, views.note);
@@ -56,7 +57,7 @@ for (const run of data.runs) panels.push(await addPanel(run));
 const cameras = new Set(panels.map((panel) => panel.view.camera).filter(Boolean));
 
 // A search has one more step than its expansions: the one that shows the solution.
-const extra = data.kind === "board" ? 0 : 1;
+const extra = playsASolution ? 0 : 1;
 const total = Math.max(...panels.map((panel) => panel.view.length)) + extra;
 let position = 0, playing = false, last = 0;
 
@@ -69,7 +70,7 @@ function go(to) {
     caption.textContent = live.caption;
     caption.classList.toggle("hidden", !live.caption);
     outcome.textContent = run.promise ? `${run.outcome}: ${run.promise}` : run.outcome;
-    outcome.classList.toggle("hidden", !done && data.kind !== "board");
+    outcome.classList.toggle("hidden", !done && !playsASolution);
   }
   byId("scrubber").value = step;
   byId("position").textContent = `${figure(step)} of ${figure(total)}`;
@@ -136,7 +137,7 @@ document.onkeydown = (event) => {
 
 // At first, a search takes about twelve seconds, and a solution up to forty.
 for (const speed of SPEEDS.filter((each) => each <= Math.max(30, total))) add(byId("speed"), "option", { value: speed }, `${figure(speed)}/s`);
-const usual = Math.max(2, total / (data.kind === "board" ? 40 : 18));
+const usual = Math.max(2, total / (playsASolution ? 40 : 18));
 byId("speed").value = SPEEDS.find((speed) => speed >= usual) ?? SPEEDS.at(-1);
 byId("tools").classList.toggle("hidden", !views.tools);
 for (const [id, text] of Object.entries(views.tools ?? {})) byId(id).textContent = text;
