@@ -39,6 +39,7 @@ class Recording:
         self.bounds: list[str] = []  # for each start, in IDA* and its like
         self.count = 0
         self._place, self._at = place, 0
+        self._noted: set[int] = set()  # the places that have values
 
     def __call__(self, event: Event) -> None:
         steps, kind = self.steps, event.kind
@@ -54,7 +55,8 @@ class Recording:
         elif kind is Kind.EXPAND:
             self._begin(event, 0)
             self.count += 1
-            if self.bounds:  # it may have been reached another way since it was generated
+            # IDA* may have reached it another way since, and some searches tell only of expansions.
+            if self.bounds or steps[self._at] not in self._noted:
                 self._change(event, UPDATED)
         elif kind is not Kind.GOAL:
             self._change(event, REOPENED if kind is Kind.REOPEN else UPDATED)
@@ -76,8 +78,9 @@ class Recording:
         self.steps.extend((self._place(event), generated, 0))
 
     def _change(self, event: Event, how: int) -> None:
-        steps = self.steps
-        steps.append(8 * (self._place(event) - steps[self._at]) + 4 * event.backward + how)
+        steps, place = self.steps, self._place(event)
+        self._noted.add(place)
+        steps.append(8 * (place - steps[self._at]) + 4 * event.backward + how)
         steps[self._at + 2] += 1
         self.g.append(_without_noise(event.g))
         self.h.append(_without_noise(event.h))

@@ -138,3 +138,8 @@ def test_the_terminal_and_pages_draw_it(cli, tmp_path):
     (run,) = show(load("S.#../....G").problem(1), tmp_path / "page.html", "any-angle").runs
     assert (run.result.path[-1], len(run.result.path)) == ((4, 1), 3)
     assert "any-angle" in (tmp_path / "page.html").read_text()
+
+
+def test_a_page_has_the_cost_of_each_expanded_cell():
+    (run,) = show(Grid([[True] * 4], (0, 0), (3, 0)), None, "any-angle").runs
+    assert list(run.recording.g)[:3] == [0, 1, 2]
