@@ -283,7 +283,7 @@ class NibbleRun(Run):
 
     def _lanes(self, columns: Columns, count: int, length: int) -> Columns:
         digits = struct.pack(f">{count}q", *columns[0]).hex().encode().translate(_VALUES_OF_DIGITS)
-        return [digits[15 - place :: 16] for place in range(length)]
+        return [list(digits[15 - place :: 16]) for place in range(length)]
 
     def read(self, t: Context, at: str, sizes: Sizes) -> Value:
         return Value(self.shape, (nibbles.hold(t, t.load(at)), sizes[3 * self.number]))
