@@ -6,9 +6,9 @@ from statesearch import _import_path  # noqa: F401
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from statesearch.locking import collector_paused
+from statesearch.locking import importing
 
-with collector_paused():
+with importing():
     from statesearch.algorithms.anytime import Anytime
     from statesearch.algorithms.base import Algorithm
     from statesearch.algorithms.beam import Beam

@@ -44,22 +44,31 @@ def uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
-    """For importing, which leaves no garbage. Looking for some would take a tenth of its time."""
+def without_collecting() -> Iterator[None]:
+    """Importing and translating keep most of what they make, so looking for garbage would only slow them."""
     was_collecting = gc.isenabled()
-    gc.disable()
     try:
+        gc.disable()
         yield
     finally:
-        if not gc.get_freeze_count():  # these two put all objects in the oldest generation, without a look
-            gc.freeze()
-            gc.unfreeze()
         if was_collecting:
             gc.enable()
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """What is imported stays, so it is spared the next look for garbage too."""
+    with without_collecting():
+        try:
+            yield
+        finally:
+            if not gc.get_freeze_count():  # these two put all objects in the oldest generation
+                gc.freeze()
+                gc.unfreeze()
 
 
 @cache
 def imported(module: str) -> Any:
     """A module that is slow to import, and that a short search should not wait for."""
-    with uninterrupted(), collector_paused():
+    with uninterrupted(), importing():
         return importlib.import_module(module)

@@ -1,11 +1,9 @@
 """Gets machine code ready for a search: when to translate its hooks, and how long that may take."""
 
-import gc
 import math
 import os
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from time import thread_time
 from types import ModuleType
@@ -18,7 +16,7 @@ from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Space
 from statesearch.engine.memory import addresses_free
 from statesearch.errors import CallsALibrary, CannotCompile, TooSlowToPrepare
-from statesearch.locking import imported
+from statesearch.locking import imported, without_collecting
 
 COMPILED_ENGINE = "statesearch.engine.compiled.interface"  # importing it loads NumPy and the compiler
 FIRST_WAIT = 0.15  # seconds in Python before translating; it is about what importing the compiler takes
@@ -53,18 +51,6 @@ def history_of(kind: Hashable) -> History:
     return History()
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Importing and translating keep most of what they make, so looking for garbage would only slow them."""
-    was_collecting = gc.isenabled()
-    try:
-        gc.disable()
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
 class Compilation:
     """Takes the spaces of one run to machine code. Its methods raise if that cannot be done."""
 
@@ -81,7 +67,7 @@ class Compilation:
         self._meter, self._is_off_the_clock, self._building = meter, is_off_the_clock, building
         self._translations_seen = self.history.translations
 
-    @_without_collecting()
+    @without_collecting()
     def finish(self) -> None:
         """Wait for the best code."""
         self._translate((), math.inf)
@@ -135,7 +121,7 @@ class Compilation:
         """Whether Python has searched for long enough to translate."""
         return self.history.python_seconds >= (self.history.packing_seconds or self.history.wait)
 
-    @_without_collecting()
+    @without_collecting()
     def go_on(self, seen: Iterable[Any], is_overdue: bool = False) -> None:
         """Do what can be done without waiting for LLVM. `seen` has some states that the search has met."""
         history = self.history
