@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from statesearch.errors import ProblemError
 from statesearch.hooks import function_of, optional_hook
+from statesearch.records import stable_repr
 
 if TYPE_CHECKING:  # with defaults, a plain `Problem` or `Result` passes a strict checker
     import typing_extensions
@@ -130,12 +131,16 @@ def state_text(problem: object, state: object) -> str:
     render = optional_hook(problem, "render")
     if render:
         return str(render(state))
-    return state if isinstance(state, str) and state else repr(state)
+    return state if isinstance(state, str) and state else stable_repr(state)
 
 
 def state_label(problem: object, state: object) -> str:
     """A state on one line."""
-    return " / ".join(" ".join(line.split()) for line in state_text(problem, state).splitlines())
+    return on_one_line(state_text(problem, state))
+
+
+def on_one_line(text: str) -> str:
+    return " / ".join(" ".join(line.split()) for line in text.splitlines())
 
 
 def action_texts(problem: object, states: list[Any], actions: list[Any]) -> list[str]:

@@ -11,6 +11,7 @@ from statesearch.algorithms.base import Algorithm
 from statesearch.drawing import Board, Drawing, Network, Terrain
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import HeuristicSpec
+from statesearch.hooks import optional_hook
 from statesearch.lab.compare.setups import as_list, heuristic_from, setups_for
 from statesearch.problem import AnyProblem, state_label
 from statesearch.result import Event, Kind, Observer, Result
@@ -56,15 +57,25 @@ def show(
         algorithm = None if is_of_solution and not algorithms else setup.algorithm
         result = solve(problem, algorithm, heuristic, **options)
         label = str(setup) if algorithm else f"{result.algorithm} with {result.heuristic}"
+        label = label.removesuffix(" with default")
+        if algorithm and not algorithms and not options.get("starts"):
+            label += _if_solve_differs(problem, heuristic)
         search = partial(solve, problem, algorithm, heuristic, starts=options.get("starts"))
         replay = partial(_again, search, result) if not is_of_solution else lambda observer: None
-        runs.append(record(problem, drawing, label.removesuffix(" with default"), result, replay, starts))
+        runs.append(record(problem, drawing, label, result, replay, starts))
     is_named_enough = name and isinstance(drawing, Board)
     ends = "" if is_named_enough else _ends_in_words(problem, drawing, starts)
     scene = Shown(title or (name or type(problem).__name__) + ends, drawing, runs)
     if out is not None:
         save(out, _as_file(scene, Path(out).suffix.lower()))
     return scene
+
+
+def _if_solve_differs(problem: AnyProblem, heuristic: HeuristicSpec) -> str:
+    """A search is shown as A*, which is easy to follow. This says so where the problem plans another."""
+    plan = optional_hook(problem, "default_plan")
+    first = str(next(iter(plan(heuristic))).algorithm) if plan else "astar"
+    return "" if first == "astar" else f" (solve tries {first} first)"
 
 
 def _drawing_for(problem: AnyProblem, view: str | None) -> Drawing | Text | None:

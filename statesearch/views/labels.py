@@ -1,15 +1,13 @@
-"""Short labels for the states and numbers of a search tree, which still tell them apart."""
+"""Short labels for the states and numbers of a search, which still tell them apart."""
 
-import dataclasses
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from typing import Any
 
-import attrs
-
 from statesearch.hooks import optional_hook
 from statesearch.problem import state_text
+from statesearch.records import shown_fields, stable_repr
 from statesearch.result import number_text
 
 _WIDTH, _MOST_LINES = 26, 8
@@ -17,8 +15,7 @@ _WIDTH, _MOST_LINES = 26, 8
 
 def state_labels(problem: object, states: Sequence[Any]) -> list[list[str]]:
     """The lines of each state's label."""
-    texts = None if optional_hook(problem, "render") else _fields_that_differ(states)
-    texts = texts or [state_text(problem, state) for state in states]
+    texts = state_texts(problem, states)
     if any(len(text) > _WIDTH * _MOST_LINES for text in texts):
         texts = _without_common_start(texts)
     labels = list(map(_lines, texts))
@@ -33,22 +30,18 @@ def state_labels(problem: object, states: Sequence[Any]) -> list[list[str]]:
     ]
 
 
-def _fields_that_differ(states: Sequence[Any]) -> list[str] | None:
-    """For records, a line for each field, without the class's name and what all have in common."""
-    if len(set(map(type, states))) != 1:
-        return None
-    first = states[0]
-    if dataclasses.is_dataclass(first):
-        names = [field.name for field in dataclasses.fields(first) if field.repr]
-    elif attrs.has(type(first)):
-        names = [field.name for field in attrs.fields(type(first)) if field.repr]
-    else:
-        names = list(getattr(first, "_fields", ()))
-    columns = {name: [str(getattr(state, name)) for state in states] for name in names}
-    differing = [name for name in names if len(set(columns[name])) > 1] or names
-    if not differing:
-        return None
-    return ["\n".join(f"{name}={columns[name][k]}" for name in differing) for k in range(len(states))]
+def state_texts(problem: object, states: Sequence[Any]) -> list[str]:
+    """Each state as text. Records with no `render` get a line for each field that varies among them."""
+    records = list(map(shown_fields, states))
+    if optional_hook(problem, "render") or len(set(map(type, states))) != 1 or not records[0]:
+        return [state_text(problem, state) for state in states]
+    columns = {name: [_field_text(record[name]) for record in records] for name in records[0]}
+    varying = [name for name, column in columns.items() if len(set(column)) > 1] or list(columns)
+    return ["\n".join(f"{name}={columns[name][k]}" for name in varying) for k in range(len(states))]
+
+
+def _field_text(value: Any) -> str:
+    return stable_repr(value) if str(value) == repr(value) else str(value)
 
 
 def _without_common_start(texts: list[str]) -> list[str]:

@@ -11,9 +11,12 @@ def lay_out(
     """Each leaf has a column, and a parent stands over its children.
 
     A tree from the goals grows upward from below, and is moved sideways to where it meets the other.
+    The nodes of the meeting have a column to themselves, so that the line between them crosses nothing.
     """
     ahead, behind = (
-        _one_tree({node: parent for node, parent in parents.items() if (node in backward) == side})
+        _one_tree(
+            {node: parent for node, parent in parents.items() if (node in backward) == side}, meeting or ()
+        )
         for side in (False, True)
     )
     if not (ahead and behind):
@@ -25,7 +28,7 @@ def lay_out(
     return ahead | {node: (column + shift, bottom - row) for node, (column, row) in behind.items()}
 
 
-def _one_tree(parents: Mapping[int, int]) -> dict[int, tuple[float, int]]:
+def _one_tree(parents: Mapping[int, int], meeting: Container[int]) -> dict[int, tuple[float, int]]:
     """Should the parents form a ring, as free moves can make them, its first node counts as a root."""
     children: dict[int, list[int]] = {}
     for node in sorted(parents):
@@ -34,12 +37,14 @@ def _one_tree(parents: Mapping[int, int]) -> dict[int, tuple[float, int]]:
 
     def put(node: int, left: int, row: int) -> int:
         """Gives the next free column."""
-        places[node], right = (left, row), left
+        places[node] = left + 0.5, row
+        right = left + 1 if node in meeting else left
         for child in children.get(node, ()):
             if child not in places:
                 right = put(child, right, row + 1)
         right = max(right, left + 1)
-        places[node] = (left + right) / 2, row
+        if node not in meeting:
+            places[node] = (left + right) / 2, row
         return right
 
     column = 0

@@ -117,7 +117,7 @@ def _run(run: Run) -> dict[str, Any]:
         "solved": result.solved,
         "cost": cost_text(result.cost) if result else outcome_text(result),
         "outcome": outcome_text(result),
-        "promise": promise_text(result),
+        "promise": promise_text(run),
         "totals": {"expanded": stats.expanded, "generated": stats.generated, "reopened": stats.reopened},
         "steps": _packed(recording.steps),
         "values": list(map(_packed, (recording.g, recording.h, recording.f))),

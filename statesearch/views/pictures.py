@@ -105,10 +105,12 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
             status[place], expanded = _OPEN if start else _CLOSED, expanded + (not start)
             status[opened], starts = _OPEN, starts + start
         done = step > length
-        caption = f"{run.result.stats.expanded if done else expanded:,} expanded"
-        caption += (f", {outcome_text(run.result)}" + " (recording cut)" * run.cut) * done
+        whole = f"{run.result.stats.expanded:,} expanded"
+        caption = f"{expanded:,} of {whole}" if run.cut else whole if done else f"{expanded:,} expanded"
         if run.recording.bounds:
             caption += f", bound {run.recording.bounds[max(starts - 1, 0)]}"
+        if done:
+            caption += f"{'; in the end' if run.cut else ''}, {outcome_text(run.result)}"
         path = run.path if done else []
         if drawing is None:
             assert run.tree
@@ -122,7 +124,7 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
         _mark(image, point, path, run.starts, goals, side // 90)
         if isinstance(drawing, Network) and drawing.labels:
             others = range(len(drawing.labels) if len(drawing.labels) <= _MOST_NAMED else 0)
-            _name(image, point, drawing.labels, [*run.starts, *goals], list(others), side)
+            _name(image, point, drawing.labels, [*run.starts, *goals], list(others), run.path, side)
         return image, caption
 
     return paint
@@ -173,14 +175,15 @@ def _name(
     labels: Sequence[str],
     ends: list[int],
     others: list[int],
+    route: list[int],
     side: int,
 ) -> None:
-    """The ends, and each other name that has room above or below its point."""
+    """The ends, and each other name that has room above or below its point, clear of the route."""
     pen, font = ImageDraw.Draw(image), _font(max(side // 55, 18))
-    taken: list[tuple[float, float, float]] = []
+    taken = [(x, y, 0.0) for a, b in pairwise(route) for x, y in np.linspace(point(a), point(b), 20)]
     for place in dict.fromkeys([*ends, *others]):
         (x, y), half = point(place), font.getlength(labels[place]) / 2
-        x, rows = max(half + 2, min(image.width - half - 2, x)), [y - side / 36, y + side / 36]
+        x, rows = max(half + 2, min(image.width - half - 2, x)), [y - side / 28, y + side / 28]
         free = [
             row
             for row in rows
@@ -212,9 +215,19 @@ def _mark(
         pen.line(list(map(point, path)), _colours()["path"], round(0.8 * size), "curve")
     for place in (*starts, *goals):
         x, y = point(place)
-        box = x - 1.5 * size, y - 1.5 * size, x + 1.5 * size, y + 1.5 * size
-        shape = pen.ellipse if place in starts else pen.rectangle
-        shape(box, _colours()["start" if place in starts else "goal"], _colours()["page"], 2)
+        if place in starts:
+            box = x - 1.5 * size, y - 1.5 * size, x + 1.5 * size, y + 1.5 * size
+            pen.ellipse(box, _colours()["start"], _colours()["page"], 2)
+        else:
+            pen.text(
+                (x, y),
+                "\u2605",
+                _colours()["goal"],
+                _font(6 * size),
+                "mm",
+                stroke_width=3,
+                stroke_fill="white",
+            )
 
 
 def _board(
@@ -307,11 +320,12 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
         if values.parent in centres:
             pen.line((centres[values.parent], centres[k]), colours["faint"], 3)
     for a, b in pairwise(node for node in path if node in centres):
-        (x, y), (to_x, to_y) = centres[a], centres[b]
-        aside = (
-            wide / 2 + 8 if (a, b) == tree.meeting and to_y - y > 1.5 * (tall + 90) else 0
-        )  # past other nodes
-        pen.line([(x, y), (x + aside, y), (to_x + aside, to_y), (to_x, to_y)], colours["path"], 8)
+        pen.line((centres[a], centres[b]), colours["path"], 8)
+        if (a, b) == tree.meeting:
+            middle = centres[a][0], (centres[a][1] + centres[b][1]) / 2
+            pen.text(
+                middle, "they meet", colours["path"], font, "mm", stroke_width=6, stroke_fill=colours["page"]
+            )
     for k, values in known.items():
         (x, y), fill = centres[k], colours[("ground", "open", "closed")[status[k]]]
         box = x - wide / 2, y - tall / 2, x + wide / 2, y + tall / 2

@@ -80,7 +80,7 @@ def record(
     elif drawing is None:
         recorder = TreeRecorder(problem, counts_steps=result.algorithm.startswith(("iddfs", "dfs:")))
         run.cut, run.recording = _is_cut(replay, recorder), recorder.recording
-        run.tree = recorder.tree(result.states)
+        run.tree = recorder.tree([] if run.cut else result.states)  # a cut tree does not hold the solution
         run.path = run.tree.path
         shown = zip(["start", *moves], result.states[:MOST_FRAMES], strict=False)
         run.captions = [(move, state_text(problem, state)) for move, state in shown]
@@ -112,11 +112,13 @@ def outcome_text(result: Result) -> str:
     return f"no solution, if {result.assumes}" if result.assumes else "no solution"
 
 
-def promise_text(result: Result) -> str:
+def promise_text(run: Run) -> str:
     """What a solution guarantees; or why there is none."""
+    result = run.result
     if not result.solved:
         return "" if result.status is Status.LIMIT else result.reason
-    if result.algorithm in ("bfs", "iddfs"):
+    plays_more_steps = len(run.frames) > len(result.states)  # as a walk before each push in Sokoban
+    if result.algorithm in ("bfs", "iddfs") and not plays_more_steps:
         return "the fewest steps, whatever they cost"
     if result.factor is None:
         return "no guarantee on the cost" + (f", since {result.reason}" if result.reason else "")

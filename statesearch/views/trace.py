@@ -5,8 +5,9 @@ from typing import Any
 
 from attrs import evolve
 
-from statesearch.problem import state_label
+from statesearch.problem import on_one_line
 from statesearch.result import Event, Kind, Result, number_text
+from statesearch.views.labels import state_texts
 from statesearch.views.sheet import Sheet
 
 MOST_STEPS, _MOST_LISTED = 200, 12
@@ -20,23 +21,34 @@ class Trace:
         self.problem = problem
         self.result: Result[Any, Any] | None = None
         self.cut = False
-        self._table: _Lists | _Iterations = _Lists(problem)
+        self._events: list[Event] = []
+        self._steps = 0
 
     def __call__(self, event: Event) -> None:
-        if event.bound is not None and isinstance(self._table, _Lists):
-            self._table = _Iterations(self.problem)
-        self.cut |= event.kind in (Kind.EXPAND, Kind.GOAL) and len(self._table.rows) == MOST_STEPS
+        self._steps += event.kind in (Kind.EXPAND, Kind.GOAL)
+        self.cut = self._steps > MOST_STEPS
         if not self.cut:
-            self._table.note(event)
+            self._events.append(event)
 
     @property
     def headings(self) -> list[str]:
-        return list(self._table.HEADINGS)
+        return list(self._table().HEADINGS)
 
     @property
     def rows(self) -> list[list[Any]]:
-        self._table.finish_row()
-        return self._table.rows
+        return self._table().rows
+
+    def _table(self) -> "_Lists | _Iterations":
+        """States are named only now, since a name leaves out what they all have in common."""
+        states = list(dict.fromkeys(event.state for event in self._events))
+        names = dict(zip(states, map(on_one_line, state_texts(self.problem, states)), strict=True))
+        table: _Lists | _Iterations = _Lists(names)
+        for event in self._events:
+            if event.bound is not None and isinstance(table, _Lists):
+                table = _Iterations(names)
+            table.note(event)
+        table.finish_row()
+        return table
 
     def __repr__(self) -> str:
         return "\n".join([Sheet(self.headings, self.rows).text(), *self._remarks()])
@@ -54,9 +66,9 @@ class _Lists:
 
     HEADINGS = ("step", "expanded", "g", "h", "f", "open (f)", "closed")
 
-    def __init__(self, problem: object) -> None:
+    def __init__(self, names: dict[Any, str]) -> None:
         self.rows: list[list[Any]] = []
-        self._problem = problem
+        self._names = names
         self._open: dict[tuple[Any, bool], Event] = {}
         self._closed: dict[tuple[Any, bool], Event] = {}
 
@@ -69,7 +81,7 @@ class _Lists:
             self.finish_row()
             self._open.pop(key, None)
             self._closed[key] = event
-            self.rows.append([len(self.rows) + 1, *_cells(self._problem, event)])
+            self.rows.append([len(self.rows) + 1, *_cells(self._names, event)])
         elif event.new or (event.kind is Kind.IMPROVE and event.rank):
             # A state that is on the frontier twice leaves it at the earlier of its two places.
             earlier = self._open.get(key, event)
@@ -79,8 +91,8 @@ class _Lists:
     def finish_row(self) -> None:
         if self.rows and len(self.rows[-1]) < len(self.HEADINGS):
             waiting = sorted(self._open.values(), key=lambda event: event.rank)
-            first = [_with_f(self._problem, event) for event in waiting[:_MOST_LISTED]]
-            last = [_name(self._problem, event) for event in list(self._closed.values())[-_MOST_LISTED:]]
+            first = [_with_f(self._names, event) for event in waiting[:_MOST_LISTED]]
+            last = [_name(self._names, event) for event in list(self._closed.values())[-_MOST_LISTED:]]
             while len(last) > 1 and len(", ".join(last)) > _WIDEST:
                 del last[0]
             self.rows[-1] += [_joined(first, len(waiting)), _joined(last, len(self._closed))]
@@ -91,9 +103,9 @@ class _Iterations:
 
     HEADINGS = ("step", "iteration", "bound", "expanded", "g", "h", "f", "path", "dropped (f)")
 
-    def __init__(self, problem: object) -> None:
+    def __init__(self, names: dict[Any, str]) -> None:
         self.rows: list[list[Any]] = []
-        self._problem = problem
+        self._names = names
         self._bounds: list[Any] = []
         self._path: list[Event] = []
         self._over: list[Event] = []
@@ -110,36 +122,36 @@ class _Iterations:
                 self._path.pop()
             self._path.append(event)
             place = len(self.rows) + 1, len(self._bounds), number_text(self._bounds[-1])
-            self.rows.append([*place, *_cells(self._problem, event)])
+            self.rows.append([*place, *_cells(self._names, event)])
         elif not event.new:  # it is over the bound, or was met before
             self._over.append(event)
 
     def finish_row(self) -> None:
         if self.rows and len(self.rows[-1]) < len(self.HEADINGS):
-            names = [_name(self._problem, event) for event in self._path[-_MOST_LISTED:]]
+            names = [_name(self._names, event) for event in self._path[-_MOST_LISTED:]]
             while len(names) > 1 and len(" > ".join(names)) > _WIDEST:
                 del names[0]
             path = " > ".join(["...", *names] if len(names) < len(self._path) else names)
             over = [
-                _with_f(self._problem, event)
+                _with_f(self._names, event)
                 if event.f > self._bounds[-1]
-                else f"{_name(self._problem, event)} (seen)"
+                else f"{_name(self._names, event)} (seen)"
                 for event in self._over[:_MOST_LISTED]
             ]
             self.rows[-1] += [path, _joined(over, len(self._over))]
             self._over = []
 
 
-def _name(problem: object, event: Event) -> str:
-    return state_label(problem, event.state) + (" (back)" if event.backward else "")
+def _name(names: dict[Any, str], event: Event) -> str:
+    return names[event.state] + (" (back)" if event.backward else "")
 
 
-def _with_f(problem: object, event: Event) -> str:
-    return _name(problem, event) + ("" if event.f is None else f" ({number_text(event.f)})")
+def _with_f(names: dict[Any, str], event: Event) -> str:
+    return _name(names, event) + ("" if event.f is None else f" ({number_text(event.f)})")
 
 
-def _cells(problem: object, event: Event) -> list[str]:
-    name = _name(problem, event) + (" (goal)" if event.kind is Kind.GOAL else "")
+def _cells(names: dict[Any, str], event: Event) -> list[str]:
+    name = _name(names, event) + (" (goal)" if event.kind is Kind.GOAL else "")
     return [name, *map(number_text, (event.g, event.h, event.f))]
 
 

@@ -164,9 +164,22 @@ class TreeRecorder:
         if optional_hook(self._problem, "state_names"):
             return f"cost {cost}"
         ends = [event.state, event.parent] if event.backward else [event.parent, event.state]
-        action = " ".join(" ".join(action_texts(self._problem, ends, [event.action])).split())
+        actions = self._forward_action(event) if event.backward else [event.action]
+        if not actions:
+            return f"cost {cost}"
+        action = " ".join(" ".join(action_texts(self._problem, ends, actions)).split())
         shortened = action if len(action) <= _LONGEST_ACTION else f"{action[: _LONGEST_ACTION - 1]}\u2026"
         return f"{shortened}, cost {cost}"
+
+    def _forward_action(self, event: Event) -> list[Any]:
+        """The action that a player would take along a move of a backward search, if there is one.
+
+        `predecessors` gives that. With only `reversible`, the event has the action that undoes it.
+        """
+        if optional_hook(self._problem, "predecessors"):
+            return [event.action]
+        moves = sorted(self._problem.successors(event.state), key=lambda move: move[2])
+        return [action for action, child, _ in moves if child == event.parent][:1]
 
     def _path(self, solution: Sequence[Any]) -> tuple[list[int], tuple[int, int] | None]:
         """The solution's nodes. From both ends, it changes trees at a state that is in both."""

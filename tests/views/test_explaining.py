@@ -13,7 +13,7 @@ from puzzles.grid import Grid, load
 from puzzles.rushhour import RushHour
 from puzzles.sokoban import Sokoban
 from puzzles.tiles import Tiles
-from statesearch import Problem, show
+from statesearch import Problem, show, solve
 from statesearch.lab.experiment import run_experiment
 from statesearch.lab.report import write_report
 from tests.graphs import Named
@@ -170,7 +170,46 @@ def test_a_network_names_its_ends_and_more_as_you_zoom(opened):
     assert {"Station 9-9", "Station 9-10", "Station 10-9", "Station 10-10"} <= named()
     assert len(far) < 200
     page.click("#last")
-    assert page.locator(".route li").all_inner_texts() == shown.runs[0].result.path
+    route = shown.runs[0].result.path
+    assert page.locator(".route li").all_inner_texts() == route
+    page.locator(".route button").nth(3).click()
+    expect(page.locator(".readout")).to_contain_text(f"{route[3]}: closed, g 3,")
+    assert page.inner_text(".route [aria-current=true]") == route[3]
+    page.keyboard.press("Shift+ArrowUp")
+    x, y = places[route[3]]
+    expect(page.locator(".readout")).to_contain_text(f"Station {x}-{y + 1}: ")
+
+
+def test_the_keyboard_points_at_cells_and_on_a_phone_the_values_are_below_the_map(opened):
+    page, _ = opened(DETOUR, size=PHONE)
+    for key in "Down", "Down", "Left", "Right":  # to the start, one down, against the edge, and one right
+        page.keyboard.press(f"Shift+Arrow{key}")
+    expect(page.locator(".readout")).to_have_text("1,1: wall")
+    assert page.input_value("#scrubber") == "0"
+    viewport, values = (page.locator(part).bounding_box() for part in (".viewport", ".readout"))
+    assert values["y"] == pytest.approx(viewport["y"] + viewport["height"])
+    assert pixel(page, 8.5, 2.5) == [0x00, 0x87, 0x5F]  # the goal has a colour that no wall has
+
+
+def test_a_search_says_where_solve_would_pick_another():
+    field = Grid(np.ones((100, 100), bool), (0, 0), (99, 80))
+    assert solve(field).algorithm == "jps"
+    titles = [show(*each).runs[0].title for each in ((field,), (field, None, ["astar"]), (DETOUR,))]
+    assert titles == ["astar (solve tries jps first)", "astar", "astar"]
+
+
+def test_the_list_of_moves_stays_under_the_pointer(opened):
+    page, _ = opened(Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1]))
+    move = page.locator(".moves button").nth(14)
+    before = move.bounding_box()
+    page.mouse.click(before["x"] + 5, before["y"] + 5)
+    assert (page.inner_text("#position"), move.bounding_box()) == ("15 of 31", before)
+
+
+def test_breadth_first_search_promises_the_fewest_steps_only_where_the_page_shows_those(opened):
+    sokoban, _ = opened(Sokoban("######/#.$  #/#   @#/######", "moves"), ["bfs"])
+    assert sokoban.inner_text(".result") == "cost 3: no guarantee on the cost"
+    assert "the fewest steps" in opened(Tiles([1, 2, 0, 3]), ["bfs"])[0].inner_text(".result")
 
 
 def test_a_tile_slides_as_the_words_say_and_the_moves_can_be_clicked(opened):
@@ -237,7 +276,38 @@ def test_a_search_from_both_ends_is_two_trees_that_meet(opened):
     costs = [float(node.locator(".values").text_content().split()[1]) / 12338.5 for node in nodes]
     turn = next(k for k in range(5) if costs[k] + costs[k + 1] == 4 and costs[k] == k)
     assert costs == [*range(turn + 1), *range(4 - turn, -1, -1)]
-    assert page.locator(".edge.meeting").count() == 1
+    assert [node.locator(".move").text_content() for node in nodes[1:-1]] == ["-1, cost 12338.5"] * 4
+
+
+class ReturningKnight(Knight):
+    reversible = True
+
+    def goals(self):
+        return [(4, 4)]
+
+    def is_goal(self, square):
+        return square == (4, 4)
+
+    def heuristic(self, square):
+        return 0
+
+
+@pytest.mark.parametrize("size", [(1200, 800), PHONE])
+def test_the_meeting_is_in_view_and_its_line_crosses_no_other_state(size, opened):
+    page, _ = opened(ReturningKnight(), ["bidirectional"], size=size)
+    page.click("#last")
+    settled(page)
+    line = page.locator(".edge.meeting").bounding_box()
+
+    def is_crossed(box):
+        is_level = box["y"] < line["y"] + line["height"] and line["y"] < box["y"] + box["height"]
+        return is_level and box["x"] < line["x"] < box["x"] + box["width"]
+
+    nodes = page.locator(".node:not(.hidden)").all()
+    crossed = [node for node in nodes if is_crossed(node.locator("rect").bounding_box())]
+    assert [node.locator(".label").text_content() for node in crossed] == ["(0, 4)", "(0, 4)"]
+    assert all(is_inside(node.locator("rect"), page.locator(".viewport")) for node in crossed)
+    expect(page.get_by_text("they meet")).to_be_visible()
 
 
 def test_ida_shows_its_bound(opened):

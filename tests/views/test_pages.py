@@ -86,8 +86,9 @@ def test_a_cut_recording_says_so(opened, monkeypatch):
     monkeypatch.setattr(recording, "MOST_STEPS", 3)
     page, shown = opened(PROBLEMS["terrain"])
     page.click("#last")
-    assert "cut after 3 steps" in page.inner_text(".cut")
-    assert counters(page) == totals(shown)
+    assert page.inner_text(".cut") == "Only the first 3 expansions were recorded."
+    assert page.inner_text("dd.expanded") == f"3 of {shown.runs[0].result.stats.expanded}"
+    assert page.inner_text(".result").startswith("In the end, cost ")
 
 
 def test_dijkstra_across_a_big_map_fits_in_three_megabytes(opened, tmp_path):

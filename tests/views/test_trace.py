@@ -1,6 +1,8 @@
+from dataclasses import dataclass
+
 from PIL import ImageFont
 
-from statesearch import trace
+from statesearch import Problem, trace
 from statesearch.views import labels, pictures
 from tests.graphs import Named
 
@@ -25,6 +27,27 @@ def test_that_of_ida_has_its_iterations_and_bounds():
         (3, "5", "S > B", ""),
         (3, "5", "S > B > G", ""),
     ]
+
+
+@dataclass(frozen=True)
+class Bag:
+    size: int
+    holds: frozenset
+
+
+class Packing(Problem):
+    initial = Bag(5, frozenset())
+
+    def is_goal(self, bag):
+        return len(bag.holds) == 5
+
+    def successors(self, bag):
+        letter = "ebdac"[len(bag.holds)]
+        yield letter, Bag(bag.size, bag.holds | {letter}), 1
+
+
+def test_a_trace_shows_the_fields_that_vary_and_sorts_sets():
+    assert trace(Packing()).rows[-1][1] == "holds=frozenset({'a', 'b', 'c', 'd', 'e'}) (goal)"
 
 
 def test_labels_differ_wherever_states_and_numbers_do():

@@ -16,6 +16,7 @@ class Camera {
     Object.assign(this, { whole, closest, closestFit, margin, home: emptyBox(), listeners: [] });
     Object.assign(this, { x: 0, y: 0, scale: 1, width: 1, height: 1 });
     this.pointer = null; // where the user is pointing, on the screen
+    this.chosen = -1; // the place of a map that is marked while there is no pointer on it
     this.keepInView = () => this.goHome(); // what to do when a panel changes size; null once the user has moved
   }
 
@@ -50,6 +51,15 @@ class Camera {
     this.x = Math.max(this.whole[0], Math.min(this.whole[2], x));
     this.y = Math.max(this.whole[1], Math.min(this.whole[3], y));
     this.changed();
+  }
+
+  // Marks a place of a map, and brings its point into view.
+  choose(place, point) {
+    Object.assign(this, { pointer: null, chosen: place });
+    const [x, y] = this.toScreen(point);
+    if (x > 0 && y > 0 && x < this.width && y < this.height) return this.changed();
+    this.keepInView = null;
+    this.centre(point);
   }
 
   pan(across, down) {

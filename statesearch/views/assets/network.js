@@ -75,9 +75,18 @@ async function networkViews(drawing) {
     }
   }
 
-  // Each name that has room, in order of importance. The ends are always named. Returns the names drawn.
-  function drawNames(context, ends, others) {
-    const taken = [], named = new Set(), gap = Math.max(5, dotRadius()) + 10;
+  // Points of the screen along a route, close enough together that no name fits between them.
+  function pointsAlong(route) {
+    const corners = route.map((place) => camera.toScreen(point(place)));
+    return corners.slice(1).flatMap(([toX, toY], k) => {
+      const [x, y] = corners[k], count = Math.min(500, Math.ceil(Math.hypot(toX - x, toY - y) / 6));
+      return Array.from({ length: count }, (_, n) => [x + ((toX - x) * n) / count, y + ((toY - y) * n) / count]).filter(isInView);
+    });
+  }
+
+  // Each name that has room clear of the route, in order of importance. The ends are always named. Returns the names drawn.
+  function drawNames(context, ends, others, route) {
+    const taken = [], named = new Set(), gap = Math.max(5, dotRadius()) + 14, onRoute = pointsAlong(route);
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 4, lineJoin: "round" });
     Object.assign(context, { fillStyle: colour("text"), strokeStyle: colour("panel") });
     for (const place of new Set([...ends, ...others])) {
@@ -85,16 +94,32 @@ async function networkViews(drawing) {
       if (!isInView([x, y]) || labels[place] === undefined) continue;
       context.font = `${isEnd ? "700 13" : "12"}px system-ui, sans-serif`;
       const half = Math.min(context.measureText(name(place)).width, camera.width - 4) / 2;
-      const across = Math.max(half + 2, Math.min(camera.width - half - 2, x));
-      const isFree = (down) => taken.every(([u, v, reach]) => Math.abs(u - across) > half + reach + 14 || Math.abs(v - down) > 20);
-      const down = [y - gap, y + gap].find(isFree) ?? (isEnd ? y + gap + 14 : null);
-      if (down === null || (!isEnd && Math.abs(across - x) > half / 2)) continue;
-      taken.push([across, down, half]);
+      const inside = (across) => Math.max(half + 2, Math.min(camera.width - half - 2, across));
+      const isFree = ([across, down]) =>
+        Math.abs(across - inside(across)) < 1 &&
+        taken.every(([u, v, reach]) => Math.abs(u - across) > half + reach + 14 || Math.abs(v - down) > 20) &&
+        onRoute.every(([u, v]) => Math.abs(u - across) > half + 6 || Math.abs(v - down) > 12);
+      const middle = isEnd ? inside(x) : x;
+      const spots = [[middle, y - gap], [middle, y + gap], [x + half + gap, y], [x - half - gap, y]];
+      const spot = spots.find(isFree) ?? (isEnd ? spots[1] : null);
+      if (!spot) continue;
+      taken.push([...spot, half]);
       named.add(name(place));
-      context.strokeText(name(place), across, down, 2 * half);
-      context.fillText(name(place), across, down, 2 * half);
+      context.strokeText(name(place), ...spot, 2 * half);
+      context.fillText(name(place), ...spot, 2 * half);
     }
     return [...named];
+  }
+
+  // The nearest point that lies more in this direction than in any of the other three.
+  function placeBeside(from, across, down) {
+    let nearest = -1, least = Infinity;
+    for (let place = 0; place < count; place++) {
+      const x = points[2 * place] - points[2 * from], y = points[2 * place + 1] - points[2 * from + 1];
+      const ahead = x * across + y * down, gap = Math.hypot(x, y);
+      if (ahead > 0 && ahead >= Math.abs(x * down + y * across) && gap < least) [nearest, least] = [place, gap];
+    }
+    return nearest;
   }
 
   async function make(stage, run) {
@@ -102,6 +127,7 @@ async function networkViews(drawing) {
     let view, dots;
     const shown = mapView(stage, camera, playback, run, drawing.goals, {
       point,
+      placeBeside,
       radius: () => Math.max(5, dotRadius() + 1),
       describe: (place) => `${name(place)}: ${playback.describe(place)}`,
       placeAt([x, y]) {
@@ -121,19 +147,22 @@ async function networkViews(drawing) {
         for (const layer of [view.layer, dots]) context.drawImage(layer.canvas, left, top, right - left, bottom - top);
       },
       label(context, done, pointed) {
-        const ends = [...run.starts, ...drawing.goals].slice(0, 50), route = done && run.path.length < 100 ? run.path : [];
-        const names = drawNames(context, ends, [pointed, ...route, ...view.junctions].filter((place) => place >= 0));
+        const ends = [...run.starts, ...drawing.goals].slice(0, 50), route = done ? run.path : [];
+        const others = [...(route.length < 100 ? route : []), ...view.junctions];
+        const names = drawNames(context, pointed < 0 ? ends : [...ends, pointed], others, route);
         context.canvas.setAttribute("aria-label", `A map that names ${names.join("; ")}`);
       },
     });
     if (!run.path.length) return shown;
     const route = addList(stage, "route", "The route");
-    run.path.forEach((place) =>
+    const buttons = run.path.map((place) =>
       addChoice(route, name(place), () => {
         camera.keepInView = null;
         camera.scale = Math.max(camera.scale, 120 / spacing);
         camera.centre(point(place));
+        camera.choose(place, point(place));
       }));
+    camera.listeners.push(() => buttons.forEach((button, k) => button.setAttribute("aria-current", run.path[k] === camera.chosen)));
     return {
       ...shown,
       show(step, done) {

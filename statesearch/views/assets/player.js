@@ -42,7 +42,7 @@ async function addPanel(run) {
     add(pair, "dt", {}, name);
     counters[name] = add(pair, "dd", { class: name });
   }
-  const note = `The recording was cut after ${figure(view.length)} steps. The last figures are for the whole search.`;
+  const note = `Only the first ${figure(view.length)} ${playsASolution ? "moves" : "expansions"} were recorded.`;
   if (run.cut) add(section, "p", { class: "note cut" }, note);
   if (view.hasShortCaptions) section.firstChild.after(caption);
   if (view.last) section.append(view.last);
@@ -66,10 +66,14 @@ function go(to) {
   const step = Math.floor(position);
   for (const { run, view, counters, caption, outcome } of panels) {
     const done = step >= view.length + extra, live = view.show(step, done);
-    for (const [name, cell] of Object.entries(counters)) cell.textContent = figure((done ? run.totals : live.counters)[name]);
+    const goesOn = run.cut && !playsASolution; // then the picture never comes to the search's totals
+    for (const [name, cell] of Object.entries(counters)) {
+      const [now, inAll] = [live.counters[name], run.totals[name]].map(figure);
+      cell.textContent = goesOn ? `${now} of ${inAll}` : done ? inAll : now;
+    }
     caption.textContent = live.caption;
     caption.classList.toggle("hidden", !live.caption);
-    outcome.textContent = run.promise ? `${run.outcome}: ${run.promise}` : run.outcome;
+    outcome.textContent = (goesOn ? "In the end, " : "") + (run.promise ? `${run.outcome}: ${run.promise}` : run.outcome);
     outcome.classList.toggle("hidden", !done && !playsASolution);
   }
   byId("scrubber").value = step;
@@ -128,12 +132,17 @@ const keys = {
   z: actions.closer, x: actions.further, c: actions.home, f: actions.whole,
   w: panBy(0, 60), a: panBy(60, 0), s: panBy(0, -60), d: panBy(-60, 0),
 };
+const { pointBeside } = panels[0].view; // maps have it, and their panels share what is pointed at
+const pointBy = (across, down) => pointBeside && (() => pointBeside(across, down));
+const shiftedKeys = { arrowleft: pointBy(-1, 0), arrowright: pointBy(1, 0), arrowup: pointBy(0, -1), arrowdown: pointBy(0, 1) };
 document.onkeydown = (event) => {
   const key = event.key.toLowerCase(), belongsToTheControl = key === " " && event.target.matches("button, select");
-  if (!keys[key] || belongsToTheControl || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = (event.shiftKey && shiftedKeys[key]) || keys[key];
+  if (!action || belongsToTheControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  keys[key]();
+  action();
 };
+if (pointBeside) byId("hint").append(" Shift and the arrows point at a place.");
 
 // At first, a search takes about twelve seconds, and a solution up to forty.
 for (const speed of SPEEDS.filter((each) => each <= Math.max(30, total))) add(byId("speed"), "option", { value: speed }, `${figure(speed)}/s`);

@@ -21,6 +21,7 @@ async function terrainViews(drawing) {
   const costs = Array.isArray(drawing.costs) ? drawing.costs : await unpack(drawing.costs, Float32Array);
   const camera = new Camera([0, 0, width, height], { closest: 160, closestFit: 56, margin: 30 });
   const point = (place) => [(place % width) + 0.5, Math.floor(place / width) + 0.5];
+  const cellAt = (x, y) => (x >= 0 && x < width && y >= 0 && y < height ? Math.floor(y) * width + Math.floor(x) : -1);
   const legend = [...MAP_LEGEND, ["ground", "ground"]];
   if (shades.some((shade) => shade > 0 && shade < WALL_SHADE)) legend.push(["rough", drawing.rough]);
   if (shades.includes(WALL_SHADE)) legend.push(["wall", "wall"]);
@@ -50,10 +51,8 @@ async function terrainViews(drawing) {
     return mapView(stage, camera, playback, run, drawing.goals, {
       point,
       radius: () => Math.max(4, Math.min(14, camera.scale * 0.25)),
-      placeAt(pointer) {
-        const [x, y] = camera.toWorld(pointer).map(Math.floor);
-        return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
-      },
+      placeAt: (pointer) => cellAt(...camera.toWorld(pointer)),
+      placeBeside: (place, across, down) => cellAt(point(place)[0] + across, point(place)[1] + down),
       describe(place) {
         const name = point(place).map(Math.floor).join(","), cost = costs[costs.length > 1 ? place : 0];
         if (shades[place] === WALL_SHADE) return `${name}: wall`;

@@ -3,8 +3,8 @@ const LETTER = 7.9, LINE = 16, PADDING = 14, ROW_GAP = 58;
 
 // It stays with the node that was last expanded; or, after Fit, it keeps the whole tree in view.
 class TreeCamera extends Camera {
-  follow(point) {
-    this.target = point;
+  follow(box) {
+    this.target = box;
     if (this.isFitted) this.fit(this.whole);
     else if (this.keepInView) this.goHome();
     else this.look(); // at the user's own zoom
@@ -14,7 +14,7 @@ class TreeCamera extends Camera {
   look() {
     const within = (axis, size) => {
       const [least, most] = [this.whole[axis] + size / 2 / this.scale, this.whole[axis + 2] - size / 2 / this.scale];
-      return least > most ? (least + most) / 2 : Math.max(least, Math.min(most, this.target[axis]));
+      return least > most ? (least + most) / 2 : Math.max(least, Math.min(most, (this.target[axis] + this.target[axis + 2]) / 2));
     };
     this.centre([within(0, this.width), within(1, this.height)]);
   }
@@ -22,7 +22,7 @@ class TreeCamera extends Camera {
   goHome() {
     this.keepInView = () => this.goHome();
     this.isFitted = false;
-    this.scale = Math.max(0.85, this.scaleFor(this.whole));
+    this.scale = Math.min(this.scaleFor(this.target), Math.max(0.85, this.scaleFor(this.whole)));
     this.look();
   }
 
@@ -44,7 +44,8 @@ async function treeView(stage, run) {
   const tall = (Math.max(1, ...nodes.map(({ label }) => label.length)) + 1) * LINE + PADDING;
   const places = await unpack(run.tree.places, Float32Array), half = [wide / 2 + 16, tall / 2 + 16];
   const camera = new TreeCamera([0, 0, 1, 1], { closest: 3, closestFit: 1.1, margin: 0 });
-  Object.assign(camera, { half, target: [0, 0] });
+  camera.target = camera.whole;
+  const boxAround = (points) => points.reduce(include, emptyBox()).map((edge, k) => edge + (k < 2 ? -half[k] : half[k - 2]));
   let centres = [];
 
   const viewport = add(stage, "div", { class: "viewport" }), world = add(add(viewport, "svg"), "g");
@@ -53,7 +54,9 @@ async function treeView(stage, run) {
     viewport.dataset.view = JSON.stringify([camera.x, camera.y, camera.scale]);
   });
   const downwards = (node) => (nodes[node].is_backward ? -1 : 1);
-  const lines = edges.map(() => add(world, "path")), link = meeting && add(world, "path");
+  const lines = edges.map(() => add(world, "path")), link = add(world, "g", { class: "hidden" });
+  add(link, "path");
+  add(link, "text", { class: "meets" }, "they meet");
   const boxes = nodes.map(({ label, title }, node) => {
     const group = add(world, "g"), longest = Math.max(...label.map((line) => line.length));
     add(group, "title", {}, title);
@@ -76,11 +79,12 @@ async function treeView(stage, run) {
     return `M${x},${y + edge} C${x},${y + edge + 18 * way} ${toX},${toY - edge - 50 * way} ${toX},${toY - edge}`;
   }
 
-  // It goes round any nodes between the two.
-  function meetingCurve() {
-    const [[x, y], [toX, toY]] = meeting.map((node) => centres[node]);
-    const bow = toY - y > 1.5 * (tall + ROW_GAP) ? wide : 0;
-    return `M${x},${y} C${x + bow},${y} ${toX + bow},${toY} ${toX},${toY}`;
+  // The two nodes stand one above the other, with nothing between them.
+  function drawMeeting(done) {
+    const [[x, y], [, toY]] = meeting.map((node) => centres[node]), [line, words] = link.children;
+    setAttributes(line, { d: `M${x},${y} V${toY}`, class: "edge meeting" });
+    setAttributes(words, { x, y: (y + toY) / 2 });
+    link.setAttribute("class", done ? "" : "hidden");
   }
 
   function layOut(step, known) {
@@ -88,8 +92,7 @@ async function treeView(stage, run) {
       const at = 2 * (step * nodes.length + node);
       return [places[at] * (wide + 12), places[at + 1] * (tall + ROW_GAP)];
     });
-    const [left, top, right, bottom] = centres.filter((_, node) => known[node]).reduce(include, include(emptyBox(), centres[0] ?? [0, 0]));
-    camera.whole = [left - half[0], top - half[1], right + half[0], bottom + half[1]];
+    camera.whole = boxAround([centres[0] ?? [0, 0], ...centres.filter((_, node) => known[node])]);
   }
 
   function listOpen(known, status) {
@@ -113,7 +116,7 @@ async function treeView(stage, run) {
       const known = nodes.map(({ history }) => history.findLast(({ since }) => began <= since && since <= step));
       layOut(step, known);
       const onPath = (node) => (done && known[node] ? run.path.indexOf(node) : -1);
-      const isGoal = (node) => done && !meeting && !run.cut && node === run.path.at(-1); // it has left the open list
+      const isGoal = (node) => done && !meeting && node === run.path.at(-1); // it has left the open list
       const status = (node) => (isGoal(node) ? CLOSED : playback.status[node]);
       boxes.forEach(({ group, values, move }, node) => {
         const marks = [["", "open", "closed"][status(node)], known[node] ? "" : "hidden"];
@@ -130,13 +133,12 @@ async function treeView(stage, run) {
         lines[k].setAttribute("d", curve(from, to));
         lines[k].setAttribute("class", `edge ${isTaken ? "path" : known[to]?.parent === from ? "parent" : isSeen ? "" : "hidden"}`);
       });
-      link?.setAttribute("d", meetingCurve());
-      link?.setAttribute("class", `edge ${done ? "meeting" : "hidden"}`);
+      if (meeting) drawMeeting(done && meeting.every((node) => known[node]));
       solution.classList.toggle("hidden", !done);
       listOpen(known, status);
       const ends = (meeting ?? run.path.slice(-1)).filter((node) => done && known[node]);
       const focus = (ends.length ? ends : [Math.max(playback.current, 0)]).map((node) => centres[node] ?? [0, 0]);
-      camera.follow([0, 1].map((axis) => (focus[0][axis] + focus.at(-1)[axis]) / 2));
+      camera.follow(boxAround(focus));
       return { counters: playback.counters, caption: playback.stage() };
     },
   };
