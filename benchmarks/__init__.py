@@ -1,1 +1,1 @@
-"""Runs statesearch and its peers on the same work. See docs/performance.md."""
+"""Runs statesearch and its peers on the same work. See docs/reference/performance.md."""

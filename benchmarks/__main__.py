@@ -33,11 +33,11 @@ def report(name, repeats):
         for _ in range(1 if work.once else repeats)
     ]
     first = next(iter(work.contenders))
-    print(f"| **{work.title}** | | | | |")
+    entries = []
     for who in work.contenders:
         runs = [(each[who], each[first]) for each in rounds]
         if not all(run and base for run, base in runs):
-            print(f"| {who} | not at hand | | | |")
+            entries.append(f"{who}: not at hand")
             continue
         for run, base in runs if work.same_costs else ():
             pairs = zip(run["costs"], base["costs"], strict=True)
@@ -46,11 +46,10 @@ def report(name, repeats):
             )
         ratios = [(run["seconds"] / run[work.per]) / (base["seconds"] / base[work.per]) for run, base in runs]
         seconds, run = statistics.median(run["seconds"] for run, _ in runs), runs[-1][0]
-        print(
-            f"| {who} | {seconds:.3g} | {spread(ratios)} | "
-            f"{run['peak'] >> 20 if run['peak'] else '-'} | {run['note']} |",
-            flush=True,
-        )
+        time = f"{seconds:.3g} s" if who == first else f"\u00d7{spread(ratios)}"
+        memory = f"{run['peak'] >> 20} MB" if run["peak"] else ""
+        entries.append(f"{who}: {', '.join(filter(None, [time, memory, run['note']]))}")
+    print(f"| {work.title} | {entries[0]} | {'<br>'.join(entries[1:])} |", flush=True)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -63,6 +62,6 @@ if arguments.child:
 else:
     harness.write_bytecode()
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
-    print("| | Seconds | Ratio to the first | Peak MB | Notes |\n|---|--:|--:|--:|---|")
+    print("| Work | First | The others |\n|---|---|---|")
     for each in arguments.works or harness.WORKS:
         report(each, arguments.repeats)

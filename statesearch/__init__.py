@@ -58,6 +58,10 @@ def __getattr__(name: str) -> Any:
     return getattr(importlib.import_module(_IMPORTED_ON_USE[name]), name)
 
 
+def __dir__() -> list[str]:
+    return [*globals(), *_IMPORTED_ON_USE]
+
+
 def _result_html(result: Result) -> str:
     from statesearch.views.notebook import result_html
 

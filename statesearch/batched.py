@@ -19,6 +19,13 @@ class Batched:
 
     `estimate` is given a list of at most `size` states, and returns as many numbers, in a list or an array.
 
+    The search expands the best nodes until about `size` new states wait, and then asks for them all, as
+    DeepCubeA does (Agostinelli et al., 2019). A bigger batch makes each estimate cheaper, but expands some
+    states that A* would not. An admissible heuristic still gives the least cost.
+
+    Best-first searches, beams, `anytime` and checks ask in batches. Others, such as IDA*, ask for one state
+    at a time, in Python. A wrong count of values or a NaN raises `ProblemError`.
+
     >>> halves = Batched(lambda states: [state / 2 for state in states])
     >>> halves(3), halves.estimates([4, 5])
     (1.5, [2.0, 2.5])

@@ -35,6 +35,8 @@ class Network:
 
 @frozen
 class Piece:
+    """A piece on a `Board`. Its top left cell is (x, y), counted from 0 at the top left."""
+
     x: int
     y: int
     width: int = 1

@@ -25,29 +25,11 @@ Heuristic: TypeAlias = Callable[[Any], Cost]
 class Problem(Generic[State, Action]):
     """A state space: where it starts, where it ends and how to move.
 
-    A subclass may be a plain class, a dataclass or an attrs class, and need not call
-    `super().__init__()`. States are hashable values. Hooks must not change the problem.
+    Give a subclass `initial`, `is_goal` and `successors`. It may be a plain class, a dataclass or an attrs
+    class, and need not call `super().__init__()`. States are hashable values.
 
-    These optional hooks unlock more. They are not defined here, so that a subclass may use their
-    names for fields of its own.
-
-    - `goals()`, with `predecessors(state)` or `reversible = True`: backward search.
-    - `canonical(state)`: the one state that stands for all those that are symmetric to it.
-    - `why_unsolvable()`: a reason if there is provably no solution, else None.
-    - `state_index(state)` with `state_count`: a number below `state_count` for each state.
-    - `index_shape`: the shape of the array that `distances(...).to_array()` gives.
-    - `closest_by()`: the function of a state by which `closest` is chosen, if there is no solution.
-    - `has_free_moves = True`: among paths of equal cost, prefer fewer steps.
-    - `edits`: an `Edits`, if the data may change between searches.
-    - `states_touched_by(change)`: the states whose moves an edit changes, so that a `Search` can go on.
-    - `heuristic_after(estimate, state, action, child)`: `heuristic(child)`, from its parent's.
-    - `named_heuristics()`, `named_algorithms()`, `default_plan(heuristic)`: what `solve` can pick.
-    - `public_state(state)`: what a function that is passed as the heuristic gets in the state's place.
-    - `as_state(value)`: the state for one of a caller's `starts`, or else an `InputError`.
-    - `state_names()`: the functions from a state to its name and back, for the keys of `distances`.
-    - `space_key()`: text that is equal for problems with the same moves, so that they share tables.
-    - `render(state)`, `render_actions(states, actions)`, `render_solution(states, actions)` and
-      `draw()`: text and pictures.
+    docs/reference/hooks.md lists the optional hooks, such as `goals` and `render`. They are not defined here,
+    so that a subclass may use their names for fields of its own.
     """
 
     __slots__ = ()

@@ -11,6 +11,8 @@ from statesearch.problem import Action, Cost, State
 
 
 class Status(StrEnum):
+    """How a search ended: `solved`, `unsolvable` or `limit`."""
+
     SOLVED = "solved"
     UNSOLVABLE = "unsolvable"  # a proof: every reachable state was ruled out
     LIMIT = "limit"
@@ -18,6 +20,8 @@ class Status(StrEnum):
 
 @frozen(slots=False)  # a frozen class with slots takes twice as long to make, which a short query feels
 class Stats:
+    """The work that a search did. `setup_seconds` is the time to compile and to build tables."""
+
     expanded: int = 0  # states whose successors were listed; the goal is not one of them
     generated: int = 0  # successors listed, duplicates included
     reopened: int = 0

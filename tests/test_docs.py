@@ -16,7 +16,7 @@ import statesearch
 from statesearch.engine.best_first import best_first
 from tests.conftest import ROOT, skip_unless
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -25,7 +25,9 @@ def blocks(page, language):
 
 def pages_with(language):
     return pytest.mark.parametrize(
-        "page", [each for each in PAGES if blocks(each, language)], ids=lambda page: page.name
+        "page",
+        [each for each in PAGES if blocks(each, language)],
+        ids=lambda page: str(page.relative_to(ROOT)),
     )
 
 
@@ -68,9 +70,13 @@ def test_links_lead_somewhere():
 
 
 def test_the_architecture_page_shows_the_loop_as_it_is():
-    assert inspect.getsource(best_first) in (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    assert inspect.getsource(best_first) in (ROOT / "docs/internals/architecture.md").read_text("utf-8")
 
 
-def test_every_public_name_is_in_the_api_page():
-    page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    assert [name for name in statesearch.__all__ if not re.search(rf"`{name}\b", page)] == []
+@pytest.mark.long
+def test_the_site_builds_with_no_warning_and_has_every_public_name(tmp_path):
+    command = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", ROOT / "docs", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    page = (tmp_path / "reference/api.html").read_text("utf-8")
+    assert [name for name in statesearch.__all__ if f'id="statesearch.{name}"' not in page] == []

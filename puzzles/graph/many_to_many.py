@@ -35,6 +35,9 @@ def distance_matrix(
     The goals are the starts, unless given. It uses a contraction hierarchy if one is there or will pay.
     `jobs` threads share the searches; by default, on a big graph, one for each core.
 
+    With no hierarchy it searches from the starts or from the goals, whichever are fewer, and only as far as
+    it must. A big graph has 20,000 nodes or more, and gets eight threads at most.
+
     >>> distance_matrix({"A": {"B": 1}, "B": {"C": 2}}, ["A", "C"], ["B", "C"]).tolist()
     [[1.0, 3.0], [inf, 0.0]]
     """

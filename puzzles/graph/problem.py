@@ -24,6 +24,9 @@ class Route(Problem[int, int]):
 
     `distances` is keyed by names, and a function that is passed as the heuristic gets names too.
 
+    In place of a `Graph` it takes whatever one can be made from, and converts that each time.
+    `distances(route).to_array()` is in the order of `graph.names`.
+
     >>> from statesearch import solve
     >>> roads = {"A": {"B": 1, "C": 5}, "B": {"D": 7}, "C": {"D": 10}}
     >>> solve(Route(roads, "A", "D", estimates={"A": 6, "B": 4, "C": 2})).path

@@ -21,6 +21,9 @@ _BACK = {name: NAMES[back] for name, back in zip(NAMES, OPPOSITES, strict=True)}
 class Grid(Problem[Cell, str]):
     """A step costs its length times the cost of the cell that it enters.
 
+    With `walk_up`, a goal on a wall stands for the open cells that are fewest steps from it, counted as if
+    there were no walls. These follow the edits to the map.
+
     >>> from statesearch import solve
     >>> solve(Grid([[True, False, True], [True, True, True]], (0, 0), (2, 0), moves=4)).actions
     ['S', 'E', 'E', 'N']

@@ -75,6 +75,8 @@ class GridMap:
         """`cells[y, x]` is True where open, or the cost of entering. Infinity, NaN and `wall` are walls.
 
         So are masked cells. If all that is not `wall` is zero, as in an image, each step costs 1.
+
+        Zeros mean different things to different people, so if there are any, say which value is a `wall`.
         """
         import numpy as np
 
@@ -161,7 +163,7 @@ class GridMap:
     def inflated(self, radius: float) -> "GridMap":
         """A new map for a round robot: a cell is a wall too if its centre is within the radius of a wall's.
 
-        The radius is in cells; or in metres, if the map is.
+        The radius is in cells; or in metres, if the map is. The edge of the map is no wall.
         """
         if not (isinstance(radius, Real) and 0 <= radius < math.inf):
             raise InputError(f"a radius is a number, zero or more, not {radius!r}")

@@ -15,6 +15,8 @@ class Anytime(Algorithm):
     """Finds a solution soon, and then better ones, until the last is proved the cheapest.
 
     Several methods take turns. With a `weight`, it is weighted A* alone.
+
+    If no heuristic is named, a problem with a `default_plan` gives the one that its plan starts with.
     """
 
     weight: float | None = field(default=None)

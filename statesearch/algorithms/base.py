@@ -48,6 +48,9 @@ class Algorithm:
         """Search from `task.starts`. `moves = yield state` expands a state.
 
         Return a `Solution`, or None if there is none.
+
+        Nothing checks a solution's factor, or a claim that there is no solution, so the result lists them in
+        `assumes`. Starts with costs are refused.
         """
         raise ProblemError(f"{self} needs a method run(self, task)")
 

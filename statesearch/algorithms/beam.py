@@ -17,7 +17,11 @@ _PATIENCE = 100_000
 
 @frozen
 class Beam(Algorithm):
-    """Goes a step deeper at a time, keeping only the `width` states with the least g + h."""
+    """Goes a step deeper at a time, keeping only the `width` states with the least g + h.
+
+    It forgets the rest. After a solution it goes on, since more steps may cost less. It stops with the limit
+    `width` if it runs out of states, or goes about 100,000 steps with no lower estimate.
+    """
 
     width: int = field(default=100)
 

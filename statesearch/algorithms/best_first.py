@@ -54,6 +54,10 @@ class BestFirst(Algorithm):
     state its `factor`. `ties` is a name or such a function, and orders the states of equal priority.
     `reopen` says whether an expanded state is expanded again when a cheaper way to it turns up. By
     default it is, wherever the promise needs that.
+
+    Both functions are compiled with the hooks. Each must give one number, so write `100 * h + other` in place
+    of a tuple. Infinity goes last, NaN is an error, and among equals the newer state goes first. `ties` never
+    weakens a promise. Weights count as fractions with a denominator of at most a million.
     """
 
     g_weight: float = field(default=1, validator=valid_weight)
@@ -153,6 +157,9 @@ class DepthFirst(Algorithm):
     """Follows each state's first successor first, and expands no state twice.
 
     With a `depth`, it goes no more steps than that from the start, and enters a state again by a shorter way.
+
+    It is then IDA* with every move counted as 1, as `IterativeDeepening` is. Without a solution it stops with
+    the limit `depth`, unless it has seen every state.
     """
 
     depth: int | None = None

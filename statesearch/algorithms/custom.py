@@ -31,7 +31,10 @@ class Task:
 
 @frozen
 class Solution:
-    """What an algorithm finds. With a `factor`, it promises at most that many times the least cost."""
+    """What an algorithm finds. With a `factor`, it promises at most that many times the least cost.
+
+    Its moves are checked, and its cost is worked out. A factor of 1 says that it is optimal.
+    """
 
     states: Sequence[Any]
     actions: Sequence[Any]

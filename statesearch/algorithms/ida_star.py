@@ -28,6 +28,14 @@ class IDAStar(Algorithm):
 
     It remembers up to `transpositions` states, so as to notice other ways to them. By default that is as
     many as repay it, in at most 128 MB.
+
+    With 0 it has no such table. It still never takes the move straight back, or enters a state twice on one
+    path. `stats.stored` counts the table's states. Once the 128 MB are full, the engines' counters can
+    differ.
+
+    If the whole space fits the table, it ends once it has met every state. Costs such as distances on roads
+    can take an iteration for each state. So after a million expansions it lists up to 10,000 states, once,
+    and stops if those are all and none is a goal.
     """
 
     transpositions: int | None = None

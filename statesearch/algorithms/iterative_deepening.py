@@ -21,7 +21,11 @@ _AS_IN_A_TEXTBOOK = 10_000
 
 @frozen
 class IterativeDeepening(Algorithm):
-    """Finds a solution with the fewest steps, whatever they cost, in bounded memory."""
+    """Finds a solution with the fewest steps, whatever they cost, in bounded memory.
+
+    It is IDA* with no heuristic and every move counted as 1, so in its trace g is the number of steps. For
+    10,000 expansions it tries every path, as in a textbook. After that it remembers states.
+    """
 
     informed = False
 

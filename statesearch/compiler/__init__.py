@@ -2,5 +2,5 @@
 
 The translator walks each function's syntax tree with *shapes* in place of values, and writes LLVM IR.
 It takes only what it can do exactly as Python does. Anything else is *refused* when translating, or is
-a *fault* when running. docs/compiler.md follows one hook through it, and says how to add a type.
+a *fault* when running. docs/internals/compiler.md follows one hook through it.
 """

@@ -15,7 +15,7 @@ from statesearch.errors import ProblemError, changed_state
 from statesearch.problem import Cost, require_hashable
 
 PLAIN = frozenset([int, float])
-_MAXIMISING = '. To maximise a score, see "My puzzle is too hard" (docs/hard.md#maximising-a-score)'
+_MAXIMISING = ". To maximise a score, see docs/problems.md#maximising-a-score"
 
 
 def _number(value: Any) -> Cost:

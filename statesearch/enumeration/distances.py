@@ -310,6 +310,9 @@ def distances(
 
     Where the problem has `state_names`, as a `Route` has, the keys are those names, unless `by_name`
     is false.
+
+    The mapping is a snapshot, which later changes to the problem do not reach. Its `counts`, `at` and
+    `farthest` get the limits afresh.
     """
     if not (budget is None or budget >= 0):
         raise InputError(f"the budget must be zero or more, not {budget!r}")

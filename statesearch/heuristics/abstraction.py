@@ -75,6 +75,8 @@ class Abstraction(TableRecipe):
     It is admissible and consistent if every goal projects to a goal, and every move to a move that
     costs no more, or to no move at all. Give the smaller problem `goals`, and `predecessors` or
     `reversible`, to have the table built by compiled code; add `space_key` to keep it on disk.
+
+    Keep the object to use its table again.
     """
 
     smaller: AnyProblem

@@ -103,6 +103,14 @@ class Differential(TableRecipe):
     """The best bound from so many pivots, and never less than the problem's own heuristic.
 
     It visits every reachable state for each pivot, so it pays over many queries on one map.
+
+    Each pivot, or landmark, is as far as possible from the others. It takes 16 bytes a state, or 8 if costs
+    are the same both ways. Without `predecessors` or `reversible` it has only the costs from the pivots. With
+    float costs, a bound that is under a thousandth of the costs it comes from is lowered by all that rounding
+    may have added.
+
+    The table is shared and kept on disk if the problem has `state_index` and `space_key`, as grids and graphs
+    do. For a map that has been edited, it is kept in memory alone.
     """
 
     pivots: int = field(default=10)

@@ -28,6 +28,15 @@ class Pattern(TableRecipe):
 
     The problem needs `goals`. A `state_index` that numbers the patterns below `state_count` makes the
     table an array, and lets it be far bigger.
+
+    A pattern may be a simpler state that the hooks accept. With `reversible` or `predecessors` it may be any
+    hashable value, if a move does the same to it whichever state it came from. Either is checked on a sample,
+    and an error shows a move that the projection loses.
+
+    An entry takes a byte where costs are whole and below 255, and 10 bytes more to find it. Building takes
+    about 100 bytes for each, and with no `memory_limit` it stops with an error at 2 GB. An array of over ten
+    million entries is built in four bytes for each, if costs are small and whole and the patterns multiply.
+    Any cost beyond 254 then counts as 254.
     """
 
     project: Callable[[Any], Any]

@@ -29,11 +29,21 @@ from statesearch.spaces.symmetry import symmetry_assumptions
 
 @frozen
 class Perimeter(TableRecipe):
-    """Admissible for any costs. The problem needs `goals`, and `predecessors` or `reversible`.
+    """The costs of the states around the goals, found by searching backward. It is admissible for any costs.
 
-    It grows as searches need it, within `memory` and within half of what is free. With a `radius`, it is
-    built beforehand to hold every state within that cost, and stays so. The estimate is the larger of its
-    own and that of the problem's heuristic, unless it is `alone`.
+    The problem needs `goals`, and `predecessors` or `reversible`. The estimate is the larger of its own and
+    that of the problem's heuristic, unless it is `alone`.
+
+    It starts small. Once searches have done a third of the work that a wider one would take, it is widened,
+    and the search starts again. That counts as searching. It stays within `memory`, and within half of what
+    is free. It does not grow under an observer, or when processes share a search. With a `radius`, it is
+    built first, to hold every state within that cost, and stays so.
+
+    Problems with the same moves and goals share a perimeter, and a compiled one is kept on disk. So the
+    counters of a growing one depend on earlier searches: in an experiment, give a radius.
+
+    The nearest states get exact costs. Where states multiply, the rest take about two bytes each, in filters
+    that can mistake a far state for a near one. That only lowers an estimate, but can make it inconsistent.
     """
 
     radius: Cost = None

@@ -19,7 +19,8 @@ class Recipe(ABC):
     """Makes a heuristic for a problem. Its `str` is its short spelling."""
 
     @abstractmethod
-    def build(self, problem: AnyProblem) -> Heuristic: ...
+    def build(self, problem: AnyProblem) -> Heuristic:
+        """The heuristic for this problem, as a function of a state."""
 
     def build_from(self, problem: AnyProblem, starts: Sequence[Any]) -> Heuristic:
         """For a search from these states. Override it if `build` reads `problem.initial`."""

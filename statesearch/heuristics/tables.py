@@ -1,4 +1,4 @@
-"""Tables that are built once, kept in the cache, and mapped into memory."""
+"""Tables that are built once, kept in the cache as raw arrays with a checksum, and mapped into memory."""
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext

@@ -112,7 +112,11 @@ def _as_file(scene: Shown, suffix: str) -> bytes:
 def trace(
     problem: AnyProblem, algorithm: Algorithm | str = "astar", heuristic: HeuristicSpec = None, **options: Any
 ) -> Trace:
-    """The first steps of a search, as a textbook's table. Print it. Options are those of `solve`."""
+    """The first steps of a search, as a textbook's table. Print it. Options are those of `solve`.
+
+    It has `headings`, `rows` and `result`. IDA*, `iddfs` and `dfs:20` have no open list, so their rows give
+    the iteration, its bound, the path, and the successors that were dropped.
+    """
     steps = Trace(problem)
     steps.result = solve(problem, algorithm, heuristic, observer=steps, **options)
     return steps

@@ -49,13 +49,18 @@ def solve(
 ) -> Result[State, Action]:
     """Find a path from the problem's initial state, or from the nearest of `starts`, to a goal.
 
-    `starts` is a list of states, or a dict that gives each the cost so far.
-    `algorithm` defaults to the problem's own plan. Without one it is A*, from which a big search may
-    move on to other optimal algorithms. `heuristic` is a function of a state, or a name that the problem
-    offers. `engine` is "auto", "python" or "compiled". `memory_limit`, in bytes or as "2GB", bounds the
-    whole process. `observer` is told every event, `on_solution` each better solution of an anytime
-    search, and `progress` how things stand, ten times a second.
-    `jobs` is how many threads share a compiled IDA* or anytime search.
+    - `algorithm` is a name or an `Algorithm`. The default finds a cheapest solution.
+    - `heuristic` is a function of a state, a name or a `Recipe`, in place of the problem's own.
+    - `starts` is a list of states, or a dict that gives each the cost so far. For a graph they are names.
+    - `engine` is "auto", "python" or "compiled".
+    - `jobs` is how many threads share a compiled IDA* or anytime search.
+    - `time_limit` is in seconds. `memory_limit`, in bytes or as "2GB", bounds the whole process.
+    - `observer` is told every event, `on_solution` each better result of an anytime search, and
+      `progress` how things stand, ten times a second.
+
+    The hooks `why_unsolvable` and `default_plan` describe the problem's own start, so with `starts` they are
+    not used, and `jps` is refused. A start raises `InputError` if `as_state` refuses it, or if the hooks
+    raise a `LookupError`, `TypeError`, `ValueError` or `AttributeError` on it.
     """
     meter = Meter(limits_named(time_limit, expansion_limit, memory_limit), jobs)
     driver, watch = Driver(engine, meter, observer, progress), watch_on(problem)

@@ -118,6 +118,10 @@ def solutions(
 
     Each is found when it is asked for, under the limits afresh. A limit raises `LimitReached`, and
     asking again goes on. A heuristic that is known to overestimate, or turns out to, is done without.
+
+    Each has `cost`, `states`, `actions`, `path` and `assumes`, as a result does. Two moves between the same
+    states make two solutions. It keeps all that A* meets, so A* must fit in memory, and it lists the moves of
+    your own problem once more in Python.
     """
     return _Solutions(problem, heuristic, engine, Limits(time_limit, expansion_limit, memory_limit))
 
@@ -134,6 +138,9 @@ def optimal_solutions(
     """All the cheapest solutions: iterate over them, or read `count`. A limit raises `LimitReached`.
 
     A heuristic that is known to overestimate, or turns out to, is done without.
+
+    Each has `states`, `actions` and `cost`, and repeats no state. `count` gets the limits afresh. It is
+    quick, unless cycles of free moves make it go through every solution.
     """
     driver = Driver(engine, Meter(Limits(time_limit, expansion_limit, memory_limit)))
     start, watch = initial_state(problem), watch_on(problem)

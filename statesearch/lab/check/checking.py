@@ -42,6 +42,15 @@ def check_heuristic(
     """Check a heuristic on every state that the start can reach, or on a sample if there are too many.
 
     `against` is a second heuristic, to see which of the two dominates.
+
+    Beyond `max_states`, the seeded sample has states around the goals, on a solution and on random walks.
+    Consistency includes an estimate of 0 at goals, and floats may be off by one part in a billion. The report
+    is false on any violation. That includes an admissible heuristic that is not consistent, as the tiles'
+    pattern databases can be, although A* is optimal with one.
+
+    The report's `faults` are slips in the problem: a hook that changes its state or gives different answers,
+    equal states with different hashes, or an optional hook that disagrees with `successors` or `is_goal`.
+    Those are looked for on up to 2,000 states, and `reversible` and `canonical` are tried on all.
     """
     initial_state(problem)
     try:

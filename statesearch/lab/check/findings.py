@@ -35,7 +35,11 @@ class Inconsistency:
 
 @frozen
 class HeuristicReport:
-    """The lists hold the first hundred counterexamples, nearest to a goal first."""
+    """What a check found. Print it.
+
+    `overestimates` and `inconsistencies` hold the first hundred counterexamples, nearest to a goal first.
+    `accuracy` is the estimate's mean share of the true cost.
+    """
 
     problem: Any = field(repr=False)
     name: str

@@ -144,6 +144,10 @@ def compare(
     """Run each algorithm with each heuristic. The limits are those of `solve`, for each run.
 
     Under `auto` all run in Python if that is quick, and otherwise all that can are compiled.
+
+    Print the table, or read its `results`, `assumptions` and `warnings`. It has the cost, its excess over the
+    best, expansions, stored states, seconds and the effective branching factor. Over several problems, costs
+    and work are summed. A run that does not keep its guarantee gets a warning.
     """
     problems = [problems] if isinstance(problems, Problem) else list(problems)
     if not problems:

@@ -1,4 +1,4 @@
-"""An experiment's folder. This is users' stored data: `docs/experiments.md` gives the format."""
+"""An experiment's folder. This is users' stored data, in the format of docs/reference/experiments.md."""
 
 import contextlib
 import json
