@@ -17,7 +17,8 @@ _NUMBERS = frozenset([int, float])
 class Batched:
     """A heuristic for a model that is quick on many states at once, such as a neural network.
 
-    `estimate` is given a list of at most `size` states, and returns as many numbers, in a list or an array.
+    `estimate` is given a list of at most `size` states, and returns as many numbers, in a list, an array
+    or a tensor.
 
     The search expands the best nodes until about `size` new states wait, and then asks for them all, as
     DeepCubeA does (Agostinelli et al., 2019). A bigger batch makes each estimate cheaper, but expands some

@@ -13,7 +13,10 @@ class InputError(StateSearchError, ValueError):
 
 
 class ProblemError(StateSearchError):
-    """A `Problem` breaks its contract: a missing hook, an unhashable state, a negative cost."""
+    """A `Problem` breaks its contract: a missing hook, an unhashable state, a negative cost.
+
+    A traceback may name a subclass, such as `ChangedState` or `FalseClaim`.
+    """
 
 
 class ChangedState(ProblemError):

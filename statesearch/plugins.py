@@ -57,11 +57,15 @@ class Instance:
 
 @frozen
 class Instances:
-    """What a loader returns when a list of problems does not say enough."""
+    """What a loader returns when a list of problems does not say enough.
+
+    Its `notes` say how the input was read. `lacks_goal` is what to tell a user who asks for a solution and
+    named no goal.
+    """
 
     items: Sequence[Instance | AnyProblem]
-    notes: Sequence[str] = ()  # how the input was read
-    lacks_goal: str = ""  # what to tell a user who asks for a solution and named no goal
+    notes: Sequence[str] = ()
+    lacks_goal: str = ""
 
     def __attrs_post_init__(self) -> None:
         """If all are bad, the file is, and the first says why."""
@@ -88,6 +92,7 @@ class Instances:
                 yield number, problem
 
     def problem(self, number: int) -> AnyProblem:
+        """The instance with this number, counted from 1."""
         item = self.items[number - 1]
         return item.make() if isinstance(item, Instance) else item
 
@@ -270,7 +275,9 @@ def _named_in(path: str, name: str) -> Any:
     found: Any = _modules[full, data]
     own = [key for key, value in vars(found).items() if getattr(value, "__module__", None) == found.__name__]
     if not name:
-        raise InputError(f"say what to use from {path}, as in {path}:{own[0] if own else 'NAME'}")
+        problems = [key for key in own if Problem in getattr(vars(found)[key], "__mro__", ())]
+        example = (problems or own or ["NAME"])[0]
+        raise InputError(f"say what to use from {path}, as in {path}:{example}")
     for part in name.split("."):
         if not hasattr(found, part):
             raise InputError(f"{path}: {unknown('name', part, own)}")

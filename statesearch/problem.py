@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from statesearch.errors import ProblemError
 from statesearch.hooks import function_of, optional_hook
-from statesearch.records import stable_repr
+from statesearch.records import stable_repr, stable_str
 
 if TYPE_CHECKING:  # with defaults, a plain `Problem` or `Result` passes a strict checker
     import typing_extensions
@@ -64,7 +64,10 @@ def initial_state(problem: AnyProblem) -> Any:
     if not isinstance(problem, Problem):
         if isinstance(problem, type):
             raise ProblemError(f"pass an instance, {problem.__name__}(...), not the class itself")
-        raise ProblemError(f"expected an instance of a Problem subclass, got {type(problem).__name__}")
+        raise ProblemError(
+            f"expected an instance of a Problem subclass, got {type(problem).__name__}; "
+            "pass your problem as the first argument"
+        )
     if not hasattr(type(problem), "initial") and not hasattr(problem, "initial"):
         raise ProblemError(f"{type(problem).__name__} needs its start state in an attribute named initial")
     is_goal = function_of(problem.is_goal)
@@ -111,9 +114,15 @@ def zero(state: object) -> int:
 def state_text(problem: object, state: object) -> str:
     """A state as people read it, perhaps on several lines."""
     render = optional_hook(problem, "render")
-    if render:
-        return str(render(state))
-    return state if isinstance(state, str) and state else stable_repr(state)
+    if not render:
+        return state if isinstance(state, str) and state else stable_repr(state)
+    text = render(state)
+    if text is None:
+        raise ProblemError(
+            f"{type(problem).__name__}.render returned None; return the text, and do not print it"
+        )
+    is_lines = isinstance(text, list) and all(isinstance(line, str) for line in text)
+    return "\n".join(text) if is_lines else str(text)
 
 
 def state_label(problem: object, state: object) -> str:
@@ -128,4 +137,4 @@ def on_one_line(text: str) -> str:
 def action_texts(problem: object, states: list[Any], actions: list[Any]) -> list[str]:
     """A solution's moves as people write them."""
     render = optional_hook(problem, "render_actions")
-    return list(render(states, actions)) if render and states else list(map(str, actions))
+    return list(render(states, actions)) if render and states else list(map(stable_str, actions))

@@ -35,3 +35,9 @@ def stable_repr(value: Any) -> str:
     for part in value if isinstance(value, tuple) else shown_fields(value).values():
         text = text.replace(repr(part), stable_repr(part))
     return text
+
+
+def stable_str(value: Any) -> str:
+    """`str`, with each frozenset sorted, unless the value has words of its own."""
+    text = str(value)
+    return stable_repr(value) if "frozenset({" in text and text == repr(value) else text

@@ -45,6 +45,7 @@ def resolve_algorithm(problem: object, algorithm: Algorithm | str) -> Algorithm:
     if not isinstance(algorithm, str):
         raise InputError(
             f'an algorithm is a name such as "astar" or an object such as BestFirst(), not {algorithm!r}'
+            + ("; pass a heuristic as heuristic=..." if callable(algorithm) else "")
         )
     found = _from_file(algorithm) if is_file_spec(algorithm) else _parse(algorithm)
     if found is None:

@@ -54,7 +54,7 @@ def command(
         for run in scene.runs:
             screen.say(
                 f"{run.title}: {outcome_text(run.result)}, {run.result.stats.expanded:,} expanded"
-                + " (the recording was cut)" * run.cut
+                + " (too long to show whole, so only its beginning is shown)" * run.cut
             )
         screen.say(f"Wrote {out}")
         return SOLVED

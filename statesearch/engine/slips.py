@@ -1,9 +1,12 @@
 """Names the slips in a first problem that break no rule, and so would pass in silence. It calls no hook."""
 
 import difflib
+import dis
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
+from types import CodeType
 from typing import Any
 
 from statesearch.inspection.bytecode import with_nested
@@ -26,8 +29,11 @@ def _warn(cls: type, words: str) -> None:
 
 
 @lru_cache(maxsize=64)
-def warn_of_misspelt_hooks(cls: type) -> None:
-    """A method that some other method mentions is a helper, whatever its name."""
+def warn_of_slips_in_class(cls: type) -> None:
+    """Names a misspelt hook, and an `is_goal` with no `return`.
+
+    A method that some other method mentions is a helper, whatever its name.
+    """
     own = {
         name: method
         for each in reversed(cls.__mro__)
@@ -40,6 +46,18 @@ def warn_of_misspelt_hooks(cls: type) -> None:
         near = [*unused.intersection(other_names), *difflib.get_close_matches(hook, unused, cutoff=0.82)]
         if near and hook not in own:
             _warn(cls, f"the search never calls the method {near[0]}; did you mean to name it {hook}?")
+    if "is_goal" in codes and _returns_only_none(codes["is_goal"]):
+        _warn(cls, "is_goal always returns None, so no state is a goal; is a `return` missing?")
+
+
+def _returns_only_none(code: CodeType) -> bool:
+    """A return that is jumped to may have its value from anywhere. Any other has it from the step before."""
+    sources = [
+        step if step.opname == "RETURN_CONST" or step.is_jump_target else before
+        for before, step in pairwise(dis.get_instructions(code))
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
+    ]
+    return bool(sources) and all("CONST" in each.opname and each.argval is None for each in sources)
 
 
 def swapped_move(start: object, action: object, child: object) -> str:
@@ -57,7 +75,8 @@ def warn_of_twins(problem: object, states: Sequence[Any]) -> None:
         warn_once(
             problem,
             f"the class {cls.__name__} has no __eq__, so the search never knows a state again, and may not "
-            "end. Put @dataclass(frozen=True) on it, or write __eq__ and __hash__",
+            "end. Write __eq__ and __hash__, or make it a @dataclass(frozen=True), with fields in place of "
+            "__init__",
         )
 
 

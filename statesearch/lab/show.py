@@ -9,12 +9,13 @@ from typing import Any, Literal
 
 from statesearch.algorithms.base import Algorithm
 from statesearch.drawing import Board, Drawing, Network, Terrain
+from statesearch.engine.slips import warn_once
 from statesearch.errors import InputError, unknown
 from statesearch.heuristics.recipes import HeuristicSpec
 from statesearch.hooks import optional_hook
 from statesearch.lab.compare.setups import as_list, heuristic_from, setups_for
-from statesearch.problem import AnyProblem, state_label
-from statesearch.result import Event, Kind, Observer, Result
+from statesearch.problem import AnyProblem, initial_state, state_label
+from statesearch.result import Event, Kind, Observer, Result, verdict
 from statesearch.saving import save
 from statesearch.solving.search import solve
 from statesearch.spaces.starts import checked_starts
@@ -40,6 +41,7 @@ def show(
     What it returns plays in a notebook, where `out` may be left out. Unless it is given, the title is
     the instance's `name` and where the search starts.
     """
+    initial_state(problem)
     if out is not None and Path(out).suffix.lower() not in (".html", ".htm", ".gif", ".png"):
         raise InputError(f"{out}: the name must end in .html, .gif or .png")
     if out is not None and not Path(out).parent.is_dir():
@@ -56,6 +58,8 @@ def show(
         # Where only the solution is shown, the problem's own plan may find it.
         algorithm = None if is_of_solution and not algorithms else setup.algorithm
         result = solve(problem, algorithm, heuristic, **options)
+        if view == "solution" and not result:
+            warn_once(problem, f"there is no solution to play. {verdict(result, 0)}")
         label = str(setup) if algorithm else f"{result.algorithm} with {result.heuristic}"
         label = label.removesuffix(" with default")
         if algorithm and not algorithms and not options.get("starts"):

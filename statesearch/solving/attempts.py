@@ -12,7 +12,7 @@ from statesearch.edits import Edit
 from statesearch.engine.driver import Driver
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.runs import Outcome, Run
-from statesearch.engine.slips import warn_of_misspelt_hooks, warn_once
+from statesearch.engine.slips import warn_of_slips_in_class, warn_once
 from statesearch.heuristics.building import TableRun
 from statesearch.heuristics.by_name import (
     checked_heuristic,
@@ -85,7 +85,7 @@ class RunningAttempt:
             _warn_of_lapsed_heuristic(model.problem)
         elif is_default:
             cls: type = type(model.problem)
-            warn_of_misspelt_hooks(cls)
+            warn_of_slips_in_class(cls)
         self.heuristic_name = getattr(self.algorithm, "own_heuristic", None) or heuristic_name(self._spec)
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 from statesearch.hooks import optional_hook
 from statesearch.problem import state_text
-from statesearch.records import shown_fields, stable_repr
+from statesearch.records import shown_fields, stable_str
 from statesearch.result import number_text
 
 _WIDTH, _MOST_LINES = 26, 8
@@ -35,13 +35,9 @@ def state_texts(problem: object, states: Sequence[Any]) -> list[str]:
     records = list(map(shown_fields, states))
     if optional_hook(problem, "render") or len(set(map(type, states))) != 1 or not records[0]:
         return [state_text(problem, state) for state in states]
-    columns = {name: [_field_text(record[name]) for record in records] for name in records[0]}
+    columns = {name: [stable_str(record[name]) for record in records] for name in records[0]}
     varying = [name for name, column in columns.items() if len(set(column)) > 1] or list(columns)
     return ["\n".join(f"{name}={columns[name][k]}" for name in varying) for k in range(len(states))]
-
-
-def _field_text(value: Any) -> str:
-    return stable_repr(value) if str(value) == repr(value) else str(value)
 
 
 def _without_common_start(texts: list[str]) -> list[str]:

@@ -48,10 +48,11 @@ def as_page(scene: Scene) -> str:
     for each, run in zip(runs, scene.runs, strict=True):
         each["isCheapest"] = run.result.solved and number_text(run.result.cost) == number_text(least)
     data = {"kind": scene.kind, "drawing": _drawing(scene), "runs": runs}
+    # A drawing may hold NumPy's numbers, which JSON takes as floats.
     return string.Template(asset("page.html")).substitute(
         title=html.escape(scene.title),
         style=asset("page.css"),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(data, separators=(",", ":"), default=float).replace("<", "\\u003c"),
         script="\n".join(asset(f"{name}.js") for name in _SCRIPTS),
     )
 

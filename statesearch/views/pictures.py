@@ -13,6 +13,7 @@ from attrs import evolve
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from statesearch.drawing import WALL, Board, Network, Terrain
+from statesearch.engine.slips import log
 from statesearch.views.page import asset, unit_points
 from statesearch.views.pieces import role_colours
 from statesearch.views.scene import Run, Scene, Text, outcome_text, places
@@ -40,6 +41,7 @@ def _font(size: int) -> Any:
 
 def as_picture(scene: Scene, animated: bool) -> bytes:
     """A GIF of the whole scene, or a PNG of its last frame."""
+    _warn_of_missing_letters(scene)
     side = 640 if len(scene.runs) == 1 else 320
     painters = [_painter(scene, run, side * _FINE) for run in scene.runs]
     board = isinstance(scene.drawing, Board)
@@ -63,6 +65,19 @@ def as_picture(scene: Scene, animated: bool) -> bytes:
     else:
         frames[0].save(out, "PNG", optimize=True)
     return out.getvalue()
+
+
+def _warn_of_missing_letters(scene: Scene) -> None:
+    def drawn(letter: str) -> bytes:
+        return bytes(_font(16).getmask(letter))
+
+    texts = [text for run in scene.runs for caption in run.captions for text in caption]
+    texts += [piece.label for run in scene.runs for frame in run.frames for piece in frame if piece]
+    missing = [each for each in sorted(set("".join(texts))) if each > "~" and drawn(each) == drawn("\uffff")]
+    if missing:
+        log.warning(
+            "A picture cannot draw %s. Write a page (.html), or use other characters.", " ".join(missing[:8])
+        )
 
 
 def _compose(scene: Scene, panels: list[tuple[Image.Image, str]]) -> Image.Image:
@@ -270,7 +285,9 @@ def _board(
 
 def _move_caption(run: Run, step: int, is_last: bool) -> str:
     caption = f"Move {step}" + (f": {run.captions[step][0]}" if 1 <= step < len(run.captions) else "")
-    return f"{caption}, {outcome_text(run.result)}" if is_last else caption
+    if not run.result:
+        return outcome_text(run.result)
+    return f"{caption}; total {outcome_text(run.result)}" if is_last else caption
 
 
 def _text_painter(run: Run, side: int) -> _Painter:
@@ -316,11 +333,17 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
     image, colours = Image.new("RGB", (width, height), _colours()["page"]), _colours()
     pen = ImageDraw.Draw(image)
     known = tree.at(step)
+
+    def join(a: int, b: int, colour: str, width: int) -> None:
+        """From the bottom of the upper box to the top of the lower, so that it passes behind no other."""
+        (x, y), (to_x, to_y) = sorted([centres[a], centres[b]], key=lambda centre: centre[1])
+        pen.line([(x, y + tall / 2), (to_x, to_y - tall / 2)], colours[colour], width)
+
     for k, values in known.items():
         if values.parent in centres:
-            pen.line((centres[values.parent], centres[k]), colours["faint"], 3)
+            join(values.parent, k, "faint", 3)
     for a, b in pairwise(node for node in path if node in centres):
-        pen.line((centres[a], centres[b]), colours["path"], 8)
+        join(a, b, "path", 8)
         if (a, b) == tree.meeting:
             middle = centres[a][0], (centres[a][1] + centres[b][1]) / 2
             pen.text(

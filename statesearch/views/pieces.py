@@ -1,9 +1,10 @@
 """Follows a board's pieces from frame to frame, and gives colours to roles."""
 
+import inspect
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import cycle
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from statesearch.drawing import Board, Piece
 from statesearch.errors import ProblemError
@@ -12,6 +13,27 @@ from statesearch.locking import imported
 Frame: TypeAlias = list[Piece | None]  # a piece has one place in every frame, and is None while it is away
 _OUR_ROLES = "plain", "main", "placed", "player"
 _SPARE_COLOURS = "#009e73", "#cc79a7", "#f0e442", "#56b4e9", "#d55e00", "#7f7f7f"  # after Okabe and Ito
+
+
+def accepts(function: Callable[..., object], *arguments: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    return True
+
+
+def frames_of(board: Board, states: list[Any], actions: list[Any]) -> list[list[Piece]]:
+    frames = list(board.frames(states, actions)) if accepts(board.frames, states, actions) else []
+    if not frames or not all(
+        isinstance(frame, list | tuple) and all(isinstance(piece, Piece) for piece in frame)
+        for frame in frames
+    ):
+        raise ProblemError(
+            "a Board's function takes (states, actions), and returns a list of Pieces for each state, "
+            "as in [[Piece(x, y)] for x, y in states]"
+        )
+    return frames
 
 
 def followed(frames: list[list[Piece]]) -> list[Frame]:

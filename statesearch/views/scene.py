@@ -6,10 +6,11 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from statesearch.drawing import Board, Drawing, Network, Terrain
+from statesearch.engine.slips import warn_once
 from statesearch.hooks import optional_hook
 from statesearch.problem import action_texts, state_text
 from statesearch.result import Observer, Result, Status, number_text
-from statesearch.views.pieces import Frame, followed
+from statesearch.views.pieces import Frame, accepts, followed, frames_of
 from statesearch.views.recording import Full, Recording
 from statesearch.views.tree import Tree, TreeRecorder
 
@@ -46,6 +47,9 @@ class Scene:
 
 def drawing_of(problem: object) -> Drawing | None:
     hook = optional_hook(problem, "draw")
+    if hook and not accepts(hook):
+        warn_once(problem, "draw takes no state, so yours is not used; for a state as text, name it render")
+        return None
     drawing = hook() if hook else None
     return drawing if isinstance(drawing, Terrain | Network | Board) else None
 
@@ -68,7 +72,7 @@ def record(
     run = Run(title, result)
     moves = action_texts(problem, result.states, result.actions)
     if isinstance(drawing, Board):
-        frames = drawing.frames(result.states or list(starts[:1]), result.actions)
+        frames = frames_of(drawing, result.states or list(starts[:1]), result.actions)
         moves = drawing.describe(result.states, result.actions) if drawing.describe and result else moves
         run.frames, run.cut = followed(frames[: MOST_FRAMES + 1]), len(frames) > MOST_FRAMES + 1
         run.captions = [(move, "") for move in ["start", *moves[:MOST_FRAMES]]]

@@ -11,7 +11,7 @@ import pytest
 import statesearch
 from puzzles.graph import Route
 from puzzles.tiles import Tiles
-from statesearch import InputError, Problem, ProblemError, compare, solve
+from statesearch import InputError, Problem, ProblemError, check_heuristic, compare, show, solve
 
 
 class Walk(Problem):
@@ -46,6 +46,63 @@ def test_a_helper_with_such_a_name_is_no_slip(caplog):
     solve(passed, heuristic=passed.h)
     solve(type("Used", (Walk,), {"h": estimate, "is_goal": lambda self, cell: self.h(cell) == 0})())
     assert caplog.messages == []
+
+
+def test_a_goal_test_with_no_return_is_named_before_an_endless_search(caplog):
+    class Endless(Problem):
+        initial = 0
+
+        def is_goal(self, number):
+            number == 5  # noqa: B015
+
+        def successors(self, number):
+            yield "add", number + 1, 1
+
+    class SometimesNone(Endless):
+        def is_goal(self, number):
+            return True if number == 5 else None
+
+    assert solve(SometimesNone()).cost == 5
+    assert caplog.messages == []
+    solve(Endless(), expansion_limit=10)
+    (message,) = caplog.messages
+    assert "is a `return` missing?" in message
+
+
+def test_a_check_that_would_pass_anything_says_so(caplog):
+    check_heuristic(type("Misspelt", (Walk,), {"heuristics": estimate})())
+    check_heuristic(type("NoGoal", (Walk,), {"is_goal": lambda self, cell: cell == [7, 7]})())
+    misspelt, no_goal = caplog.messages
+    assert "did you mean to name it heuristic?" in misspelt
+    assert "any heuristic passes" in no_goal
+
+
+@pytest.mark.parametrize(
+    ("hooks", "words"),
+    [
+        ({"draw": lambda self, cell: "x"}, "name it render"),
+        ({"render": lambda self, cell: "\U0001f7e8"}, "cannot draw \U0001f7e8"),
+        ({"is_goal": lambda self, cell: False}, "no solution to play"),
+    ],
+)
+def test_an_animation_that_will_disappoint_says_why(hooks, words, caplog, tmp_path):
+    show(type("Mine", (Walk,), hooks)(), tmp_path / "walk.png", view="solution")
+    (message,) = caplog.messages
+    assert words in message
+
+
+def test_render_gives_text_or_its_lines():
+    lines = type("Lines", (Walk,), {"render": lambda self, cell: ["a", "b"]})()
+    assert show(lines, view="solution").runs[0].captions[0] == ("start", "a\nb")
+    with pytest.raises(ProblemError, match="do not print it"):
+        show(type("Printing", (Walk,), {"render": lambda self, cell: None})())
+
+
+def test_arguments_in_the_wrong_places_are_named():
+    with pytest.raises(ProblemError, match="first argument"):
+        show("walk.gif", Walk())
+    with pytest.raises(InputError, match="heuristic="):
+        solve(Walk(), lambda cell: 0)
 
 
 class Cell:

@@ -85,3 +85,33 @@ def test_pieces_leave_a_page_and_come_back(opened):
     assert counts == [3, 2, 1, 3]
     assert page.eval_on_selector(".piece rect", "shape => shape.style.fill") == "rgb(0, 128, 128)"
     assert "a peg" in page.text_content("#legend")
+
+
+def on_a_board(frames):
+    class Step(Problem):
+        initial = 0
+
+        def is_goal(self, x):
+            return x == 1
+
+        def successors(self, x):
+            yield frozenset("edcba"), x + 1, 1
+
+        def draw(self):
+            return Board(np.int64(2), 1, frames)
+
+    return Step()
+
+
+@pytest.mark.parametrize("suffix", ["html", "gif"])
+def test_pieces_take_numpys_numbers_and_any_label(suffix, tmp_path):
+    problem = on_a_board(lambda states, actions: [[Piece(np.int64(x), 0, label=7)] for x in states])
+    (run,) = show(problem, tmp_path / f"board.{suffix}").runs
+    assert run.frames[1] == [Piece(1, 0, label="7")]
+    assert run.captions[1][0] == "frozenset({'a', 'b', 'c', 'd', 'e'})"
+
+
+@pytest.mark.parametrize("frames", [lambda x: [Piece(x, 0)], lambda states, actions: [Piece(0, 0)]])
+def test_a_function_of_the_wrong_form_for_a_board_is_named(frames):
+    with pytest.raises(ProblemError, match="a list of Pieces for each state"):
+        show(on_a_board(frames))

@@ -14,6 +14,7 @@ from statesearch.engine.driver import Driver
 from statesearch.engine.limits import Limits, Meter
 from statesearch.engine.loops import Path, Space
 from statesearch.engine.rounding import is_clearly_above
+from statesearch.engine.slips import warn_of_slips_in_class, warn_once
 from statesearch.enumeration.distances import sweep
 from statesearch.enumeration.state_graph import StateGraph, explore
 from statesearch.errors import ChangedState
@@ -53,6 +54,9 @@ def check_heuristic(
     Those are looked for on up to 2,000 states, and `reversible` and `canonical` are tried on all.
     """
     initial_state(problem)
+    if heuristic is None:
+        cls: type = type(problem)
+        warn_of_slips_in_class(cls)
     try:
         return _check(problem, heuristic, against, max_states, samples, seed)
     except ChangedState as error:
@@ -78,6 +82,8 @@ def _check(
         seeds = list(dict.fromkeys(_seeds(space, graph, samples, rng, meter)))
         graph = explore(evolve(space, starts=seeds), meter, expansions=len(seeds))
     states, goals = graph.states, [k for k, state in enumerate(graph.states) if problem.is_goal(state)]
+    if exhaustive and not goals:
+        warn_once(problem, "no goal can be reached, so any heuristic passes as admissible; is is_goal right?")
     began = perf_counter()
     raw = estimates_of(space.heuristic, states)
     seconds = (perf_counter() - began) / len(states)

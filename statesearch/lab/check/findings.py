@@ -86,7 +86,8 @@ class HeuristicReport:
         return f"{winner} dominates {loser}{'' if self.exhaustive else ' on the sample'}: {counts}"
 
     def __str__(self) -> str:
-        lines = [f"{self.name}: {self._scope()}", *(f"  {label}: {text}" for label, text in self._findings())]
+        name = "the problem's heuristic" if self.name == "default" else self.name
+        lines = [f"{name}: {self._scope()}", *(f"  {label}: {text}" for label, text in self._findings())]
         return "\n".join(lines + self._examples())
 
     def _repr_html_(self) -> str:
@@ -131,7 +132,7 @@ class HeuristicReport:
             rows.append(
                 (
                     "note",
-                    f"{type(self.problem).__name__} has no method named heuristic, so this is about zero",
+                    f"{type(self.problem).__name__} has no method named heuristic, so every estimate is 0",
                 )
             )
         if self.name == "default" and heuristic_has_lapsed(self.problem):
@@ -141,7 +142,8 @@ class HeuristicReport:
             rows.append(
                 (
                     "accuracy",
-                    f"mean h/h* is {self.accuracy:.3f}" + " where a path is known" * (not self.exhaustive),
+                    f"on average it estimates {self.accuracy:.1%} of the true cost"
+                    + ", where a path is known" * (not self.exhaustive),
                 )
             )
         elif self.exhaustive and not self.known:
