@@ -85,7 +85,9 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
         if (type(move) is not tuple and (not hasattr(move, "__len__") or isinstance(move, str))) or len(
             move
         ) != 3:
-            raise ProblemError(f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost)")
+            raise ProblemError(
+                f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost), with a yield for each"
+            )
         action, child, cost = move
         require_hashable(child)
         is_plain = type(cost) in PLAIN and 0 <= cost < COST_LIMIT

@@ -30,7 +30,7 @@ def _warn(cls: type, words: str) -> None:
 
 @lru_cache(maxsize=64)
 def warn_of_slips_in_class(cls: type) -> None:
-    """Names a misspelt hook, and an `is_goal` with no `return`.
+    """Names a misspelt hook, and an `is_goal` whose answer cannot depend on the state.
 
     A method that some other method mentions is a helper, whatever its name.
     """
@@ -46,18 +46,20 @@ def warn_of_slips_in_class(cls: type) -> None:
         near = [*unused.intersection(other_names), *difflib.get_close_matches(hook, unused, cutoff=0.82)]
         if near and hook not in own:
             _warn(cls, f"the search never calls the method {near[0]}; did you mean to name it {hook}?")
-    if "is_goal" in codes and _returns_only_none(codes["is_goal"]):
+    returned = _what_is_returned(codes["is_goal"]) if "is_goal" in codes else []
+    if returned and all("CONST" in step.opname and step.argval is None for step in returned):
         _warn(cls, "is_goal always returns None, so no state is a goal; is a `return` missing?")
+    if any(step.opname == "BUILD_TUPLE" for step in returned):
+        _warn(cls, "is_goal returns a tuple, which always counts as true; did you mean `and` for the comma?")
 
 
-def _returns_only_none(code: CodeType) -> bool:
-    """A return that is jumped to may have its value from anywhere. Any other has it from the step before."""
-    sources = [
+def _what_is_returned(code: CodeType) -> list[dis.Instruction]:
+    """The step that makes each value. A return that is jumped to has several, and stands for itself."""
+    return [
         step if step.opname == "RETURN_CONST" or step.is_jump_target else before
         for before, step in pairwise(dis.get_instructions(code))
         if step.opname in ("RETURN_VALUE", "RETURN_CONST")
     ]
-    return bool(sources) and all("CONST" in each.opname and each.argval is None for each in sources)
 
 
 def swapped_move(start: object, action: object, child: object) -> str:

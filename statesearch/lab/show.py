@@ -1,6 +1,7 @@
 """Runs searches and writes them out to be watched."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -72,6 +73,8 @@ def show(
     scene = Shown(title or (name or type(problem).__name__) + ends, drawing, runs)
     if out is not None:
         save(out, _as_file(scene, Path(out).suffix.lower()))
+    elif "IPython" not in sys.modules and "marimo" not in sys.modules:
+        warn_once(problem, 'outside a notebook, show needs a file to write, as in show(problem, "page.html")')
     return scene
 
 

@@ -49,10 +49,12 @@ def result_of(outcome: Outcome, attempt: RunningAttempt, driver: Driver, reason:
 
 
 def no_goal_in_reach(model: Model) -> str:
-    lacks_return = model.problem.is_goal(model.starts[0]) is None
-    return "no goal can be reached" + (
-        " (is_goal returned None; is a `return` missing?)" if lacks_return else ""
-    )
+    start = model.starts[0]
+    if model.problem.is_goal(start) is None:
+        return "no goal can be reached (is_goal returned None; is a `return` missing?)"
+    if isinstance(start, tuple) and isinstance(getattr(model.problem, "goal", None), list):
+        return "no goal can be reached (`goal` is a list, and a list never equals a tuple)"
+    return "no goal can be reached"
 
 
 def unsolvable_assumptions(problem: AnyProblem) -> list[str]:

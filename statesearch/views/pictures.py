@@ -22,6 +22,7 @@ from statesearch.views.tree import Tree
 _FINE = 2  # drawn this much larger and then shrunk, for smooth edges
 _FRAMES, _GAP, _CAPTION = 60, 14, 48
 _MOST_FRAMES, _MOST_LINES, _MOST_LETTERS = 400, 100, 200  # in a picture of a solution
+_WINDOW = 1100 * _FINE, 700 * _FINE  # an animation shows this much of a tree, around the latest expansion
 _MOST_NAMED = 40  # in a bigger network, only the ends have room for their names
 _OPEN, _CLOSED = 1, 2
 _Painter: TypeAlias = Callable[[float], tuple[Image.Image, str]]  # from a step to a panel and its caption
@@ -43,7 +44,7 @@ def as_picture(scene: Scene, animated: bool) -> bytes:
     """A GIF of the whole scene, or a PNG of its last frame."""
     _warn_of_missing_letters(scene)
     side = 640 if len(scene.runs) == 1 else 320
-    painters = [_painter(scene, run, side * _FINE) for run in scene.runs]
+    painters = [_painter(scene, run, side * _FINE, animated) for run in scene.runs]
     board = isinstance(scene.drawing, Board)
     if isinstance(scene.drawing, Text):
         total = max(len(run.captions) - 1 for run in scene.runs)
@@ -96,7 +97,7 @@ def _compose(scene: Scene, panels: list[tuple[Image.Image, str]]) -> Image.Image
     return sheet
 
 
-def _painter(scene: Scene, run: Run, side: int) -> _Painter:
+def _painter(scene: Scene, run: Run, side: int, animated: bool) -> _Painter:
     drawing = scene.drawing
     if isinstance(drawing, Board):
         roles = role_colours(drawing, (frame for each in scene.runs for frame in each.frames))
@@ -109,16 +110,16 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
         else len(drawing.shades if isinstance(drawing, Terrain) else drawing.points)
     )
     status, coming, length, expanded = np.zeros(count, np.uint8), iter(run.recording), run.recording.count, 0
-    starts = 0
+    starts = latest = 0
 
     def paint(step: float) -> tuple[Image.Image, str]:
-        nonlocal expanded, starts
+        nonlocal expanded, starts, latest
         while expanded < min(int(step), length):
             place, start, opened = next(coming)
             if start and expanded:
                 status[:] = 0
             status[place], expanded = _OPEN if start else _CLOSED, expanded + (not start)
-            status[opened], starts = _OPEN, starts + start
+            status[opened], starts, latest = _OPEN, starts + start, place
         done = step > length
         whole = f"{run.result.stats.expanded:,} expanded"
         caption = f"{expanded:,} of {whole}" if run.cut else whole if done else f"{expanded:,} expanded"
@@ -129,7 +130,8 @@ def _painter(scene: Scene, run: Run, side: int) -> _Painter:
         path = run.path if done else []
         if drawing is None:
             assert run.tree
-            return _tree(run.tree, status, expanded + done, path), caption
+            focus = (run.tree.meeting or path[-1:])[0] if path else latest
+            return _tree(run.tree, status, expanded + done, path, focus if animated else None), caption
         image, point = (
             _terrain(drawing, status, side)
             if isinstance(drawing, Terrain)
@@ -316,8 +318,8 @@ def _text_painter(run: Run, side: int) -> _Painter:
     return paint
 
 
-def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
-    """The picture cannot move, so each node has the place in which it ends."""
+def _tree(tree: Tree, status: Any, step: int, path: list[int], focus: int | None) -> Image.Image:
+    """Each node has the place in which it ends. A big tree is cut to the part around any `focus`."""
     nodes, font, line = tree.nodes, _font(23), 30
     texts = [text for node in nodes for each in node.history for text in (each.text, each.edge, *node.label)]
     wide = max(map(font.getlength, texts), default=100) + 24
@@ -330,6 +332,13 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
     }
     width = round(max((x for x, _ in centres.values()), default=0) + wide / 2 + 16)
     height = round(max((y for _, y in centres.values()), default=0) + tall / 2 + 12)
+    if focus is not None:
+        (x, y), size = centres.get(focus, (0, 0)), (min(width, _WINDOW[0]), min(height, _WINDOW[1]))
+        left, top = (
+            max(0, min(x - size[0] / 2, width - size[0])),
+            max(0, min(y - size[1] / 2, height - size[1])),
+        )
+        centres, (width, height) = {k: (x - left, y - top) for k, (x, y) in centres.items()}, size
     image, colours = Image.new("RGB", (width, height), _colours()["page"]), _colours()
     pen = ImageDraw.Draw(image)
     known = tree.at(step)
@@ -351,6 +360,8 @@ def _tree(tree: Tree, status: Any, step: int, path: list[int]) -> Image.Image:
             )
     for k, values in known.items():
         (x, y), fill = centres[k], colours[("ground", "open", "closed")[status[k]]]
+        if not -wide < x < width + wide:
+            continue
         box = x - wide / 2, y - tall / 2, x + wide / 2, y + tall / 2
         pen.rounded_rectangle(box, 16, fill, colours["path"] if k in path else fill, 7)
         for row, text in enumerate([*nodes[k].label, values.text]):

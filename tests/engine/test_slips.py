@@ -69,6 +69,23 @@ def test_a_goal_test_with_no_return_is_named_before_an_endless_search(caplog):
     assert "is a `return` missing?" in message
 
 
+def test_a_goal_test_that_is_always_true_or_never_is_named(caplog):
+    solve(type("Comma", (Walk,), {"is_goal": lambda self, cell: (cell[0] == 7, cell[1] == 7)})())
+    (message,) = caplog.messages
+    assert "did you mean `and`" in message
+    listed = type("Listed", (Walk,), {"goal": [7, 7], "is_goal": lambda self, cell: cell == self.goal})
+    assert "a list never equals a tuple" in solve(listed()).reason
+
+
+def test_show_asks_for_a_file_only_outside_a_notebook(caplog, monkeypatch):
+    monkeypatch.setitem(sys.modules, "IPython", None)
+    show(type("InNotebook", (Walk,), {})())
+    assert caplog.messages == []
+    monkeypatch.delitem(sys.modules, "IPython")
+    show(type("InScript", (Walk,), {})())
+    assert "show needs a file" in caplog.messages[0]
+
+
 def test_a_check_that_would_pass_anything_says_so(caplog):
     check_heuristic(type("Misspelt", (Walk,), {"heuristics": estimate})())
     check_heuristic(type("NoGoal", (Walk,), {"is_goal": lambda self, cell: cell == [7, 7]})())

@@ -107,6 +107,14 @@ def test_pictures_and_animations(name, tmp_path):
             assert len(image.convert("RGB").getcolors(100_000)) > 4
 
 
+def test_an_animation_of_a_wide_tree_shows_a_window_of_it(tmp_path):
+    star = Route(Graph.from_edges([("S", f"leaf {k}", k + 1) for k in range(40)]), "S", "leaf 2")
+    for suffix in "png", "gif":
+        show(star, tmp_path / f"tree.{suffix}")
+    with Image.open(tmp_path / "tree.png") as whole, Image.open(tmp_path / "tree.gif") as window:
+        assert window.width < 1200 < whole.width
+
+
 def test_an_unknown_kind_of_file_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"\.html, \.gif or \.png"):
         show(PROBLEMS["tiles"], tmp_path / "out.jpg")

@@ -83,7 +83,7 @@ def _check(
         graph = explore(evolve(space, starts=seeds), meter, expansions=len(seeds))
     states, goals = graph.states, [k for k, state in enumerate(graph.states) if problem.is_goal(state)]
     if exhaustive and not goals:
-        warn_once(problem, "no goal can be reached, so any heuristic passes as admissible; is is_goal right?")
+        warn_once(problem, "no goal can be reached, so any heuristic passes; look at is_goal and successors")
     began = perf_counter()
     raw = estimates_of(space.heuristic, states)
     seconds = (perf_counter() - began) / len(states)
