@@ -86,7 +86,8 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
             move
         ) != 3:
             raise ProblemError(
-                f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost), with a yield for each"
+                f"{hook}({state!r}) gave {move!r}; each move is (action, next_state, cost), "
+                "with a yield for each"
             )
         action, child, cost = move
         require_hashable(child)
