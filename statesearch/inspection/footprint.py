@@ -79,15 +79,18 @@ class Footprint:
         return self.digest if self.complete else None
 
 
-def footprint(*functions: object, data: bool = True) -> Footprint:
-    """Without `data`, only the code counts, and no container is looked into."""
-    walk = _Walk(functions, data)
+def footprint(*functions: object, data: bool = True, reads_all: bool = False) -> Footprint:
+    """Without `data`, only the code counts, and no container is looked into.
+
+    With `reads_all`, every attribute counts, as if the code used `getattr`.
+    """
+    walk = _Walk(functions, data, reads_all)
     return Footprint(cache.digest(sorted(walk.facts.items())), frozenset(walk.attributes), walk.complete)
 
 
 def key_of_data(*values: object) -> str | None:
     """A key that covers every attribute of these values; or None if there can be none."""
-    return footprint(values, getattr).key
+    return footprint(values, reads_all=True).key
 
 
 class _PlainOnly(pickle.Pickler):
@@ -100,9 +103,9 @@ class _PlainOnly(pickle.Pickler):
 class _Walk:
     """Functions, classes and objects are numbered as they are met, and visited in that order."""
 
-    def __init__(self, roots: tuple[object, ...], data: bool) -> None:
+    def __init__(self, roots: tuple[object, ...], data: bool, reads_all: bool) -> None:
         self.facts: dict[str, bytes] = {}
-        self.attributes: set[str] = set()
+        self.attributes: set[str] = {"getattr"} if reads_all else set()
         self.complete, self._data = True, data
         self._met: list[tuple[Any, bool]] = []  # each thing, and whether the code can call it
         self._numbers: dict[tuple[int, bool], int] = {}

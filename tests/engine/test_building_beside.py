@@ -186,3 +186,10 @@ def test_a_change_of_build_in_the_middle_of_a_search_changes_nothing(name, monke
     [[built]] = compiling.history_of(type(problem)).programs.programs.values()
     assert (built.is_best, len(built._libraries)) == (True, 2)
     assert observable(result) == observable(solve(problem, "astar", engine="compiled"))
+
+
+def test_a_machine_too_slow_to_translate_the_kernel_in_a_moment_still_compiles(monkeypatch):
+    monkeypatch.setattr(program, "_GRANTED", 0)
+    monkeypatch.setattr(program, "_kernel_texts", {})
+    result = run_until(Search(Count(), "astar"), lambda result: result.engine == "compiled")
+    assert result.why_python == ""

@@ -40,15 +40,18 @@ class Build:
         self._stop_helper()
         return self._found() or self._build_here(self._texts(math.inf))
 
-    def poll(self, seconds_to_spare: float) -> bytes | None:
-        """The code if it is there. Otherwise, see to it that it is being built."""
+    def poll(self, seconds_to_spare: float, longest_wait: float = math.inf) -> bytes | None:
+        """The code if it is there. Otherwise, see to it that it is being built.
+
+        LLVM works in this process only if that should take less than `longest_wait` too.
+        """
         if self._helper and self._helper.is_running():
             return None
         if code := self._found():
             return code
         texts = self._texts(seconds_to_spare)
         rate = _QUICK_CHARACTERS_A_SECOND if self._is_quick else _CHARACTERS_A_SECOND
-        can_wait = sum(map(len, texts)) / rate <= seconds_to_spare
+        can_wait = sum(map(len, texts)) / rate <= min(seconds_to_spare, longest_wait)
         # On one core a helper takes its time from the search, so it serves only to keep to a limit.
         if self._may_have_a_helper and (_cores() > 1 or (self._is_quick and not can_wait)):
             try:

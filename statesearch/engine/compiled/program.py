@@ -83,8 +83,8 @@ class Program:
             return
         with libraries:
             wants_best = bool(self.functions) or self._best.is_cached()
-            seconds = min(seconds_to_spare, _GRANTED + self.seconds_run)
-            codes = [build.poll(seconds) for build in ([self._best] if wants_best else self._quick)]
+            wanted = [self._best] if wants_best else self._quick
+            codes = [build.poll(seconds_to_spare, _GRANTED + self.seconds_run) for build in wanted]
             if all(codes):
                 self._load([code for code in codes if code], wants_best)
 
