@@ -15,6 +15,7 @@ from statesearch.errors import ProblemError, changed_state
 from statesearch.problem import Cost, require_hashable
 
 PLAIN = frozenset([int, float])
+_SIGNS_OF_A_BAD_MOVE = TypeError, ValueError, LookupError, AttributeError
 _MAXIMISING = ". To maximise a score, see docs/problems.md#maximising-a-score"
 
 
@@ -100,7 +101,7 @@ def checked_moves(space: Space, state: object) -> list[tuple[Any, Any, Cost]]:
 
 def explain(space: Space, state: object, error: Exception) -> None:
     """If the error arose in our loop, raise one that teaches. If it arose in a hook, add any hint to it."""
-    if not isinstance(error, TypeError | ValueError | LookupError | AttributeError):
+    if not isinstance(error, _SIGNS_OF_A_BAD_MOVE):
         return
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_name == "__hash__":
@@ -115,7 +116,7 @@ def explain(space: Space, state: object, error: Exception) -> None:
             break
         except ProblemError as better:
             raise better from None
-        except (TypeError, ValueError, LookupError, AttributeError):
+        except _SIGNS_OF_A_BAD_MOVE:
             continue
     if "Decimal" in str(error):
         raise ProblemError(

@@ -110,7 +110,7 @@ def _ends_in_words(problem: AnyProblem, drawing: Drawing | Text | None, starts: 
 
 def _as_file(scene: Shown, suffix: str) -> bytes:
     if suffix in (".gif", ".png"):
-        from statesearch.views.pictures import as_picture
+        from statesearch.views.pictures.frames import as_picture
 
         return as_picture(scene, animated=suffix == ".gif")
     return as_page(scene).encode("utf-8", "xmlcharrefreplace")

@@ -32,7 +32,7 @@ def result_html(result: Result) -> str:
         return "".join(parts)
     drawing = drawing_of(problem)
     if isinstance(drawing, Terrain | Network | Board):
-        from statesearch.views.pictures import as_picture
+        from statesearch.views.pictures.frames import as_picture
 
         animated = isinstance(drawing, Board) and len(result.actions) <= 100
         run = record(problem, drawing, result.algorithm, result, lambda observer: None, result.states[:1])

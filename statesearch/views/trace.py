@@ -20,25 +20,27 @@ class Trace:
     def __init__(self, problem: object) -> None:
         self.problem = problem
         self.result: Result[Any, Any] | None = None
-        self.cut = False
         self._events: list[Event] = []
         self._steps = 0
 
     def __call__(self, event: Event) -> None:
         self._steps += event.kind in (Kind.EXPAND, Kind.GOAL)
-        self.cut = self._steps > MOST_STEPS
         if not self.cut:
             self._events.append(event)
 
     @property
+    def cut(self) -> bool:
+        return self._steps > MOST_STEPS
+
+    @property
     def headings(self) -> list[str]:
-        return list(self._table().HEADINGS)
+        return list(self._sheet().headings)
 
     @property
     def rows(self) -> list[list[Any]]:
-        return self._table().rows
+        return list(map(list, self._sheet().rows))
 
-    def _table(self) -> "_Lists | _Iterations":
+    def _sheet(self) -> Sheet:
         """States are named only now, since a name leaves out what they all have in common."""
         states = list(dict.fromkeys(event.state for event in self._events))
         names = dict(zip(states, map(on_one_line, state_texts(self.problem, states)), strict=True))
@@ -48,14 +50,14 @@ class Trace:
                 table = _Iterations(names)
             table.note(event)
         table.finish_row()
-        return table
+        return Sheet(table.HEADINGS, table.rows)
 
     def __repr__(self) -> str:
-        return "\n".join([Sheet(self.headings, self.rows).text(), *self._remarks()])
+        return "\n".join([self._sheet().text(), *self._remarks()])
 
     def _repr_html_(self) -> str:
         remarks = "".join(f"<p>{html.escape(each)}</p>" for each in self._remarks())
-        return Sheet(self.headings, self.rows).html() + remarks
+        return self._sheet().html() + remarks
 
     def _remarks(self) -> list[str]:
         return [f"(cut after {MOST_STEPS} steps)"] if self.cut else []

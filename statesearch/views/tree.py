@@ -126,8 +126,13 @@ class TreeRecorder:
             return None
         if not self._counts_steps:
             return event.g - self._g[parent]
-        moves = self._problem.successors(event.parent)
-        return min((cost for _, child, cost in moves if child == event.state), default=None)
+        move = self._cheapest_move(event.parent, event.state)
+        return move[2] if move else None
+
+    def _cheapest_move(self, state: Any, child: Any) -> Any:
+        """None if `successors` has no move between the two."""
+        moves = (move for move in self._problem.successors(state) if move[1] == child)
+        return min(moves, key=lambda move: move[2], default=None)
 
     def tree(self, solution: Sequence[Any]) -> Tree:
         states = [state for state, *_ in self._numbers]
@@ -178,8 +183,8 @@ class TreeRecorder:
         """
         if optional_hook(self._problem, "predecessors"):
             return [event.action]
-        moves = sorted(self._problem.successors(event.state), key=lambda move: move[2])
-        return [action for action, child, _ in moves if child == event.parent][:1]
+        move = self._cheapest_move(event.state, event.parent)
+        return [move[0]] if move else []
 
     def _path(self, solution: Sequence[Any]) -> tuple[list[int], tuple[int, int] | None]:
         """The solution's nodes. From both ends, it changes trees at a state that is in both."""

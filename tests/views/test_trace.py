@@ -3,7 +3,8 @@ from dataclasses import dataclass
 from PIL import ImageFont
 
 from statesearch import Problem, trace
-from statesearch.views import labels, pictures
+from statesearch.views import labels
+from statesearch.views.pictures.style import font_of
 from tests.graphs import Named
 
 ROADS = Named("S>A 1, S>B 4, A>G 5, B>G 1", S=2, A=2, B=1)
@@ -61,6 +62,6 @@ def test_pictures_have_letters_beyond_ascii():
     def drawn(font, letter):
         return bytes(font.getmask(letter))
 
-    ours, pillows = pictures._font(20), ImageFont.load_default(20)
+    ours, pillows = font_of(20), ImageFont.load_default(20)
     assert drawn(pillows, "Ж") == drawn(pillows, "\uffff")
     assert all(drawn(ours, letter) != drawn(ours, "\uffff") for letter in "üãŁЖΩ")
