@@ -1,6 +1,7 @@
 """The shapes of pointers and structs."""
 
 import ctypes
+from collections.abc import Collection
 from typing import Any, Protocol, cast
 
 import numpy as np
@@ -13,12 +14,13 @@ from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.indexing import position
 from statesearch.compiler.types.known import built_in
 from statesearch.compiler.types.methods import bound
-from statesearch.compiler.types.numbers import FLOAT, from_double, integer, to_double
+from statesearch.compiler.types.numbers import FLOAT, boolean, from_double, integer, to_double
 
 
 class _Machine(Protocol):
     outermost: Any
     amount: type
+    features: Collection[str]
 
 
 @frozen
@@ -72,6 +74,8 @@ class Struct(Shape):
         kind = self.cls.kinds_.get(name)
         if kind is None:
             return bound(built_in(getattr(self.cls, name)), value)
+        if kind == structs.Feature:
+            return boolean(name in cast(_Machine, t).features)
         if structs.is_shared(kind):
             return operators.attribute(t, Value(Part(cast(_Machine, t).outermost, 0)), name)
         return _read(t, self.field(t, value, name), kind)

@@ -17,6 +17,8 @@ UInt32: TypeAlias = Annotated[int, "uint32"]
 Amount: TypeAlias = Annotated[Any, "amount"]
 # A field that takes no room: it stands for the field of the same name in the outermost struct.
 Shared: TypeAlias = Annotated[T, "shared"]
+# Nor does this: it is true in a translation that names it, and the code that it rules out is not written.
+Feature: TypeAlias = Annotated[bool, "feature"]
 
 EXTERNALS: set[Callable[..., Any]] = set()
 OUTLINED: set[Callable[..., Any]] = set()
@@ -53,7 +55,7 @@ def struct(cls: type[T]) -> type[T]:
     fields = [
         (name, kind if is_struct(kind) else _STORAGE.get(kind, ctypes.c_int64))
         for name, kind in kinds.items()
-        if not is_shared(kind)
+        if not is_shared(kind) and kind != Feature
     ]
     members = {name: member for name, member in vars(cls).items() if name not in ("__dict__", "__weakref__")}
     return type(cls.__name__, (ctypes.Structure,), {**members, "_fields_": fields, "kinds_": kinds})

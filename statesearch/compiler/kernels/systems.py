@@ -7,7 +7,7 @@ integers wrap around, and `min` and `max` take two integers.
 import ctypes
 import enum
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -27,9 +27,12 @@ from statesearch.compiler.walk.translator import Translator
 class Systems(Translator):
     """`outermost` is the class of the struct at `%block`, and `amount` is `int` or `float`."""
 
-    def __init__(self, *arguments: Any, outermost: Any = None, amount: type = float) -> None:
+    def __init__(
+        self, *arguments: Any, outermost: Any = None, amount: type = float, features: Collection[str] = ()
+    ) -> None:
         super().__init__(*arguments)
-        self.outermost, self.amount, self.has_memo_pool = outermost, amount, False
+        self.outermost, self.amount, self.features = outermost, amount, features
+        self.has_memo_pool = False
         if outermost:
             self.entry.lines.append("%scratch = add i64 0, 0")  # a kernel makes no lists
 
@@ -117,8 +120,9 @@ _INSTRUCTIONS: dict[Any, Callable[..., Value]] = {
     ),
     structs.precedes: _precedes,
     structs.prefetch: _prefetch,
+    # An atomic load would make LLVM read everything else afresh too.
     structs.read_afresh: lambda t, address: integer(
-        t.op(f"load atomic i64, ptr {t.pointer(address.word)} monotonic, align 8")
+        t.op(f"load volatile i64, ptr {t.pointer(address.word)}")
     ),
 }
 
@@ -133,7 +137,9 @@ def _outlined_entry(function: Any) -> Entry:
     )
 
 
-def kernel_text(outermost: Any, methods: Iterable[str], amount: type, seconds: float) -> str:
+def kernel_text(
+    outermost: Any, methods: Iterable[str], features: Collection[str], amount: type, seconds: float
+) -> str:
     """LLVM IR with a function `kernel_NAME(block, argument)` for each of these methods of a struct."""
 
     def write(name: str, t: Translator) -> str:
@@ -155,7 +161,7 @@ def kernel_text(outermost: Any, methods: Iterable[str], amount: type, seconds: f
         for name in methods
     ]
     entries += map(_outlined_entry, sorted(structs.OUTLINED, key=lambda each: each.__name__))
-    translator = partial(Systems, outermost=outermost, amount=amount)
+    translator = partial(Systems, outermost=outermost, amount=amount, features=features)
     text = translate(Bindings(None, 0, object, seconds), entries, translator=translator).text
     for function in sorted(structs.EXTERNALS, key=lambda each: each.__name__):
         *kinds, _ = inspect.get_annotations(function).values()

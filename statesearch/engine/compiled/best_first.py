@@ -380,12 +380,12 @@ class CompiledBestFirst(CompiledLoop):
 
     def by_index(self) -> tuple[Any, Any]:
         stored = self._nodes.stored
-        self.buffers["trace"].grow(stored, self.reserve)
+        self.buffers["trace"].grow(2 * stored, self.reserve)
         self.point()
-        self.call("list_indices")
-        g, status = self._columns(0, stored)
-        closed = status == CLOSED
-        return self.buffers["trace"].array[:stored][closed], g[closed]
+        self.call("list_closed")
+        words, count = self.buffers["trace"].array, self._machine.answer
+        g = words[stored : stored + count].view(np.float64)
+        return words[:count].copy(), g.astype(np.float64 if self.compiled.program.real_costs else np.int64)
 
     def close(self) -> None:
         if not self.buffers or sys.is_finalizing():

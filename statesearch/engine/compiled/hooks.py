@@ -209,12 +209,15 @@ class _Writer:
             self.shared.learn("action", action.shape if _fits_an_entry(action.shape) else _REPLAYED)
             action = widen(t, action, self.action())
             double, amount = self._amount(t, cost, "cost")
-            t.check(t.op(f"fcmp oge double {double}, 0.0"), "a cost that is negative or not a number")
-            if self.learnt("cost").real:  # the bits of such floats are in the same order as the floats
-                limit, endless = float_word(COST_LIMIT), float_word(math.inf)
-                t.check(
-                    t.compare("uge", t.raw("sub", amount, limit), endless - limit), "a cost that is too big"
-                )
+            if self.learnt("cost").real:
+                # The bits of nearly every float cost are below those of the limit, so one test will do.
+                with t.when(t.unlikely(t.compare("uge", amount, float_word(COST_LIMIT)))):
+                    _require_not_negative(t, double)
+                    is_free = t.op(f"fcmp oeq double {double}, 0.0")  # as -0.0 is
+                    is_endless = t.compare("eq", amount, float_word(math.inf))
+                    t.check(t.op(f"or i1 {is_free}, {is_endless}"), "a cost that is too big")
+            else:
+                _require_not_negative(t, double)
             entry = t.get(cursor)
             row = t.raw("add", entry, 8 * ROW)
             extras = t.raw("add", row, t.raw("mul", self._states.width, 8))
@@ -331,6 +334,10 @@ class _Writer:
         if self._states.layout.is_pooled:
             t.use(prelude.pool.release, integer(t.load("%scratch", STATE_POOL)), integer("%mark"))
         return "i64 0"
+
+
+def _require_not_negative(t: Translator, cost: str) -> None:
+    t.check(t.op(f"fcmp oge double {cost}, 0.0"), "a cost that is negative or not a number")
 
 
 def _as_rank(t: Translator, double: str) -> str:

@@ -159,8 +159,12 @@ class CompiledLoop:
         program = self.compiled.program
         program.seconds_run += seconds
         if is_check_due(program):
+            began = perf_counter()
             self._verifier = self._verifier or Verifier(self.compiled, self.meter)
-            self.meter.setup_seconds += self._verifier.spot_check(islice(self.sample(), expansions), seconds)
+            self._verifier.spot_check(islice(self.sample(), expansions), seconds)
+            taken = perf_counter() - began
+            program.seconds_checked += taken
+            self.meter.setup_seconds += taken
 
     def sample(self) -> Iterator[Any]:
         raise NotImplementedError

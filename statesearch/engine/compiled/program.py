@@ -37,6 +37,7 @@ class Kernel:
     machine: Any  # the struct that it works on
     exports: tuple[str, ...]  # the methods that Python calls; each adds to the time to compile
     takes_integers: bool  # otherwise whole costs are doubles too, which hold them exactly up to 2**53
+    features: tuple[str, ...] = ()  # those of its `Feature` fields that are true
 
 
 class Program:
@@ -141,7 +142,9 @@ def _source_key() -> str:
 
 
 def _kernel_key(kernel: Kernel, amount: type) -> str:
-    return cache.digest(_source_key(), kernel.machine.__name__, kernel.exports, amount.__name__)
+    return cache.digest(
+        _source_key(), kernel.machine.__name__, kernel.exports, kernel.features, amount.__name__
+    )
 
 
 _kernel_texts: dict[str, str] = {}
@@ -152,9 +155,8 @@ def _kernel_text(kernel: Kernel, amount: type, seconds: float) -> str:
     if key not in _kernel_texts:
         stored = cache.load("code", key)
         if stored is None:
-            stored = memoryview(
-                kernel_text(kernel.machine, ["take", *kernel.exports], amount, seconds).encode()
-            )
+            text = kernel_text(kernel.machine, ["take", *kernel.exports], kernel.features, amount, seconds)
+            stored = memoryview(text.encode())
             cache.store("code", key, stored)
         _kernel_texts[key] = str(stored, "utf-8")
     return _kernel_texts[key]

@@ -28,12 +28,19 @@ _BEST_FIRST = (
     "settle",
     "trace",
     "retrace",
-    "list_indices",
+    "list_closed",
 )
 _KERNELS = {
     "best-first": Kernel(BestFirstMachine, _BEST_FIRST, takes_integers=False),
-    "beam": Kernel(BestFirstMachine, (*_BEST_FIRST, "narrow"), takes_integers=False),
-    "batched": Kernel(BestFirstMachine, (*_BEST_FIRST, "narrow", "file_waiting"), takes_integers=False),
+    "beam": Kernel(
+        BestFirstMachine, (*_BEST_FIRST, "narrow"), takes_integers=False, features=("is_layered",)
+    ),
+    "batched": Kernel(
+        BestFirstMachine,
+        (*_BEST_FIRST, "narrow", "file_waiting"),
+        takes_integers=False,
+        features=("is_layered", "is_batched"),
+    ),
     "depth-first": Kernel(
         DepthFirstMachine, ("advance", "enter", "link_again", "file_again", "trace"), takes_integers=True
     ),

@@ -40,22 +40,18 @@ class Verifier:
         self._entries = np.empty(1 << 20, np.int64)
         self._python_seconds = self._compiled_seconds = 0.0  # of CPU time, on the same states
 
-    def spot_check(self, states: Iterable[Any], seconds_searched: float) -> float:
-        """Compare at some of these states, and return the seconds that it took.
+    def spot_check(self, states: Iterable[Any], seconds_searched: float) -> None:
+        """Compare at some of these states.
 
         It spends half of the time that the program has earned, and leaves the rest for replaying paths.
         """
-        program, began = self._compiled.program, perf_counter()
-        deadline = began + min(seconds_for_checks(program) / 2, seconds_searched)
+        deadline = perf_counter() + min(seconds_for_checks(self._compiled.program) / 2, seconds_searched)
         for state in states:
             # A depth-first loop pauses above its deepest states, so go one step further.
             if children := self.compare(state):
                 self.compare(_RANDOM.choice(children))
             if perf_counter() > deadline:
                 break
-        taken = perf_counter() - began
-        program.seconds_checked += taken
-        return taken
 
     def compare(self, state: Any) -> list[Any]:
         """Raise `Fault` if the hooks differ at a state, or on a child's estimate. Returns the children.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from statesearch.compiler.kernels.structs import (
+    Feature,
     Pointer,
     Shared,
     exit_with,
@@ -50,6 +51,7 @@ class PackedSpace:
     nodes: Shared[Nodes]
     frontier: Shared[Frontier]
     meeting: Shared[Meeting]
+    is_layered: Feature
     is_confined: int  # to the states of the region
     region: Pointer[Nodes]
     wanted: int  # the room that is needed, in nodes, when there is too little
@@ -69,7 +71,8 @@ class PackedSpace:
         if self.nodes.stored + count > self.nodes.room or not self.frontier.has_room(count):
             self.wanted = count
             exit_with(Exit.NEEDS_ROOM)
-        if not self.nodes.can_hold(count, self.nodes.g(self.frontier.top) + self.dearest):
+        self.nodes.parent_g = self.nodes.g(self.frontier.top)
+        if not self.nodes.can_hold(count, self.nodes.parent_g + self.dearest):
             exit_with(Exit.NEEDS_LONG_HEADERS)
         return self._moves(count)
 
@@ -81,8 +84,10 @@ class PackedSpace:
         """A move's place stands for its action."""
         for place in range(count):
             entry = self.context.entries + place * self.context.stride()
-            is_barred = self.is_confined and not self.region[0].has_expected(entry + 8 * ROW)
-            yield place, entry + 8 * ROW, math.inf if is_barred else pointer(float, entry)[COST]
+            cost = pointer(float, entry)[COST]
+            if self.is_layered and self.is_confined and not self.region[0].has_expected(entry + 8 * ROW):
+                cost = math.inf
+            yield place, entry + 8 * ROW, cost
 
 
 @struct
@@ -135,7 +140,7 @@ class BestFirstMachine:
             if self.nodes.status[node] != OPEN:  # one may be there twice
                 self.nodes.status[node] = OPEN
                 self.context.expanding = self.nodes.row(node)
-                frontier.file(node, pointer(float, estimates)[place])
+                frontier.file(node, self.nodes.g(node), pointer(float, estimates)[place])
 
     def index_more(self, count: int) -> None:
         self.nodes.index_more(count)
@@ -197,10 +202,12 @@ class BestFirstMachine:
             self.path_cost += pointer(float, entry)[COST]
             self.retraced += 1
 
-    def list_indices(self) -> None:
-        """Write each node's `state_index` where a trace would go."""
-        context = self.context
-        for node in range(self.nodes.stored):
-            pointer(int, context.trace)[node] = state_index(
-                context.data, context.scratch, self.nodes.state[node]
-            )
+    def list_closed(self) -> None:
+        """Write each closed node's `state_index` and g where a trace would go. The answer is their number."""
+        context, nodes, self.answer = self.context, self.nodes, 0
+        for node in range(nodes.stored):
+            if nodes.status[node] == CLOSED:
+                index = state_index(context.data, context.scratch, nodes.state[node])
+                pointer(int, context.trace)[self.answer] = index
+                pointer(float, context.trace)[nodes.stored + self.answer] = nodes.g(node)
+                self.answer += 1

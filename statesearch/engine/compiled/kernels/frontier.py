@@ -2,7 +2,7 @@
 
 import math
 
-from statesearch.compiler.kernels.structs import Pointer, Shared, exit_with, precedes, struct
+from statesearch.compiler.kernels.structs import Feature, Pointer, Shared, exit_with, precedes, struct
 from statesearch.engine.best_first import shuffled_tie
 from statesearch.engine.compiled.kernels.context import (
     Budget,
@@ -40,6 +40,7 @@ class Frontier:
     tie_sign: float  # a node's tie is this times its estimate
     counts_steps: int  # then the tie is its number of steps, and the sign is 0
     newest: int
+    is_layered: Feature
     seed: int
     floor: float
     ceiling: float
@@ -51,7 +52,8 @@ class Frontier:
     least_h: float
     nearest: int
     met_dead_end: int
-    batch: int  # unless it is 0, new nodes wait for their estimates, and the loop pauses when so many do
+    is_batched: Feature  # then new nodes wait for their estimates
+    batch: int  # the loop pauses when so many do
     waiting: Pointer[int]
     waiting_count: int
 
@@ -80,17 +82,17 @@ class Frontier:
         return self.top
 
     def push(self, node: int, h: float) -> None:
-        if self.batch:
+        if self.is_batched:
             self.nodes.status[node] = SET_ASIDE
             self.waiting[self.waiting_count] = node
             self.waiting_count += 1
             if self.waiting_count >= self.batch:
                 self.budget.pause_at = 0
         else:
-            self.file(node, h)
+            self.file(node, self.nodes.latest_g, h)
 
-    def file(self, node: int, h: float) -> None:
-        g, h = self.nodes.g(node), 0.0 if h < self.floor else h
+    def file(self, node: int, g: float, h: float) -> None:
+        h = 0.0 if h < self.floor else h
         if h < self.least_h:
             self.least_h, self.nearest = h, node
         if g + h >= self.cutoff:
@@ -114,7 +116,7 @@ class Frontier:
         self.heap.size = 0
 
     def has_room(self, count: int) -> bool:
-        more = count + self.waiting_count
+        more = count + self.waiting_count if self.is_batched else count
         return self.heap.size + more <= self.heap.room and self.buckets.used + more <= self.buckets.room
 
     def top_estimate(self) -> float:
@@ -132,7 +134,7 @@ class Frontier:
             key = priority(context.data, context.second_scratch(), g, h, self.nodes.row(node))
             return context.number(key, Exit.FAULT)  # type: ignore[no-any-return]
         key = self.g_weight * g + self.h_weight * h
-        if self.seed:
+        if self.is_layered and self.seed:
             key += shuffled_tie(self.budget.expanded * self.newest, node, self.seed)
         elif self.nodes.revisit == Revisit.DEEPEN:
             key -= self.budget.expanded

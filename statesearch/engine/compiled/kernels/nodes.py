@@ -87,6 +87,8 @@ class Nodes:
     revisit: int
     generated: int
     reopened: int
+    parent_g: float  # of the node that is being expanded. It is quicker to keep these two than to unpack them
+    latest_g: float  # of the node that `start` or `reach` last gave
 
     def header(self, node: int) -> Header:
         return view(Header, self.rows + 8 * (self.header_words + self.context.width()) * node)
@@ -128,6 +130,7 @@ class Nodes:
         if node != NONE:
             self.status[node] = OPEN
             self.reopened += 1
+            self.latest_g = self.g(node)
             return node
         node = self._add(row, code, slot)
         self._open(node, NONE, 0, g)
@@ -138,7 +141,7 @@ class Nodes:
         self.generated += 1
         if cost == math.inf:
             return NONE
-        g, code = self.g(parent) + cost, pointer(int, row)[SPARE - ROW]
+        g, code = self.parent_g + cost, pointer(int, row)[SPARE - ROW]
         node, slot = self._probe(row, code)
         if node == NONE:
             node = self._add(row, code, slot)
@@ -199,7 +202,7 @@ class Nodes:
             link |= int(g) << G_SHIFT
         else:
             header.g = g
-        header.parent, header.link = parent, link
+        header.parent, header.link, self.latest_g = parent, link, g
 
     def _probe(self, row: int, code: int) -> tuple[int, int]:
         """The node with this row, or NONE; and the slot where the probing ended."""
