@@ -62,7 +62,8 @@ def importing() -> Iterator[None]:
         try:
             yield
         finally:
-            if not gc.get_freeze_count():  # these two put all objects in the oldest generation
+            is_due = gc.get_count()[0] > gc.get_threshold()[0]
+            if is_due and not gc.get_freeze_count():  # these two put all objects in the oldest generation
                 gc.freeze()
                 gc.unfreeze()
 

@@ -14,7 +14,8 @@ from statesearch.lab.workers.file_copies import Source
 from statesearch.problem import AnyProblem, Cost, action_texts, state_label, state_text
 from statesearch.result import number_text
 from statesearch.saving import save
-from statesearch.views.sheet import Sheet, as_csv, csv_bytes, printable
+from statesearch.views.escaping import printable
+from statesearch.views.sheet import Sheet, as_csv, csv_bytes
 
 _MOST_LISTED, _MOST_DRAWN = 200, 20
 

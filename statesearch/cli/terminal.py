@@ -10,7 +10,7 @@ from statesearch.engine.driver import Progress
 from statesearch.engine.limits import setup_progress
 from statesearch.engine.memory import memory_used
 from statesearch.result import number_text
-from statesearch.views.sheet import printable
+from statesearch.views.escaping import printable
 
 SOLVED, NO_SOLUTION, BAD_INPUT, LIMIT, INTERRUPTED = 0, 1, 2, 3, 130
 _QUIET_SECONDS = 0.5

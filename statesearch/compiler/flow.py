@@ -111,6 +111,8 @@ class Flow(Context):
         """
         loops_before = self._loop_count = self._loop_count + 1
         with self.inside(node) as place:
+            for name in self.expected_to_change(node):
+                self.guesses.shapes.setdefault((place, name), self.variables[name].shape)
             slots = self._slots_at(place)
             head, start = self.new_block(), dict(self.variables)
             self._meet([(self.block, self.variables)], slots, head, start)
@@ -128,6 +130,10 @@ class Flow(Context):
                 self.block = end_of_round
                 self.count_round()
                 self.jump(head)
+
+    def expected_to_change(self, loop: Hashable) -> list[Variable]:
+        """Variables that a loop need not learn about, which would take another pass."""
+        return []
 
     def share(self, node: Hashable, produce: Callable[[Body], None], consume: Body) -> None:
         """Write the code that consumes items only once, however many places produce them.

@@ -12,19 +12,14 @@ from typing import Any
 from attrs import frozen
 
 from statesearch.result import number_text
+from statesearch.views.escaping import printable
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # after the end of a row, these would be its arguments
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\u00b1": r"$\pm$"}
 )
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey, or that XML forbids."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def as_csv(rows: Iterable[Sequence[Any]]) -> str:

@@ -7,10 +7,11 @@ import linecache
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+Node = TypeVar("Node", bound=ast.AST)
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 Comprehension: TypeAlias = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
@@ -36,7 +37,7 @@ def _timed_cells(namespace: dict[str, Any]) -> Iterator[str]:
             yield shell.transform_cell(cell.lstrip().partition("\n")[2])
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _parse(text: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(text)
@@ -53,6 +54,19 @@ def _compiled(statements: tuple[ast.stmt, ...], flags: int) -> list[CodeType]:
 
 @lru_cache(maxsize=1024)
 def _find(code: CodeType, _file: str, text: str) -> Definition | None:
+    """It is far quicker to parse the function's own lines than its file, and those are mostly enough."""
+    return _definition_in(_own_lines(code, text), code) or _definition_in(text, code)
+
+
+def _own_lines(code: CodeType, text: str) -> str:
+    """They keep their numbers. If they are indented, they become the body of a class."""
+    first = code.co_firstlineno
+    last = max(end or first for _, end, _, _ in code.co_positions())
+    lines = "\n".join(text.split("\n")[first - 1 : last])
+    return ("class _:" if lines[:1].isspace() else "") + "\n" * (first - 1) + lines
+
+
+def _definition_in(text: str, code: CodeType) -> Definition | None:
     flags = code.co_flags & __future__.annotations.compiler_flag
     line = code.co_firstlineno
     try:
@@ -108,45 +122,58 @@ def as_generator(node: Comprehension) -> ast.FunctionDef:
     return ast.fix_missing_locations(ast.copy_location(function, node))  # type: ignore[no-any-return]
 
 
-class Survey(NamedTuple):
-    names: dict[str, None]  # its locals, in a fixed order
-    free: frozenset[str]  # the other names that it or a function inside it uses
-    sets_outside: frozenset[str]  # those of them that may be assigned to
-    reassigned: frozenset[str]  # names that more than one place in it sets
-    yields: bool
+class Survey:
+    """What a function does with names."""
+
+    def __init__(self, node: Definition) -> None:
+        self._node, self.yields = node, False
+        self._parameters = [each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)]
+        self._bound, outer = set(self._parameters), set()
+        waiting: list[ast.AST] = list(node.body) if isinstance(node, ast.FunctionDef) else [node.body]
+        while waiting:
+            match other := waiting.pop():
+                case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store() | ast.Del()):
+                    self._bound.add(name)
+                case ast.Name() | ast.Constant() | ast.Lambda():
+                    pass
+                case ast.Nonlocal(names=declared) | ast.Global(names=declared):
+                    outer.update(declared)
+                case ast.comprehension(iter=items, ifs=conditions):
+                    waiting += [items, *conditions]
+                case ast.NamedExpr(value=value) if ".0" in self._bound:  # it binds outside the comprehension
+                    waiting.append(value)
+                case _:
+                    if isinstance(other, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and other.name:
+                        self._bound.add(other.name)
+                    self.yields = self.yields or isinstance(other, ast.Yield | ast.YieldFrom)
+                    waiting += ast.iter_child_nodes(other)
+        self.names = dict.fromkeys(sorted(self._bound - outer))  # its locals, in a fixed order
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The other names that it or a function inside it uses."""
+        return frozenset(each.id for each in self._inside(ast.Name)).difference(self.names)
+
+    @cached_property
+    def sets_outside(self) -> frozenset[str]:
+        """Those of them that may be assigned to."""
+        return self.free & {name for each in self._inside(ast.Nonlocal) for name in each.names}
+
+    @cached_property
+    def reassigned(self) -> frozenset[str]:
+        """The names that more than one place in it sets.
+
+        A generator that is read in a loop was made in it, so a single place cannot run again meanwhile.
+        """
+        stores = Counter(self._parameters)
+        stores.update(each.id for each in self._inside(ast.Name) if not isinstance(each.ctx, ast.Load))
+        stores.update(each.name for each in self._inside(ast.FunctionDef) if each is not self._node)
+        return frozenset(name for name in self._bound if stores[name] != 1)
+
+    def _inside(self, kind: type[Node]) -> list[Node]:
+        return [each for each in ast.walk(self._node) if isinstance(each, kind)]
 
 
 @lru_cache(maxsize=2048)
 def survey(node: Definition) -> Survey:
-    names = {each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)}
-    outer: set[str] = set()
-    yields = False
-    waiting: list[ast.AST] = list(node.body) if isinstance(node, ast.FunctionDef) else [node.body]
-    while waiting:
-        match other := waiting.pop():
-            case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store() | ast.Del()):
-                names.add(name)
-            case ast.Lambda():
-                pass
-            case ast.Nonlocal(names=declared) | ast.Global(names=declared):
-                outer.update(declared)
-            case ast.comprehension(iter=items, ifs=conditions):
-                waiting += [items, *conditions]
-            case ast.NamedExpr(value=value) if ".0" in names:  # it binds outside the comprehension
-                waiting.append(value)
-            case _:
-                if isinstance(other, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and other.name:
-                    names.add(other.name)
-                yields = yields or isinstance(other, ast.Yield | ast.YieldFrom)
-                waiting += ast.iter_child_nodes(other)
-    inside = list(ast.walk(node))
-    declared_anywhere = {name for each in inside if isinstance(each, ast.Nonlocal) for name in each.names}
-    free = frozenset(each.id for each in inside if isinstance(each, ast.Name)) - (names - outer)
-    stores = Counter(each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg))
-    # A generator that is read in a loop was made in it, so a single place cannot run again meanwhile.
-    stores.update(
-        each.id for each in inside if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)
-    )
-    stores.update(each.name for each in inside[1:] if isinstance(each, ast.FunctionDef))
-    reassigned = frozenset(name for name in names if stores[name] != 1)
-    return Survey(dict.fromkeys(sorted(names - outer)), free, free & declared_anywhere, reassigned, yields)
+    return Survey(node)

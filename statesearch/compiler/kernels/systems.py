@@ -4,10 +4,11 @@ It is the same translator with pointers and `structs` added. In a kernel it also
 integers wrap around, and `min` and `max` take two integers.
 """
 
+import ast
 import ctypes
 import enum
 import inspect
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -16,10 +17,18 @@ from statesearch.compiler.data.bindings import Bindings
 from statesearch.compiler.ir.builder import PathEnds
 from statesearch.compiler.kernels import structs
 from statesearch.compiler.kernels.memory import Part, Pointer, Struct, value_of, word_for
-from statesearch.compiler.shapes import Keywords, Value
+from statesearch.compiler.shapes import Keywords, Value, Variable
 from statesearch.compiler.types.absent import NO_VALUE
 from statesearch.compiler.types.known import built_in
-from statesearch.compiler.types.numbers import FLOAT, from_bit, from_double, integer, is_real, to_double
+from statesearch.compiler.types.numbers import (
+    FLOAT,
+    Number,
+    from_bit,
+    from_double,
+    integer,
+    is_real,
+    to_double,
+)
 from statesearch.compiler.unit import Entry, translate
 from statesearch.compiler.walk.translator import Translator
 
@@ -46,6 +55,20 @@ class Systems(Translator):
 
     def constant(self, value: object) -> Value:
         return super().constant(int(value) if isinstance(value, enum.IntEnum) else value)
+
+    def expected_to_change(self, loop: Hashable) -> list[Variable]:
+        """The numbers that it assigns to. Only in a user's code may one have to stay a constant."""
+        if not (self.outermost and isinstance(loop, ast.For | ast.While)):
+            return []
+        names = [
+            each.id for each in ast.walk(loop) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store
+        ]
+        variables = [(self.frame.number, name) for name in names]
+        return [
+            each
+            for each in variables
+            if each in self.variables and isinstance(self.variables[each].shape, Number)
+        ]
 
     def call_known(self, known: Value, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
         target = getattr(known.shape, "value", None)

@@ -168,6 +168,8 @@ class _Writer:
     def _amount(self, t: Translator, value: Value, what: str) -> tuple[str, str]:
         """A cost or an estimate, as a double and as the word that the kernel takes."""
         value = operators.number(t, value)
+        if value.shape == INT:  # as `learnt` has taken it to be so far, so no pass has to be made again
+            self.shared.shapes.setdefault(what, INT)
         self.shared.learn(what, value.shape)
         double = to_double(t, value)
         return double, value.word if self.is_whole() else from_double(t, double).word

@@ -10,7 +10,7 @@ from attrs import frozen
 from statesearch.lab.compare.comparison import branching_factor
 from statesearch.lab.compare.setups import setup_name
 from statesearch.lab.records import Record
-from statesearch.views.sheet import printable
+from statesearch.views.escaping import printable
 
 Runs = dict[str, dict[int, Record]]  # by setup, then by instance
 
