@@ -32,16 +32,17 @@ _BYTES_FOR_A_STATE = 4000  # with more memory than this for each, it has not gon
 
 
 class Auto(StrEnum):
-    """Two forms of `auto` that we ask for ourselves. In both, compiling is off the clock."""
+    """The forms of `auto` that we ask for ourselves. In each, compiling is off the clock."""
 
     IN_A_BATCH = "auto, in a batch"  # the searches to come will repay it, however short their limits
     FROM_THE_START = "auto, from the start"  # so that a run's time is that of one engine
+    ON_THE_QUICK_BUILD = "auto, on the quick build"  # the same, for work too short to repay the best build
 
     def instead_of(self, engine: str) -> str:
         return self if engine == "auto" else engine
 
 
-WAITING = "compiled", Auto.FROM_THE_START
+WAITING = "compiled", Auto.FROM_THE_START, Auto.ON_THE_QUICK_BUILD
 
 
 def require_engine(engine: str) -> None:
@@ -62,7 +63,7 @@ class EngineChoice:
         if engine == "compiled" and is_watched:
             raise CannotCompile('only the Python engine can be watched; leave out engine="compiled"')
         self._engine, self._meter = "python" if is_watched else engine, meter
-        self._waits = engine in WAITING  # for the best code, at the start
+        self._waits = engine in WAITING  # for machine code, at the start
         self.why_python = ""
         self._compilation: Compilation | None = None  # for the latest loops, unless they stay in Python
         self._refusals: dict[Hashable, str] = {}  # why each set of hooks stays in Python
@@ -168,7 +169,7 @@ class EngineChoice:
         )
         history, was_ready, self._is_switching = compilation.history, self._is_switching, False
         self.why_python = self._refusals.get(_hooks_of(compilation), "") if self._refusals else ""
-        if self.why_python or (self._engine is Auto.FROM_THE_START and _is_hopeless(compilation)):
+        if self.why_python or (self._waits and self._engine != "compiled" and _is_hopeless(compilation)):
             return []
         self._compilation = self._latest = compilation
         if not (self._waits or history.programs or compilation.is_due()):
@@ -177,7 +178,7 @@ class EngineChoice:
 
         def make_loops() -> None:
             if self._waits:
-                compilation.finish()
+                compilation.finish(is_quick=self._engine is Auto.ON_THE_QUICK_BUILD)
             else:
                 compilation.begin(was_ready, self._was_compiled)
             self._was_compiled = compilation.is_ready

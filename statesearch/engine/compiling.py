@@ -68,11 +68,11 @@ class Compilation:
         self._translations_seen = self.history.translations
 
     @without_collecting()
-    def finish(self) -> None:
-        """Wait for the best code."""
+    def finish(self, is_quick: bool) -> None:
+        """Wait for the quick build, or else for the best."""
         self._translate((), math.inf)
         for each in self.compiled:
-            each.program.load_best()
+            each.program.wait_for_build(is_quick)
         self._verify(())
         self._meter.start()
 

@@ -203,7 +203,7 @@ def _driver_for_claims(search: Driver) -> Driver:
     if search.why_python:
         engine, seconds = "python", _SECONDS_FOR_CLAIMS / 10
     elif search.engine == "compiled" and limits.time is None:
-        engine = Auto.FROM_THE_START
+        engine = Auto.ON_THE_QUICK_BUILD
     return Driver(
         engine, Meter(Limits(max(0, min(seconds, search.meter.time_left() / 2)), memory=limits.memory))
     )

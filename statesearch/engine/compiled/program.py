@@ -72,11 +72,12 @@ class Program:
         self.looks_at_the_clock = Fact.LOOKS_AT_THE_CLOCK in self.hooks.unit.facts
         self.has_pools = self.hooks.layout.is_pooled or Fact.REMEMBERS in self.hooks.unit.facts
 
-    def load_best(self) -> None:
-        """Wait for the best build."""
-        if not self.is_best:
+    def wait_for_build(self, is_quick: bool) -> None:
+        """Load the quick build or the best one, unless as good a one is loaded."""
+        if not (self.is_best or (is_quick and self.functions)):
             with setting_up("native code"), uninterrupted():
-                self._load([self._best.wait()], is_best=True)
+                wanted = self._quick if is_quick else [self._best]
+                self._load([build.wait() for build in wanted], is_best=not is_quick)
 
     def build_on(self, seconds_to_spare: float) -> None:
         """Load the next build if it is there, or else see to it that it is being made."""
