@@ -116,8 +116,9 @@ class PythonBestFirst:
     def advance(self, budget: Budget) -> Stop:
         nodes, frontier = self._nodes, self._frontier
         began, was_collecting = perf_counter(), gc.isenabled()
-        self._pause_at, self.limit = self.expanded + budget.pause_after, self.expanded + budget.limit
-        self._deadline = began + budget.seconds
+        seconds, limit, pause_after = budget
+        self._deadline = began + seconds
+        self.limit, self._pause_at = self.expanded + limit, self.expanded + pause_after
         try:
             gc.disable()  # a search keeps what it makes, so looking for garbage between slices is enough
             stop = best_first(self, nodes, self._waiting or frontier, self)
@@ -137,9 +138,10 @@ class PythonBestFirst:
             nodes.status[self._goal] = CLOSED
             if self._watched and not self._meeting:
                 self._watched.tell(Kind.GOAL, self._goal)
-        elif stop is Stop.EMPTY and frontier.key == math.inf and any(map(may_change, nodes.state[:1])):
+            return stop
+        if stop is Stop.EMPTY and frontier.key == math.inf and any(map(may_change, nodes.state[:1])):
             require_still_filed(nodes.numbers, nodes.numbers)
-        if stop is not Stop.GOAL and not self._has_looked_for_slips:
+        if not self._has_looked_for_slips:
             self._look_for_slips(stop)
         return stop
 

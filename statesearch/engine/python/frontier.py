@@ -95,23 +95,19 @@ class Frontier:
         bucket = self._buckets.setdefault((priority, tie), self._spare_bucket)
         bucket.append(node)
         if bucket is self._spare_bucket:
-            self._open_bucket(priority, tie)
+            heappush(self._heap, (priority, tie, 0, bucket))
+            self._spare_bucket = [] if self._end else deque()
+            if type(priority) is float and not priority.is_integer():
+                self._do_without_buckets()
 
     def add(self, node: int, priority: Cost, tie: Cost) -> None:
         """For a whole priority that no other node has, after `clear`."""
         assert self._buckets is not None
-        self._buckets[priority, tie] = self._spare_bucket
-        self._spare_bucket.append(node)
-        self._open_bucket(priority, tie)
+        self._buckets[priority, tie] = bucket = [node] if self._end else deque([node])
+        heappush(self._heap, (priority, tie, 0, bucket))
 
     def clear(self) -> None:
         self._heap, self._buckets = [], {}
-
-    def _open_bucket(self, priority: Cost, tie: Cost) -> None:
-        heappush(self._heap, (priority, tie, 0, self._spare_bucket))
-        self._spare_bucket = [] if self._end else deque()
-        if type(priority) is float and not priority.is_integer():
-            self._do_without_buckets()
 
     def _do_without_buckets(self) -> None:
         entries, self._heap, self._buckets = self._heap, [], None

@@ -114,13 +114,14 @@ class Nodes:
         return [self.state, self.costs, self.status, self.parents, self.actions, self.steps]
 
     def path(self, node: int) -> Path:
-        states, actions, steps = [self.state[node]], [], []
+        later = []  # the nodes after the start
         while (parent := self.parents[node]) != NONE:
-            states.append(self.state[parent])
+            later.append(node)
+            node = parent
+        states, actions, steps, cost = [self.state[node]], [], [], self.costs[node]
+        for node in reversed(later):
+            states.append(self.state[node])
             actions.append(self.actions[node])
             steps.append(self.steps[node])
-            node = parent
-        states.reverse()
-        actions.reverse()
-        steps.reverse()
-        return Path.from_steps(states, actions, steps, self.costs[node])
+            cost += self.steps[node]
+        return Path(states, actions, cost, steps)
