@@ -3,6 +3,7 @@
 import math
 import re
 import statistics
+from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
@@ -31,10 +32,11 @@ def variant_text(variant: dict[str, Any]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in variant.items())
 
 
-def by_number(text: str) -> list[Any]:
+@lru_cache(maxsize=1024)  # thousands of runs share a few names
+def by_number(text: str) -> tuple[Any, ...]:
     """A key that puts 1.5 before 2, and 2 before 10."""
     parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text)
-    return [float(part) if k % 2 else part for k, part in enumerate(parts)]
+    return tuple(float(part) if k % 2 else part for k, part in enumerate(parts))
 
 
 def in_order(run: Record) -> tuple[Any, ...]:
@@ -62,9 +64,11 @@ def groups_of(runs: list[Record]) -> list[Group]:
 
 def _printable(value: Any) -> Any:
     """Every table, plot and remark is made from the groups, so a user's text is made harmless here."""
+    if isinstance(value, str):
+        return printable(value)
     if isinstance(value, dict):
-        return {_printable(key): _printable(each) for key, each in value.items()}
-    return printable(value) if isinstance(value, str) else value
+        return {printable(key): _printable(each) for key, each in value.items()}
+    return value
 
 
 def _median_run(repeats: list[Record]) -> Record:
