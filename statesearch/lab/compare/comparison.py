@@ -3,6 +3,7 @@
 import html
 import statistics
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
@@ -20,6 +21,7 @@ from statesearch.views.sheet import Sheet
 _QUICK_SECONDS = 0.3
 
 
+@lru_cache(maxsize=1024)
 def branching_factor(generated: int, depth: int) -> float | None:
     """The b for which b + b**2 + ... + b**depth is the number generated."""
     if not depth or not generated:

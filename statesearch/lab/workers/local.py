@@ -63,6 +63,7 @@ class _Worker:
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
+        self._pid = self.process.pid  # in a virtual environment on Windows, that is only a launcher
         self.task: Any = None
         self.kills = 0  # how many workers were killed under this task before
         self.deadline = math.inf
@@ -73,6 +74,7 @@ class _Worker:
     def _read(self, inbox: "queue.SimpleQueue[tuple[_Worker, Any]]") -> None:
         assert self.process.stdout
         with self.process.stdout as replies, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+            self._pid = pickle.load(replies)
             while True:
                 inbox.put((self, pickle.load(replies)))
         inbox.put((self, ("gone",)))
@@ -87,7 +89,7 @@ class _Worker:
             self.process.stdin.flush()
 
     def _processes(self) -> list[Any]:
-        """In a virtual environment on Windows, the process is a launcher, and Python is its child."""
+        """With any that it has started."""
         psutil = imported("psutil")
         try:
             process = psutil.Process(self.process.pid)
@@ -96,12 +98,11 @@ class _Worker:
             return []
 
     def memory(self) -> int:
-        """The most that any one of its processes has."""
-        most = 0
-        for process in self._processes():
-            with contextlib.suppress(imported("psutil").Error):
-                most = max(most, process.memory_info().rss)
-        return most
+        psutil = imported("psutil")
+        try:
+            return int(psutil.Process(self._pid).memory_info().rss)
+        except psutil.Error:
+            return 0
 
     def exit_status(self) -> int | None:
         """Its pipe closes a moment before it ends."""

@@ -1,8 +1,8 @@
 """A worker process, which runs this module. It talks to its supervisor through two pipes.
 
-It gets the job, then one task at a time. It answers each with ("done", result) or ("failed", text,
-traceback), and meanwhile sends ("alive", seconds) to ask for more time. If it cannot even prepare for
-the job, it answers ("unfit", text). An empty message in place of a task tells it to end.
+It sends its process id, and gets the job and then one task at a time. It answers each with ("done", result)
+or ("failed", text, traceback), and meanwhile sends ("alive", seconds) to ask for more time. If it cannot
+even prepare for the job, it answers ("unfit", text). An empty message in place of a task tells it to end.
 """
 
 import math
@@ -35,6 +35,8 @@ def main() -> None:
         replies.write(pickle.dumps(message))
         replies.flush()
 
+    replies.write(pickle.dumps(os.getpid()))
+    replies.flush()
     setup_progress.set(
         lambda what, done, total: send("alive", math.inf if not total else 60 * (done < total))
     )
