@@ -72,7 +72,9 @@ class EngineChoice:
     def best_first(
         self, spaces: Sequence[Space], order: Order, observer: Observer | None
     ) -> Sequence[BestFirstLoop]:
-        kernel = "batched" if spaces[0].batched else "beam" if order.is_layered else "best-first"
+        kernel = (
+            "batched" if spaces[0].batched else "beam" if order.is_layered or order.seed else "best-first"
+        )
         loops = self._compiled_loops(spaces, kernel, order)
         if not loops:
             self._python_loops = loops

@@ -77,7 +77,7 @@ class Order:
     unit: int = 1  # the weights are whole; f as the user sees it is the key divided by this
     priority: Ranking | None = None
     ties: Ranking | None = None  # with this, `tie` is 0
-    is_layered: bool = False  # whether the loop may have a `seed`, and be asked to `narrow` or `keep_within`
+    is_layered: bool = False  # whether the loop may be asked to `narrow` or to `keep_within`
     seed: int = 0  # unless it is 0, it shuffles ties; with `newest`, only among the children of one state
     counts_steps: bool = False  # then ties go to the path with the fewest steps, and `tie` is 0
     is_plain: bool = field(init=False)  # whether the weights and `tie` are all there is to it

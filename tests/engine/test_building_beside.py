@@ -15,6 +15,7 @@ import pytest
 from statesearch import Problem, Search, solve
 from statesearch.compiler.ir import builds, llvm
 from statesearch.engine import compiling
+from statesearch.engine.choice import Auto
 from statesearch.engine.compiled import program
 from statesearch.engine.limits import Meter
 from tests import problems
@@ -193,3 +194,12 @@ def test_a_machine_too_slow_to_translate_the_kernel_in_a_moment_still_compiles(m
     monkeypatch.setattr(program, "_kernel_texts", {})
     result = run_until(Search(Count(), "astar"), lambda result: result.engine == "compiled")
     assert result.why_python == ""
+
+
+def test_a_short_piece_of_our_own_work_waits_only_for_the_quick_build(monkeypatch):
+    built, build = [], llvm.object_code
+    monkeypatch.setattr(llvm, "object_code", lambda *given: built.append(given[2]) or build(*given))
+    assert solve(Count(9), engine=Auto.ON_THE_QUICK_BUILD).engine == "compiled"
+    assert built == [True, True]  # the hooks and the kernel
+    assert solve(Count(9), engine="compiled").cost == 9
+    assert built == [True, True, False]
