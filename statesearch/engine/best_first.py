@@ -119,5 +119,5 @@ def _forget_all_but(nodes: Any, first: int, end: int, kept: Any, count: int, num
 
 def shuffled_tie(expanded: int, node: int, seed: int) -> float:
     """A tiny addition to a priority. It falls with each expansion, and has a part that looks random."""
-    mixed = (node + 1_000_003 * seed) * 48_271 % _PRIME
+    mixed = (node + seed % _PRIME * 1_000_003) % _PRIME * 48_271 % _PRIME  # each product fits 64 bits
     return (mixed * mixed % _PRIME / _PRIME - expanded) * _TINY

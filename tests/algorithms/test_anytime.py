@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzles.tiles import Tiles
-from statesearch import Problem, Search, solve
+from statesearch import Algorithm, Problem, Search, solve
+from statesearch.algorithms.best_first import BestFirstRun
 from statesearch.algorithms.portfolio import turns
 from statesearch.algorithms.portfolio.both_ends import BothEnds
 from statesearch.algorithms.portfolio.member import Member
@@ -21,6 +22,7 @@ from statesearch.algorithms.portfolio.shortcuts import Shortcuts
 from statesearch.algorithms.portfolio.walks import Walks
 from statesearch.engine import limits
 from statesearch.engine.driver import Driver
+from statesearch.engine.loops import Order
 from statesearch.errors import LimitReached
 
 ENGINES = "python", "compiled"
@@ -333,3 +335,14 @@ def test_listing_the_goals_keeps_to_the_limits(monkeypatch):
 
     problem = Slow()
     assert (solve(problem, "anytime", engine="python", time_limit=600).limit, problem.listed) == ("time", 1)
+
+
+@pytest.mark.parametrize("seed", [1, 10**9, 2**62])
+def test_any_seed_shuffles_ties_alike_on_both_engines(seed):
+    class Shuffled(Algorithm):
+        def start_run(self, space, driver):
+            return BestFirstRun(Order(0, 1, newest=False, seed=seed), None, space, driver)
+
+    board = Tiles([8, 6, 7, 2, 5, 4, 3, 0, 1])
+    in_python, compiled = (solve(board, Shuffled(), "manhattan", engine=engine) for engine in ENGINES)
+    assert (compiled.actions, compiled.stats.expanded) == (in_python.actions, in_python.stats.expanded)

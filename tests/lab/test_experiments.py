@@ -225,3 +225,26 @@ def test_split_iterations_end_on_cycles(edges, cost, write, cli):
     roads = write("roads.csv", edges.replace(", ", "\n").replace(">", " ") + "\nG G 1")
     arguments = "--start", "S", "--goal", "G", "--algorithm", "ida", "--jobs", 2, "--json"
     assert json.loads(cli("solve", "graph", roads, *arguments, status=cost is None).stdout)["cost"] == cost
+
+
+HIRES_HELP = """
+import subprocess, sys
+from statesearch import Problem
+
+class Hires(Problem):
+    initial = 0
+
+    def is_goal(self, n):
+        return n == 1
+
+    def successors(self, n):
+        subprocess.run([sys.executable, "-c", "import time; held = b'x' * (500 << 20); time.sleep(30)"])
+        yield "on", 1, 1
+"""
+
+
+def test_the_memory_limit_covers_a_process_that_a_hook_starts(write, tmp_path):
+    write("hires.py", HIRES_HELP)
+    settings = write("exp.toml", 'puzzle = "hires.py:Hires"\nmemory_limit = "300MB"\nengine = "python"')
+    (run,) = run_experiment(settings, tmp_path / "out")
+    assert (run["status"], run["limit"]) == ("limit", "memory")

@@ -17,7 +17,7 @@ Comprehension: TypeAlias = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.D
 
 
 def definition(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
-    """None if there is no source, or if the file has been edited since it was imported."""
+    """None if there is no source, or if that has been edited since it was imported."""
     for _ in range(2):
         found = _find(code, code.co_filename, "".join(linecache.getlines(code.co_filename, namespace)))
         if found:
@@ -59,7 +59,10 @@ def _find(code: CodeType, _file: str, text: str) -> Definition | None:
 
 
 def _own_lines(code: CodeType, text: str) -> str:
-    """They keep their numbers. If they are indented, they become the body of a class."""
+    """They keep their numbers, and a class goes above them if they are indented.
+
+    Lines that mean something else when they stand alone give other bytecode, and so are not used.
+    """
     first = code.co_firstlineno
     last = max(end or first for _, end, _, _ in code.co_positions())
     lines = "\n".join(text.split("\n")[first - 1 : last])

@@ -351,7 +351,7 @@ def run(t: Walker, frame: Frame) -> Value:
     frame.is_in_loop = bool(t.loops or t.recursions)
     with t.inside(node) as frame.number, t.running(frame):
         names, flags = survey(node).names, t.guesses.want(frame.number)
-        # It counts as shared from the start, so that setting it in a loop teaches the loop nothing.
+        # Setting it in a loop would make it `is_shared`, and learning that would take another pass.
         unset = Value(UNSET if flags.is_wanted else Postponed(frozenset([flags]), is_shared=True))
         for name in names:
             t.variables[frame.number, name] = frame.arguments.get(name, unset)

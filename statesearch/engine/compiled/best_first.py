@@ -126,7 +126,7 @@ class CompiledBestFirst(BestFirstMemory):
         return self._frontier.key if self._batches else self.compiled.number(self._frontier.key)
 
     def keep_within(self, other: "CompiledBestFirst") -> None:
-        assert "is_layered" in self.compiled.program.kernel.features, "the order must be layered"
+        assert "may_be_confined" in self.compiled.program.kernel.features, "the order must be layered"
         other._finish_table()
         self._machine.space.is_confined, self._machine.space.region = True, ctypes.addressof(other._nodes)
 
@@ -224,10 +224,9 @@ class CompiledBestFirst(BestFirstMemory):
         return dict(zip(costs.tolist(), counts.tolist(), strict=True))
 
     def by_index(self) -> tuple[Any, Any]:
-        stored = self._nodes.stored
-        self.buffers["trace"].grow(2 * stored, self.reserve)
-        self.point()
-        self.call("list_closed")
-        words, count = self.buffers["trace"].array, self._machine.answer
-        g = words[stored : stored + count].view(np.float64)
-        return words[:count].copy(), g.astype(np.float64 if self.compiled.program.real_costs else np.int64)
+        self.reserve(16 * self._nodes.stored)
+        rows = np.empty((2, self._nodes.stored), np.int64)
+        self.call("list_closed", rows.ctypes.data)
+        indices, bits = rows[:, : self._machine.answer]
+        g = bits.view(np.float64)
+        return indices, g if self.compiled.program.real_costs else g.astype(np.int64)

@@ -30,16 +30,15 @@ _BEST_FIRST = (
     "retrace",
     "list_closed",
 )
+_FOR_BEAMS = "may_shuffle", "may_be_confined"  # the methods of `anytime` all share that kernel
 _KERNELS = {
     "best-first": Kernel(BestFirstMachine, _BEST_FIRST, takes_integers=False),
-    "beam": Kernel(
-        BestFirstMachine, (*_BEST_FIRST, "narrow"), takes_integers=False, features=("is_layered",)
-    ),
+    "beam": Kernel(BestFirstMachine, (*_BEST_FIRST, "narrow"), takes_integers=False, features=_FOR_BEAMS),
     "batched": Kernel(
         BestFirstMachine,
         (*_BEST_FIRST, "narrow", "file_waiting"),
         takes_integers=False,
-        features=("is_layered", "is_batched"),
+        features=(*_FOR_BEAMS, "is_batched"),
     ),
     "depth-first": Kernel(
         DepthFirstMachine, ("advance", "enter", "link_again", "file_again", "trace"), takes_integers=True

@@ -98,11 +98,12 @@ class _Worker:
             return []
 
     def memory(self) -> int:
-        psutil = imported("psutil")
-        try:
-            return int(psutil.Process(self._pid).memory_info().rss)
-        except psutil.Error:
-            return 0
+        """The most that any one of its processes has."""
+        return max((_memory_of(process.pid) for process in self._processes()), default=0)
+
+    def own_memory(self) -> int:
+        """This is far quicker, since finding its children means listing all the machine's processes."""
+        return _memory_of(self._pid)
 
     def exit_status(self) -> int | None:
         """Its pipe closes a moment before it ends."""
@@ -124,6 +125,14 @@ class _Worker:
         with contextlib.suppress(OSError):
             self.process.stdin.close()
         self.process.wait()
+
+
+def _memory_of(pid: int) -> int:
+    psutil = imported("psutil")
+    try:
+        return int(psutil.Process(pid).memory_info().rss)
+    except psutil.Error:
+        return 0
 
 
 class LocalExecutor:
@@ -184,7 +193,7 @@ class LocalExecutor:
         else:
             self._busy.remove(worker)
             # What one run leaves behind must not count against the next one's limit.
-            if self.job.memory is not None and worker.memory() > max(self.job.memory / 2, 120 << 20):
+            if self.job.memory is not None and worker.own_memory() > max(self.job.memory / 2, 120 << 20):
                 worker.tell_to_end()
                 worker.stop(_SECONDS_TO_END)
             else:

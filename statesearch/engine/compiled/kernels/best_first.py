@@ -51,7 +51,7 @@ class PackedSpace:
     nodes: Shared[Nodes]
     frontier: Shared[Frontier]
     meeting: Shared[Meeting]
-    is_layered: Feature
+    may_be_confined: Feature
     is_confined: int  # to the states of the region
     region: Pointer[Nodes]
     wanted: int  # the room that is needed, in nodes, when there is too little
@@ -85,7 +85,7 @@ class PackedSpace:
         for place in range(count):
             entry = self.context.entries + place * self.context.stride()
             cost = pointer(float, entry)[COST]
-            if self.is_layered and self.is_confined and not self.region[0].has_expected(entry + 8 * ROW):
+            if self.may_be_confined and self.is_confined and not self.region[0].has_expected(entry + 8 * ROW):
                 cost = math.inf
             yield place, entry + 8 * ROW, cost
 
@@ -202,12 +202,13 @@ class BestFirstMachine:
             self.path_cost += pointer(float, entry)[COST]
             self.retraced += 1
 
-    def list_closed(self) -> None:
-        """Write each closed node's `state_index` and g where a trace would go. The answer is their number."""
+    def list_closed(self, target: int) -> None:
+        """Fill a row of `state_index` and a row of g, each with room for all nodes. The answer is a count."""
         context, nodes, self.answer = self.context, self.nodes, 0
         for node in range(nodes.stored):
             if nodes.status[node] == CLOSED:
-                index = state_index(context.data, context.scratch, nodes.state[node])
-                pointer(int, context.trace)[self.answer] = index
-                pointer(float, context.trace)[nodes.stored + self.answer] = nodes.g(node)
+                pointer(int, target)[self.answer] = state_index(
+                    context.data, context.scratch, nodes.state[node]
+                )
+                pointer(float, target)[nodes.stored + self.answer] = nodes.g(node)
                 self.answer += 1

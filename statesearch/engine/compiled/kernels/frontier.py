@@ -40,7 +40,7 @@ class Frontier:
     tie_sign: float  # a node's tie is this times its estimate
     counts_steps: int  # then the tie is its number of steps, and the sign is 0
     newest: int
-    is_layered: Feature
+    may_shuffle: Feature
     seed: int
     floor: float
     ceiling: float
@@ -82,6 +82,7 @@ class Frontier:
         return self.top
 
     def push(self, node: int, h: float) -> None:
+        """For the node that `start` or `reach` has just given."""
         if self.is_batched:
             self.nodes.status[node] = SET_ASIDE
             self.waiting[self.waiting_count] = node
@@ -134,7 +135,7 @@ class Frontier:
             key = priority(context.data, context.second_scratch(), g, h, self.nodes.row(node))
             return context.number(key, Exit.FAULT)  # type: ignore[no-any-return]
         key = self.g_weight * g + self.h_weight * h
-        if self.is_layered and self.seed:
+        if self.may_shuffle and self.seed:
             key += shuffled_tie(self.budget.expanded * self.newest, node, self.seed)
         elif self.nodes.revisit == Revisit.DEEPEN:
             key -= self.budget.expanded
