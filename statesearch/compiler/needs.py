@@ -49,17 +49,14 @@ class Keeping(Need):
     cls: type
 
 
-@frozen
 class NoSharing(Need):
     """States are copied by `deepcopy`, which would notice if one held the same list twice."""
 
 
-@frozen
 class DefaultKeys(Need):
     """Some code looks at which keys a defaultdict in the data has."""
 
 
-@frozen
 class RealDicts(Need):
     """Some code may do more with a dict that serves as a record than read and set its items."""
 

@@ -52,7 +52,6 @@ class Unread(LeftOut):
         return [self.kind and self.kind() for _ in range(count)]
 
 
-@frozen
 class Shared(LeftOut):
     """The very object that the first state has there, such as the problem."""
 

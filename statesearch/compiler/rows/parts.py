@@ -262,7 +262,6 @@ class Run(Part):
             vectors.clear_after(t, at, length)
 
 
-@frozen
 class NibbleRun(Run):
     """A run of up to 16 items from 0 to 15, in one word."""
 

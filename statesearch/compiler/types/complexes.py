@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import evolve
 
 from statesearch.compiler import prelude
 from statesearch.compiler.data.packing import Packer
@@ -14,7 +14,6 @@ from statesearch.compiler.types.records import Record, fields_of
 from statesearch.compiler.types.unions import join, widen
 
 
-@frozen(cache_hash=True)
 class ComplexShape(Record):
     """Since `1 == 1 + 0j`, a value that may be either is held as the second, with parts that may be ints."""
 

@@ -6,8 +6,6 @@ from collections.abc import Collection, Hashable
 from functools import reduce
 from typing import Any
 
-from attrs import frozen
-
 from statesearch.compiler import operators
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.shapes import Columns, Context, Misfit, Operator, Shape, Survey, Value
@@ -17,7 +15,6 @@ from statesearch.compiler.types.numbers import INT, from_bit, integer
 _INSTRUCTIONS: dict[Operator, str] = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
 
 
-@frozen
 class Flags(Member):
     @property
     def all_bits(self) -> int:

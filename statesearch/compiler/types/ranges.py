@@ -3,8 +3,6 @@
 from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
-from attrs import frozen
-
 from statesearch.compiler import prelude
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.ir.builder import literal
@@ -15,7 +13,6 @@ from statesearch.compiler.types.records import Record
 _SHORT = 1_000_000  # rounds
 
 
-@frozen(cache_hash=True)
 class RangeShape(Record):
     @classmethod
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:

@@ -40,7 +40,6 @@ _VALUES = methodcaller("values")
 _READERS: dict[str, Reader] = {"keys_": itself, "values_": _VALUES, "default_": default_of}
 
 
-@frozen(cache_hash=True)
 class Table(Record):
     @property
     def readers(self) -> list[Reader]:
@@ -76,7 +75,6 @@ class Table(Record):
         return np.hstack(columns)[places]
 
 
-@frozen(cache_hash=True)
 class SetShape(Table):
     @classmethod
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:

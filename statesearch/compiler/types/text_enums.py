@@ -4,8 +4,6 @@ import enum
 from collections.abc import Collection, Hashable
 from typing import Any
 
-from attrs import frozen
-
 from statesearch.compiler import operators
 from statesearch.compiler.shapes import Context, Operator, Shape, Survey, Value
 from statesearch.compiler.types.enums import Member
@@ -13,7 +11,6 @@ from statesearch.compiler.types.numbers import integer
 from statesearch.compiler.types.text import TEXT
 
 
-@frozen
 class NamedText(Member):
     @property
     def family(self) -> Hashable:

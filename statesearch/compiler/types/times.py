@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from attrs import frozen
-
 from statesearch.compiler import prelude
 from statesearch.compiler.data.packing import Packer
 from statesearch.compiler.prelude.times import Day, Duration, Moment, MomentInUtc
@@ -28,7 +26,6 @@ _SCALES: dict[type, tuple[Any, timedelta]] = {
 }
 
 
-@frozen(cache_hash=True)
 class TimeShape(Record):
     @classmethod
     def of(cls, kind: type, values: Collection[Any], survey: Survey) -> Shape | None:

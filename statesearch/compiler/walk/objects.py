@@ -5,8 +5,6 @@ from collections.abc import Hashable, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
 
-from attrs import frozen
-
 from statesearch.compiler import operators, prelude
 from statesearch.compiler.data.classes import is_generated
 from statesearch.compiler.data.fields import (
@@ -30,7 +28,6 @@ from statesearch.compiler.walk.arguments import Gathered
 from statesearch.compiler.walk.frames import Walker
 
 
-@frozen(cache_hash=True)
 class Attributes(Gathered):
     """What `vars` gives. We do not know the order in which they were set, so it can only be compared."""
 

@@ -6,11 +6,11 @@ from statesearch.engine.compiled.best_first import CompiledBestFirst
 from statesearch.engine.compiled.depth_first import CompiledDepthFirst
 from statesearch.engine.compiled.programs import Programs
 from statesearch.engine.compiled.space import CompiledSpace
-from statesearch.engine.compiled.threads import ThreadedDepthFirst
 from statesearch.engine.compiled.verify import verify
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Loop, Order
 from statesearch.engine.transpositions import TablePolicy
+from statesearch.locking import imported
 
 __all__ = ["Programs", "loops_for", "verify"]
 
@@ -22,4 +22,6 @@ def loops_for(compiled: Sequence[CompiledSpace], setting: Order | int | None, me
     (only,) = compiled
     jobs = 1 if only.counters else meter.jobs  # threads would count other work than Python does
     loops = [CompiledDepthFirst(only, meter, TablePolicy(meter, setting, 1 / jobs)) for _ in range(jobs)]
-    return [ThreadedDepthFirst(only.space, loops) if jobs > 1 else loops[0]]
+    if jobs == 1:
+        return [loops[0]]
+    return [imported("statesearch.engine.compiled.threads").ThreadedDepthFirst(only.space, loops)]

@@ -17,15 +17,15 @@ from statesearch import cache
 from statesearch.compiler.ir import native
 from statesearch.compiler.ir.builds import Build
 from statesearch.compiler.ir.module import Fact
-from statesearch.compiler.kernels.systems import kernel_text
 from statesearch.compiler.rows.layout import Layout, Spans
 from statesearch.compiler.types.numbers import Number
 from statesearch.engine.compiled.hooks import translate_hooks
 from statesearch.engine.compiled.states import GuessLayout
 from statesearch.engine.limits import setting_up
 from statesearch.engine.loops import Space
-from statesearch.locking import libraries, uninterrupted
+from statesearch.locking import imported, libraries, uninterrupted
 
+_KERNEL_TRANSLATOR = "statesearch.compiler.kernels.systems"  # a machine needs it only once
 _SECONDS_ON_THE_QUICK_BUILD = 0.1  # before the best one is begun
 _GRANTED = 0.5  # a build may hold a search up for so many seconds, and as many more as the program has run
 # The hooks that Python calls, and how many arguments each takes.
@@ -156,7 +156,8 @@ def _kernel_text(kernel: Kernel, amount: type, seconds: float) -> str:
     if key not in _kernel_texts:
         stored = cache.load("code", key)
         if stored is None:
-            text = kernel_text(kernel.machine, ["take", *kernel.exports], kernel.features, amount, seconds)
+            translate = imported(_KERNEL_TRANSLATOR).kernel_text
+            text = translate(kernel.machine, ["take", *kernel.exports], kernel.features, amount, seconds)
             stored = memoryview(text.encode())
             cache.store("code", key, stored)
         _kernel_texts[key] = str(stored, "utf-8")

@@ -100,8 +100,6 @@ class Verifier:
     def _call(self, name: str, state: Any, *arguments: int) -> int | None:
         """None for a state that compiled code cannot hold."""
         compiled, scratch = self._compiled, self._scratch
-        if not compiled.holds(state):
-            return None
         compiled.lend_pools(scratch, self._meter)
         try:
             row = np.array([*compiled.row_of(state, scratch), 0, 0], np.int64)
