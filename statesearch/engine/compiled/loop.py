@@ -18,7 +18,7 @@ from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.kernels.context import Exit
 from statesearch.engine.compiled.space import CompiledSpace
 from statesearch.engine.compiled.ticker import TICK_SECONDS, TimedHooks, ticker
-from statesearch.engine.compiled.verify import Verifier, is_check_due
+from statesearch.engine.compiled.verify import Verifier, is_check_due, timed_as_a_check
 from statesearch.engine.faults import Fault, Overrun, WrongGuess
 from statesearch.engine.limits import Meter
 from statesearch.engine.loops import Budget, Stop
@@ -159,12 +159,9 @@ class CompiledLoop:
         program = self.compiled.program
         program.seconds_run += seconds
         if is_check_due(program):
-            began = perf_counter()
-            self._verifier = self._verifier or Verifier(self.compiled, self.meter)
-            self._verifier.spot_check(islice(self.sample(), expansions), seconds)
-            taken = perf_counter() - began
-            program.seconds_checked += taken
-            self.meter.setup_seconds += taken
+            with timed_as_a_check(program, self.meter):
+                self._verifier = self._verifier or Verifier(self.compiled, self.meter)
+                self._verifier.spot_check(islice(self.sample(), expansions), seconds)
 
     def sample(self) -> Iterator[Any]:
         raise NotImplementedError

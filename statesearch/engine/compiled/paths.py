@@ -13,7 +13,7 @@ from typing import Any
 from statesearch.engine.compiled.hooks import where_is
 from statesearch.engine.compiled.kernels.context import PLACE, ROW
 from statesearch.engine.compiled.space import CompiledSpace
-from statesearch.engine.compiled.verify import seconds_for_checks
+from statesearch.engine.compiled.verify import seconds_for_checks, timed_as_a_check
 from statesearch.engine.contract import PLAIN, checked_cost
 from statesearch.engine.faults import Fault, Overrun
 from statesearch.engine.limits import Meter
@@ -79,12 +79,8 @@ def checked_path(
         deadline = math.inf if space.pauses else meter.deadline  # a `Search` would only start again
         return replayed_path(compiled, space, entries, start_g, deadline + _GRACE_SECONDS)
     if (allowed := seconds_for_checks(program)) > 0:
-        began = perf_counter()
-        with suppress(Overrun):
-            replayed_path(compiled, space, entries, start_g, min(began + allowed, meter.deadline))
-        taken = perf_counter() - began
-        program.seconds_checked += taken
-        meter.setup_seconds += taken
+        with timed_as_a_check(program, meter), suppress(Overrun):
+            replayed_path(compiled, space, entries, start_g, min(perf_counter() + allowed, meter.deadline))
     return decoded_path(compiled, entries, cost, start_g)
 
 

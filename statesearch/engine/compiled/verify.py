@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter, thread_time
 from typing import Any
 
@@ -100,6 +101,8 @@ class Verifier:
     def _call(self, name: str, state: Any, *arguments: int) -> int | None:
         """None for a state that compiled code cannot hold."""
         compiled, scratch = self._compiled, self._scratch
+        if not compiled.holds(state):
+            return None
         compiled.lend_pools(scratch, self._meter)
         try:
             row = np.array([*compiled.row_of(state, scratch), 0, 0], np.int64)
@@ -150,6 +153,16 @@ def verify(compiled: CompiledSpace, seen: Sequence[Any], meter: Meter) -> None:
 def seconds_for_checks(program: Program) -> float:
     """What Python may still spend on checking a program."""
     return _SHARE * program.seconds_run - program.seconds_checked
+
+
+@contextmanager
+def timed_as_a_check(program: Program, meter: Meter) -> Iterator[None]:
+    """The block's time comes out of what the program has earned, and counts as setup."""
+    began = perf_counter()
+    yield
+    taken = perf_counter() - began
+    program.seconds_checked += taken
+    meter.setup_seconds += taken
 
 
 def is_check_due(program: Program) -> bool:

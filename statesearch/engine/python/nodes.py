@@ -114,14 +114,13 @@ class Nodes:
         return [self.state, self.costs, self.status, self.parents, self.actions, self.steps]
 
     def path(self, node: int) -> Path:
-        later = []  # the nodes after the start
+        states, actions, steps = [self.state[node]], [], []
         while (parent := self.parents[node]) != NONE:
-            later.append(node)
-            node = parent
-        states, actions, steps, cost = [self.state[node]], [], [], self.costs[node]
-        for node in reversed(later):
-            states.append(self.state[node])
+            states.append(self.state[parent])
             actions.append(self.actions[node])
             steps.append(self.steps[node])
-            cost += self.steps[node]
-        return Path(states, actions, cost, steps)
+            node = parent
+        states.reverse()
+        actions.reverse()
+        steps.reverse()
+        return Path.from_steps(states, actions, steps, self.costs[node])

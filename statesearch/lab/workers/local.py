@@ -74,7 +74,7 @@ class _Worker:
     def _read(self, inbox: "queue.SimpleQueue[tuple[_Worker, Any]]") -> None:
         assert self.process.stdout
         with self.process.stdout as replies, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
-            self._pid = pickle.load(replies)
+            (self._pid,) = pickle.load(replies)
             while True:
                 inbox.put((self, pickle.load(replies)))
         inbox.put((self, ("gone",)))

@@ -35,8 +35,7 @@ def main() -> None:
         replies.write(pickle.dumps(message))
         replies.flush()
 
-    replies.write(pickle.dumps(os.getpid()))
-    replies.flush()
+    send(os.getpid())
     setup_progress.set(
         lambda what, done, total: send("alive", math.inf if not total else 60 * (done < total))
     )
